@@ -1,0 +1,192 @@
+package io.github.redisscripts.servers;
+
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.util.FileSystemUtils;
+import redis.clients.jedis.Jedis;
+
+/** A real Redis process on loopback. Tests look at it through Jedis, which shares no code with what they test. */
+public final class RedisServer implements AutoCloseable {
+
+    public static final String HOST = "127.0.0.1";
+
+    private static final Set<RedisServer> RUNNING = ConcurrentHashMap.newKeySet();
+
+    // Below the ephemeral range, so that no client takes the port of a server that is being restarted.
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 20) * 500);
+
+    private static RedisServer shared;
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(RedisServer::close)));
+    }
+
+    private final int port = freePort();
+    private final Path folder;
+    private final List<String> command = new ArrayList<>();
+    private Process process;
+
+    private RedisServer(List<String> flags, String... configuration) {
+        try {
+            folder = Files.createTempDirectory("redis");
+            List<String> lines = new ArrayList<>(List.of("bind " + HOST, "port " + port));
+            lines.addAll(List.of(configuration));
+            command.add(RedisBinary.PATH.toString());
+            command.add(Files.write(folder.resolve("redis.conf"), lines).toString());
+            command.addAll(flags);
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+        RUNNING.add(this);
+        restart();
+    }
+
+    /** Starts a server with these extra lines of configuration. */
+    public static RedisServer start(String... configuration) {
+        return new RedisServer(List.of("--save", "", "--repl-diskless-sync-delay", "0"), configuration);
+    }
+
+    static RedisServer sentinel(String... configuration) {
+        return new RedisServer(List.of("--sentinel"), configuration);
+    }
+
+    /** One server for all the tests that neither stop it nor change its configuration. */
+    public static synchronized RedisServer shared() {
+        if (shared == null) {
+            shared = start();
+        }
+        return shared;
+    }
+
+    public static boolean isRedis7() {
+        return !shared().info("redis_version").startsWith("6.");
+    }
+
+    public static void assumeRedis7(String feature) {
+        assumeTrue(isRedis7(), feature + " needs Redis 7");
+    }
+
+    public static void waitUntil(String what, Callable<Boolean> condition) {
+        await(what)
+                .atMost(Duration.ofSeconds(60))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .pollInSameThread()
+                .ignoreExceptions()
+                .until(condition);
+    }
+
+    /** A port that nothing listens on; nor on its Cluster bus port. */
+    public static int freePort() {
+        for (int port = NEXT_PORT.getAndIncrement(); port < 22_000; port = NEXT_PORT.getAndIncrement()) {
+            if (isFree(port) && isFree(port + 10_000)) {
+                return port;
+            }
+        }
+        throw new IllegalStateException("No free port");
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String address() {
+        return HOST + ":" + port;
+    }
+
+    public Jedis connect() {
+        return new Jedis(HOST, port, 30_000);
+    }
+
+    public <T> T ask(Function<Jedis, T> question) {
+        try (Jedis jedis = connect()) {
+            return question.apply(jedis);
+        }
+    }
+
+    public void run(Consumer<Jedis> commands) {
+        try (Jedis jedis = connect()) {
+            commands.accept(jedis);
+        }
+    }
+
+    /** A field of {@code INFO}, or the empty string. */
+    public String info(String field) {
+        Matcher line =
+                Pattern.compile("(?m)^" + Pattern.quote(field) + ":(.*)$").matcher(ask(jedis -> jedis.info("all")));
+        return line.find() ? line.group(1) : "";
+    }
+
+    /** How often the server has run a command, such as {@code evalsha}. */
+    public long calls(String command) {
+        String statistics = info("cmdstat_" + command);
+        return statistics.isEmpty() ? 0 : Long.parseLong(statistics.substring(6, statistics.indexOf(',')));
+    }
+
+    /** Kills the process, as a crash would. */
+    public void stop() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    /** Starts the process again on the same port, with no data and no scripts. */
+    public void restart() {
+        stop();
+        Path log = folder.resolve("redis.log");
+        try {
+            process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+            waitUntil("Redis has started", () -> !process.isAlive() || isListening());
+            if (!process.isAlive()) {
+                throw new IllegalStateException("Redis did not start:\n" + Files.readString(log));
+            }
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+    }
+
+    private boolean isListening() throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+        RUNNING.remove(this);
+        FileSystemUtils.deleteRecursively(folder.toFile());
+    }
+}
