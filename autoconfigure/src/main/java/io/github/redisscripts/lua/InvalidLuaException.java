@@ -1,0 +1,33 @@
+package io.github.redisscripts.lua;
+
+import org.jspecify.annotations.Nullable;
+
+/** A script that cannot be read, or that Redis would not compile. The message gives the cause and the remedy. */
+public final class InvalidLuaException extends Exception {
+
+    private final String rule;
+    private final transient @Nullable SourceLocation location;
+
+    private InvalidLuaException(String rule, @Nullable SourceLocation location, String message) {
+        super(message);
+        this.rule = rule;
+        this.location = location;
+    }
+
+    static InvalidLuaException syntax(SourceLocation location, String message) {
+        return new InvalidLuaException("syntax", location, message);
+    }
+
+    static InvalidLuaException file(@Nullable SourceLocation location, String message) {
+        return new InvalidLuaException("file", location, message);
+    }
+
+    /** {@code syntax} or {@code file}. */
+    public String rule() {
+        return rule;
+    }
+
+    public @Nullable SourceLocation location() {
+        return location;
+    }
+}

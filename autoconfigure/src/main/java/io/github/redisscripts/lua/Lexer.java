@@ -1,0 +1,295 @@
+package io.github.redisscripts.lua;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A cursor over the tokens of a source. It accepts what the Lua 5.1 in Redis accepts. */
+final class Lexer {
+
+    // What C's strtod reads, which is how Lua converts a numeral.
+    private static final Pattern NUMERAL =
+            Pattern.compile("(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?|0[xX]\\p{XDigit}++(?:[pP]\\d++)?");
+    private static final Pattern DIRECTIVE = Pattern.compile("---[ \t]*@include\\b");
+    private static final String ESCAPES = "abfnrtv";
+    private static final String ESCAPED = "\007\b\f\n\r\t\013";
+
+    private final Source source;
+    private final String code;
+    private final char[] chars;
+    private final List<Integer> directives = new ArrayList<>();
+
+    private Token token = Token.EOF;
+    private String text = "";
+    private double number;
+    private int start;
+    private int position;
+    private int previousEnd;
+
+    Lexer(Source source, int from) throws InvalidLuaException {
+        this.source = source;
+        this.code = source.code();
+        this.chars = code.toCharArray();
+        this.position = from;
+        advance();
+    }
+
+    /** The offsets of the comments that start with {@code --- @include} and have a line to themselves. */
+    static List<Integer> includeDirectives(Source source, int from) throws InvalidLuaException {
+        Lexer lexer = new Lexer(source, from);
+        while (lexer.token != Token.EOF) {
+            lexer.advance();
+        }
+        return lexer.directives;
+    }
+
+    Token token() {
+        return token;
+    }
+
+    /** A name, or the value of a string. */
+    String text() {
+        return text;
+    }
+
+    double number() {
+        return number;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return position;
+    }
+
+    int previousEnd() {
+        return previousEnd;
+    }
+
+    boolean startsLine() {
+        for (int i = previousEnd; i < start; i++) {
+            if (chars[i] == '\n') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the token after this one is {@code =}. */
+    boolean isFollowedByAssign() throws InvalidLuaException {
+        int end = position;
+        skipBlanks();
+        boolean assign = at(position) == '=' && at(position + 1) != '=';
+        position = end;
+        return assign;
+    }
+
+    void advance() throws InvalidLuaException {
+        previousEnd = position;
+        skipBlanks();
+        start = position;
+        int c = at(position);
+        if (c < 0) {
+            token = Token.EOF;
+        } else if (isLetter(c)) {
+            skipWord();
+            text = code.substring(start, position);
+            token = Token.ofWord(text);
+        } else if (isDigit(c) || (c == '.' && isDigit(at(position + 1)))) {
+            token = numeral();
+        } else if (c == '"' || c == '\'') {
+            token = quoted(c);
+        } else if (c == '[' && (at(position + 1) == '[' || at(position + 1) == '=')) {
+            token = longString();
+        } else {
+            position++;
+            token = symbol(c);
+        }
+    }
+
+    private Token symbol(int c) {
+        return switch (c) {
+            case '(' -> Token.OPEN_PAREN;
+            case ')' -> Token.CLOSE_PAREN;
+            case '{' -> Token.OPEN_BRACE;
+            case '}' -> Token.CLOSE_BRACE;
+            case '[' -> Token.OPEN_BRACKET;
+            case ']' -> Token.CLOSE_BRACKET;
+            case ',' -> Token.COMMA;
+            case ';' -> Token.SEMICOLON;
+            case ':' -> Token.COLON;
+            case '+' -> Token.PLUS;
+            case '-' -> Token.MINUS;
+            case '*' -> Token.TIMES;
+            case '/' -> Token.DIVIDE;
+            case '%' -> Token.MODULO;
+            case '^' -> Token.POWER;
+            case '#' -> Token.LENGTH;
+            case '=' -> take('=') ? Token.EQUAL : Token.ASSIGN;
+            case '<' -> take('=') ? Token.AT_MOST : Token.LESS;
+            case '>' -> take('=') ? Token.AT_LEAST : Token.GREATER;
+            case '~' -> take('=') ? Token.UNEQUAL : Token.STRAY;
+            case '.' -> !take('.') ? Token.DOT : take('.') ? Token.ELLIPSIS : Token.CONCAT;
+            default -> stray(c);
+        };
+    }
+
+    // Takes all the bytes of a character, so that the report can show it.
+    private Token stray(int c) {
+        while (c >= 0x80 && (at(position) & 0xC0) == 0x80) {
+            position++;
+        }
+        return Token.STRAY;
+    }
+
+    private void skipBlanks() throws InvalidLuaException {
+        while (position < chars.length) {
+            char c = chars[position];
+            if (c == ' ' || (c >= '\t' && c <= '\r')) {
+                position++;
+            } else if (c == '-' && at(position + 1) == '-') {
+                skipComment();
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void skipComment() throws InvalidLuaException {
+        int opening = position;
+        position += 2;
+        int level = longBracketLevel();
+        if (level >= 0) {
+            skipLongBrackets(opening, level, "comment");
+            return;
+        }
+        position = source.endOfLine(position);
+        if (at(opening + 2) == '-'
+                && DIRECTIVE.matcher(code).region(opening, position).lookingAt()
+                && code.substring(code.lastIndexOf('\n', opening) + 1, opening).isBlank()) {
+            directives.add(opening);
+        }
+    }
+
+    /** The number of {@code =} in the opening long bracket at the position, or -1 if there is none. */
+    private int longBracketLevel() {
+        if (at(position) != '[') {
+            return -1;
+        }
+        int level = 0;
+        while (at(position + 1 + level) == '=') {
+            level++;
+        }
+        return at(position + 1 + level) == '[' ? level : -1;
+    }
+
+    private void skipLongBrackets(int opening, int level, String what) throws InvalidLuaException {
+        int content = position + level + 2;
+        String closing = "]" + "=".repeat(level) + "]";
+        int end = code.indexOf(closing, content);
+        if (end < 0) {
+            throw source.syntaxError(opening, content, "This " + what + " never ends. Close it with " + closing + ".");
+        }
+        int nested = level == 0 ? code.substring(content, end).indexOf("[[") : -1;
+        if (nested >= 0) {
+            throw source.syntaxError(
+                    content + nested,
+                    content + nested + 2,
+                    "Lua 5.1 refuses [[ inside [[...]]. Put the outer " + what + " in [=[...]=].");
+        }
+        position = end + closing.length();
+    }
+
+    private Token longString() throws InvalidLuaException {
+        int level = longBracketLevel();
+        if (level < 0) {
+            throw source.syntaxError(start, start + 2, "A long string opens with [[ or [=[. Add the second bracket.");
+        }
+        skipLongBrackets(start, level, "string");
+        int content = start + level + 2;
+        text = code.substring(at(content) == '\n' ? content + 1 : content, position - level - 2);
+        return Token.STRING;
+    }
+
+    private Token quoted(int quote) throws InvalidLuaException {
+        StringBuilder value = new StringBuilder();
+        position++;
+        for (int c = at(position); c != quote; c = at(position)) {
+            if (c < 0 || c == '\n' || (c == '\\' && at(position + 1) < 0)) {
+                throw source.syntaxError(
+                        start, position, "This string does not end on its line. Close it with " + (char) quote + ".");
+            }
+            position++;
+            value.append(c == '\\' ? escape() : (char) c);
+        }
+        position++;
+        text = value.toString();
+        return Token.STRING;
+    }
+
+    private char escape() throws InvalidLuaException {
+        int first = position;
+        if (!isDigit(at(first))) {
+            char c = chars[position++];
+            int known = ESCAPES.indexOf(c);
+            return known < 0 ? c : ESCAPED.charAt(known);
+        }
+        int value = 0;
+        while (position < first + 3 && isDigit(at(position))) {
+            value = value * 10 + chars[position++] - '0';
+        }
+        if (value > 255) {
+            throw source.syntaxError(first - 1, position, "An escape is one byte, in decimal. Write \\255 at most.");
+        }
+        return (char) value;
+    }
+
+    private Token numeral() throws InvalidLuaException {
+        boolean plain = true;
+        for (int c = at(position); isDigit(c) || c == '.'; c = at(++position)) {
+            plain &= c != '.';
+        }
+        int digitsEnd = position;
+        if ((take('e') || take('E')) && !take('+')) {
+            take('-');
+        }
+        skipWord();
+        String numeral = code.substring(start, position);
+        if (!(plain && position == digitsEnd) && !NUMERAL.matcher(numeral).matches()) {
+            throw source.syntaxError(
+                    start, position, "This is not a number. Correct it, or put a space between it and what follows.");
+        }
+        boolean hexadecimal = at(start + 1) == 'x' || at(start + 1) == 'X';
+        boolean needsExponent = hexadecimal && numeral.indexOf('p') < 0 && numeral.indexOf('P') < 0;
+        number = Double.parseDouble(needsExponent ? numeral + "p0" : numeral);
+        return Token.NUMBER;
+    }
+
+    private void skipWord() {
+        while (position < chars.length && (isLetter(chars[position]) || isDigit(chars[position]))) {
+            position++;
+        }
+    }
+
+    private boolean take(char expected) {
+        if (at(position) != expected) {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    private int at(int offset) {
+        return offset < chars.length ? chars[offset] : -1;
+    }
+
+    private static boolean isLetter(int c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    }
+
+    private static boolean isDigit(int c) {
+        return c >= '0' && c <= '9';
+    }
+}

@@ -1,0 +1,160 @@
+package io.github.redisscripts.lua;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
+
+/** A Lua file with its includes inserted, parsed, and with each name bound to its variable. Immutable. */
+public final class LuaScript {
+
+    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", "^");
+
+    private final String name;
+    private final List<Resource> files;
+    private final Source source;
+    private final @Nullable List<String> flags;
+    private final Tree tree;
+    private final List<Access> accesses;
+    private final List<Access> numbers;
+    private final List<Result> results;
+
+    private LuaScript(String name, SourceReader reader) throws InvalidLuaException {
+        this.name = name;
+        this.files = reader.files();
+        this.source = reader.source();
+        this.flags = Shebang.flags(source);
+        this.tree = Parser.parse(source);
+        this.accesses = accessesIn(tree.all(Kind.INDEX));
+        this.numbers = accessesIn(convertedToNumbers(tree));
+        this.results = Result.of(tree);
+    }
+
+    /** Reads a file that reports call {@code name}. The names of included files are derived from it. */
+    public static LuaScript read(Resource file, String name) throws InvalidLuaException {
+        return new LuaScript(name, new SourceReader(file, name));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The file and all that it includes. */
+    public List<Resource> files() {
+        return files;
+    }
+
+    /** The bytes to send, with these names replaced by their positions, counted from 1. Other names stay. */
+    public byte[] rewrite(Map<String, Integer> keys, Map<String, Integer> arguments) {
+        return NameRewriter.rewrite(source.code(), accesses, keys, arguments).getBytes(ISO_8859_1);
+    }
+
+    /** Where a line of the bytes sent came from, or null if they have no such line. */
+    public @Nullable SourceLocation locate(int line) {
+        return source.locateLine(line);
+    }
+
+    public SourceLocation locate(Node node) {
+        return source.locate(node.start(), node.end());
+    }
+
+    /** The flags of the {@code #!lua} line, or null without that line. */
+    public @Nullable List<String> flags() {
+        return flags;
+    }
+
+    /** The nodes of one kind, in the order in which they end. */
+    public List<Node> all(Kind kind) {
+        return tree.all(kind);
+    }
+
+    /** Every place where {@code KEYS} or {@code ARGV} is indexed. */
+    public List<Access> accesses() {
+        return accesses;
+    }
+
+    public List<Result> results() {
+        return results;
+    }
+
+    /** Whether the script returns an array that is spelled out. An error or a status is not one. */
+    public boolean returnsLiteralTable() {
+        return returns(Result.Shape.ARRAY);
+    }
+
+    /** Whether the script returns a number, a string, a status or {@code true} that is spelled out. */
+    public boolean returnsLiteralScalar() {
+        return returns(Result.Shape.SCALAR);
+    }
+
+    /** Whether an argument goes straight to {@code tonumber} or into arithmetic, by its position or by its name. */
+    public boolean convertsToNumber(int position, @Nullable String name) {
+        for (Access access : numbers) {
+            if (access.input() == Input.ARGV
+                    && ((access.position() != null && access.position() == position)
+                            || (name != null && name.equals(access.name())))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether an argument with a computed index, such as {@code ARGV[i]}, is converted in that way. */
+    public boolean convertsComputedArgumentToNumber() {
+        for (Access access : numbers) {
+            if (access.input() == Input.ARGV && access.isComputed()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean returns(Result.Shape shape) {
+        for (Result result : results) {
+            if (result.shape() == shape) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<Access> accessesIn(List<Node> expressions) {
+        List<Access> accesses = new ArrayList<>();
+        for (Node expression : expressions) {
+            Access access = Access.of(expression);
+            if (access != null) {
+                accesses.add(access);
+            }
+        }
+        return List.copyOf(accesses);
+    }
+
+    private static List<Node> convertedToNumbers(Tree tree) {
+        List<Node> operands = new ArrayList<>();
+        for (Node call : tree.all(Kind.CALL)) {
+            if (call.size() > 1 && call.calls("tonumber")) {
+                operands.add(withoutDefault(call.child(1)));
+            }
+        }
+        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
+            for (Node operation : tree.all(kind)) {
+                if (ARITHMETIC.contains(operation.text())) {
+                    for (Node operand : operation.children()) {
+                        operands.add(withoutDefault(operand));
+                    }
+                }
+            }
+        }
+        return operands;
+    }
+
+    // In tonumber(ARGV[1] or '0') the argument is converted whenever there is one.
+    private static Node withoutDefault(Node operand) {
+        Node origin = operand.origin();
+        return origin.is(Kind.BINARY, "or") ? origin.child(0) : origin;
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.redisscripts.lua;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a script's syntax tree, unchanging once the script is parsed.
+ *
+ * <p>A chain such as {@code a + b + c + ...} is as deep as it is long, and Lua sets it no limit. So walk expressions
+ * with a loop, or find them by {@link LuaScript#all}.
+ */
+public final class Node {
+
+    private final Kind kind;
+    private final int start;
+    private final int end;
+    private final String text;
+    private final List<Node> children;
+    private Node parent = this;
+    private int index;
+
+    double number;
+
+    @Nullable Variable variable;
+
+    Node(Kind kind, int start, int end, String text, List<Node> children) {
+        this.kind = kind;
+        this.start = start;
+        this.end = end;
+        this.text = text;
+        this.children = children;
+        for (int i = 0; i < children.size(); i++) {
+            Node child = children.get(i);
+            child.parent = this;
+            child.index = i;
+        }
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public boolean is(Kind other) {
+        return kind == other;
+    }
+
+    public boolean is(Kind other, String otherText) {
+        return kind == other && text.equals(otherText);
+    }
+
+    /** The offset of its first byte, with includes inserted. */
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+
+    /** A name, an operator or a string's value, as {@link Kind} says; else empty. */
+    public String text() {
+        return text;
+    }
+
+    public List<Node> children() {
+        return children;
+    }
+
+    public int size() {
+        return children.size();
+    }
+
+    public Node child(int position) {
+        return children.get(position);
+    }
+
+    /** The script's outermost block is its own parent. */
+    public Node parent() {
+        return parent;
+    }
+
+    public boolean isRoot() {
+        return parent == this;
+    }
+
+    /** The innermost function around it, else the script's outermost block. */
+    public Node function() {
+        Node around = parent;
+        while (around.kind != Kind.FUNCTION && !around.isRoot()) {
+            around = around.parent;
+        }
+        return around;
+    }
+
+    /** Its position among its parent's children. */
+    public int index() {
+        return index;
+    }
+
+    /** The local that a name or declaration stands for; null for a global, and for any other node. */
+    public @Nullable Variable variable() {
+        return variable;
+    }
+
+    public boolean isGlobal(String name) {
+        return kind == Kind.NAME && variable == null && text.equals(name);
+    }
+
+    /** Whether it stands to the left of {@code =}. */
+    public boolean isAssignedTo() {
+        return parent.index == 0 && parent.kind == Kind.LIST && parent.parent.kind == Kind.ASSIGNMENT;
+    }
+
+    /** The expression that gave it its value, looking through parentheses and locals that are never reassigned. */
+    public Node origin() {
+        Node node = this;
+        while (node.kind == Kind.PARENTHESES) {
+            node = node.child(0);
+        }
+        Node origin = node.variable == null ? null : node.variable.origin();
+        return origin == null ? node : origin;
+    }
+
+    /** Its value if that is certainly one number, else null. */
+    public @Nullable Double number() {
+        Node origin = origin();
+        boolean negated = origin.is(Kind.UNARY, "-");
+        Node numeral = negated ? origin.child(0).origin() : origin;
+        if (numeral.kind != Kind.NUMBER) {
+            return null;
+        }
+        return negated ? 0 - numeral.number : numeral.number;
+    }
+
+    /** Its value, read as UTF-8, if that is certainly one string, else null. */
+    public @Nullable String string() {
+        Node origin = origin();
+        return origin.kind == Kind.STRING ? Source.display(origin.text) : null;
+    }
+
+    /** Whether it is certainly {@code library.member}, such as {@code math.floor}. */
+    public boolean isMember(String library, String member) {
+        Node origin = origin();
+        return origin.kind == Kind.INDEX
+                && origin.child(1).origin().is(Kind.STRING, member)
+                && origin.child(0).origin().isGlobal(library);
+    }
+
+    /** Whether it calls the global function of this name. */
+    public boolean calls(String function) {
+        return kind == Kind.CALL && child(0).origin().isGlobal(function);
+    }
+
+    /** Whether it calls {@code redis.function}, or {@code server.function} as Valkey also spells it. */
+    public boolean callsRedis(String function) {
+        return kind == Kind.CALL && (child(0).isMember("redis", function) || child(0).isMember("server", function));
+    }
+
+    /** The value of a table constructor's field, or null. */
+    public @Nullable Node field(String name) {
+        for (Node item : children) {
+            if (item.kind == Kind.FIELD && item.child(0).origin().is(Kind.STRING, name)) {
+                return item.child(1);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,69 @@
+package io.github.redisscripts.lua;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lua code and the files that its lines came from.
+ *
+ * @param code one char for each byte, since Lua has no notion of an encoding; lines end in a line feed
+ * @param segments in the order of the code, the first at offset 0
+ */
+record Source(String code, List<Segment> segments) {
+
+    /** From {@code offset} on, the code is that of {@code file} from the start of {@code line} on. */
+    record Segment(int offset, String file, int line) {}
+
+    static Source of(String file, String code) {
+        return new Source(code, List.of(new Segment(0, file, 1)));
+    }
+
+    /** Bytes as a reader would see them. */
+    static String display(String bytes) {
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    }
+
+    /** Marks the code from {@code start} to {@code end}, or to the end of the line if that comes first. */
+    SourceLocation locate(int start, int end) {
+        Segment segment = segments.get(0);
+        for (Segment next : segments) {
+            if (next.offset() <= start) {
+                segment = next;
+            }
+        }
+        int line = segment.line();
+        int lineStart = segment.offset();
+        int lineEnd = endOfLine(lineStart);
+        while (lineEnd < start) {
+            line++;
+            lineStart = lineEnd + 1;
+            lineEnd = endOfLine(lineStart);
+        }
+        return new SourceLocation(
+                segment.file(),
+                line,
+                display(code.substring(lineStart, lineEnd)),
+                display(code.substring(lineStart, start)).length(),
+                display(code.substring(start, Math.min(end, lineEnd))).length());
+    }
+
+    @Nullable SourceLocation locateLine(int line) {
+        int start = 0;
+        for (int i = 1; i < line && start < code.length(); i++) {
+            start = endOfLine(start) + 1;
+        }
+        return line < 1 || start >= code.length() ? null : locate(start, start);
+    }
+
+    int endOfLine(int offset) {
+        int end = code.indexOf('\n', offset);
+        return end < 0 ? code.length() : end;
+    }
+
+    InvalidLuaException syntaxError(int start, int end, String message) {
+        return InvalidLuaException.syntax(locate(start, end), message);
+    }
+}

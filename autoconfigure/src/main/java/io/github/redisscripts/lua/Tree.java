@@ -1,0 +1,33 @@
+package io.github.redisscripts.lua;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The nodes of a syntax tree by kind, so that nothing has to walk it. */
+final class Tree {
+
+    private final Map<Kind, List<Node>> byKind = new EnumMap<>(Kind.class);
+
+    Node add(Node node) {
+        List<Node> nodes = byKind.get(node.kind());
+        if (nodes == null) {
+            nodes = new ArrayList<>();
+            byKind.put(node.kind(), nodes);
+        }
+        nodes.add(node);
+        return node;
+    }
+
+    /** In the order in which they end. */
+    List<Node> all(Kind kind) {
+        return Collections.unmodifiableList(byKind.getOrDefault(kind, List.of()));
+    }
+
+    Node root() {
+        List<Node> blocks = all(Kind.BLOCK);
+        return blocks.get(blocks.size() - 1);
+    }
+}
