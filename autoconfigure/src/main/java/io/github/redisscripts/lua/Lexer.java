@@ -192,13 +192,7 @@ final class Lexer {
         if (end < 0) {
             throw source.syntaxError(opening, content, "This " + what + " never ends. Close it with " + closing + ".");
         }
-        int nested = level == 0 ? code.substring(content, end).indexOf("[[") : -1;
-        if (nested >= 0) {
-            throw source.syntaxError(
-                    content + nested,
-                    content + nested + 2,
-                    "Lua 5.1 refuses [[ inside [[...]]. Put the outer " + what + " in [=[...]=].");
-        }
+        // Redis 6.2 refuses [[ inside [[...]] and Redis 7 accepts it, so that is left to the server.
         position = end + closing.length();
     }
 
