@@ -1,0 +1,42 @@
+package io.github.redisscripts;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Adds an entry to {@code KEYS}. The method's keys come first, then the parameters', left to right.
+ *
+ * <pre>
+ * &#64;Key(name = "buyers", value = "sale:{&lt;sku&gt;}:buyers")
+ * long count(&#64;Key(name = "stock", value = "sale:{&lt;sku&gt;}:stock") String sku);
+ * </pre>
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.PARAMETER})
+@Repeatable(Key.List.class)
+public @interface Key {
+
+    /**
+     * The key's template, in which {@code <name>} is a parameter, {@code <order.id>} a property of one and
+     * {@code ${...}} a configuration property. By default, the parameter's value as it is.
+     */
+    String value() default "";
+
+    /** The key's name in Lua, as in {@code KEYS.stock}. By default, the parameter's name. */
+    String name() default "";
+
+    /** Holds repeated {@code @Key}s; the compiler writes it. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.METHOD, ElementType.PARAMETER})
+    @interface List {
+
+        /** The keys, in order. */
+        Key[] value();
+    }
+}

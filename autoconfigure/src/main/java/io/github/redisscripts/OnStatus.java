@@ -1,0 +1,51 @@
+package io.github.redisscripts;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Raises an exception for a status code. A method's codes come before its interface's.
+ *
+ * <pre>
+ * &#64;OnStatus(code = -1, raise = OutOfStockException.class)
+ * long deduct(&#64;Key String stock, &#64;Arg int quantity);
+ * </pre>
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.TYPE})
+@Repeatable(OnStatus.List.class)
+public @interface OnStatus {
+
+    /** Numeric codes. They match integer replies only. */
+    int[] code() default {};
+
+    /** The first code of a range. With {@link #to()} alone, the range has no lower end. */
+    int from() default Integer.MIN_VALUE;
+
+    /** The last code of a range. With {@link #from()} alone, the range has no upper end. */
+    int to() default Integer.MAX_VALUE;
+
+    /** String codes. They also match {@code redis.error_reply}. */
+    String[] text() default {};
+
+    /**
+     * The exception. It is built by the constructor that fits the payload, else one that takes a message, else one that
+     * takes nothing.
+     */
+    Class<? extends RuntimeException> raise();
+
+    /** Holds repeated {@code @OnStatus}es; the compiler writes it. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.METHOD, ElementType.TYPE})
+    @interface List {
+
+        /** The mappings. */
+        OnStatus[] value();
+    }
+}

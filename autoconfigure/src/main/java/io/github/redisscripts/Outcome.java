@@ -1,0 +1,22 @@
+package io.github.redisscripts;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one call of a batch.
+ *
+ * <pre>
+ * outcome.failure().ifPresentOrElse(this::report, () -&gt; show(outcome.get()));
+ * </pre>
+ *
+ * @param <T> the result's type
+ */
+public interface Outcome<T extends @Nullable Object> {
+
+    /** Returns the call's result, or throws its exception. */
+    T get();
+
+    /** The exception that {@link #get()} throws, if it does. */
+    Optional<RuntimeException> failure();
+}

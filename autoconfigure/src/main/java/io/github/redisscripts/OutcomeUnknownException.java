@@ -1,0 +1,18 @@
+package io.github.redisscripts;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The script was sent and no reply came: it may have run, or may still. Read the state before calling again.
+ *
+ * <pre>
+ * try { sale.buy(sku, user, 1); } catch (OutcomeUnknownException ex) { reconcileLater(sku, user); }
+ * </pre>
+ */
+public class OutcomeUnknownException extends RedisScriptException {
+
+    /** Creates the exception. */
+    public OutcomeUnknownException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.redisscripts;
+
+/**
+ * Where a reply holds its status code.
+ *
+ * <pre>
+ * &#64;Script(reply = Reply.EITHER)
+ * Creation create(&#64;Key String key);
+ * </pre>
+ */
+public enum Reply {
+
+    /**
+     * {@link #TUPLE} for a {@link ScriptResult}, {@link #BARE} for a method without statuses, and otherwise what the
+     * script's literal returns show.
+     */
+    AUTO,
+
+    /** The reply is {@code {code, payload...}}. */
+    TUPLE,
+
+    /** The reply itself is the code or the value. */
+    BARE,
+
+    /** An array is a tuple, and anything else is bare: for migrating a script from one to the other. */
+    EITHER
+}

@@ -1,0 +1,42 @@
+package io.github.redisscripts;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Options of one script method.
+ *
+ * <pre>
+ * &#64;Script(value = "level.lua", readOnly = true, timeout = "200ms")
+ * long remaining(&#64;Key String stock);
+ * </pre>
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Script {
+
+    /**
+     * The file: relative to the interface's folder, or a {@code classpath:} or {@code file:} location. By default,
+     * method {@code tryLock} finds {@code tryLock.lua}, {@code try_lock.lua} or {@code try-lock.lua}.
+     */
+    String value() default "";
+
+    /** Where the reply holds its status code. */
+    Reply reply() default Reply.AUTO;
+
+    /** The script writes nothing: it may run on a replica, and is sent again when its reply is lost. */
+    boolean readOnly() default false;
+
+    /** Running the script twice does no harm: it is sent again when its reply is lost. */
+    boolean idempotent() default false;
+
+    /** The time allowed for a call with all its retries, such as {@code "200ms"}. May be a {@code ${...}} property. */
+    String timeout() default "";
+
+    /** The ids of the checks to switch off. */
+    String[] unchecked() default {};
+}

@@ -1,0 +1,57 @@
+package io.github.redisscripts.contract;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The status codes of one {@code @Status} or {@code @OnStatus}. */
+public record Codes(List<Range> ranges, List<String> texts) {
+
+    static Codes of(int[] numbers, String[] texts, Range... ranges) {
+        return new Codes(
+                Stream.concat(IntStream.of(numbers).mapToObj(code -> new Range(code, code)), Stream.of(ranges))
+                        .toList(),
+                List.of(texts));
+    }
+
+    public boolean contains(long code) {
+        for (int i = 0; i < ranges.size(); i++) {
+            Range range = ranges.get(i);
+            if (range.from() <= code && code <= range.to()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isEmpty() {
+        return ranges.isEmpty() && texts.isEmpty();
+    }
+
+    boolean overlaps(Codes other) {
+        return !Collections.disjoint(texts, other.texts)
+                || ranges.stream().anyMatch(range -> other.contains(range.from()))
+                || other.ranges.stream().anyMatch(range -> contains(range.from()));
+    }
+
+    /** Such as {@code 0, 900..999, 'OK'}. */
+    @Override
+    public String toString() {
+        return Stream.concat(
+                        ranges.stream().map(Range::toString), texts.stream().map(text -> "'" + text + "'"))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The codes from one to another, both included. */
+    public record Range(int from, int to) {
+
+        @Override
+        public String toString() {
+            return from == to
+                    ? Integer.toString(from)
+                    : (from == Integer.MIN_VALUE ? "" : from) + ".." + (to == Integer.MAX_VALUE ? "" : to);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.github.redisscripts.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.Key;
+import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
+import org.springframework.util.ClassUtils;
+
+/** Reads the contracts of an interface's methods, and reports what is wrong with their declarations. */
+public final class ContractReader {
+
+    private final UnaryOperator<String> properties;
+
+    /** @param properties resolves {@code ${...}}, and throws {@code IllegalArgumentException} when it cannot */
+    public ContractReader(UnaryOperator<String> properties) {
+        this.properties = properties;
+    }
+
+    /** The methods that run a script, inherited ones included, in a stable order. */
+    public static List<Method> scriptMethods(Class<?> type) {
+        return Stream.of(type.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .filter(method -> !ClassUtils.hasMethod(Object.class, method.getName(), method.getParameterTypes()))
+                .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
+                .toList();
+    }
+
+    /** Reports what is wrong with the type as a whole, and says whether its methods can be read. */
+    public static boolean checkInterface(Class<?> type, Consumer<String> problems) {
+        if (!type.isInterface() || type.isAnnotation() || type.isSealed()) {
+            problems.accept("@RedisScript belongs on an interface that is not sealed.");
+            return false;
+        }
+        if (!AnnotatedElementUtils.hasAnnotation(type, RedisScript.class)) {
+            problems.accept("The interface has no @" + RedisScript.class.getName() + ".");
+            return false;
+        }
+        for (Method method : type.getMethods()) {
+            boolean hasBody = !Modifier.isAbstract(method.getModifiers()) && !method.isBridge();
+            if (hasBody
+                    && Stream.of(Script.class, Key.class, Key.List.class, OnStatus.class, OnStatus.List.class)
+                            .anyMatch(method::isAnnotationPresent)) {
+                problems.accept(
+                        "Method " + method.getName()
+                                + " has a body, so it runs no script and its annotations would be ignored. Remove one or the other.");
+            }
+        }
+        return true;
+    }
+
+    public static RedisScript annotationOf(Class<?> type) {
+        return requireNonNull(AnnotatedElementUtils.findMergedAnnotation(type, RedisScript.class));
+    }
+
+    public static String nameOf(Class<?> type, Method method) {
+        return type.getSimpleName() + "." + method.getName();
+    }
+
+    /** The method's contract. Where a problem was reported, it lacks the part that was wrong. */
+    public MethodContract read(Class<?> type, Method method, Consumer<String> problems) {
+        Script script = Declarations.nearest(method, Script.class).stream()
+                .findFirst()
+                .orElseGet(() -> MergedAnnotation.of(Script.class).synthesize());
+        // An inherited method keeps its scripts where its own interface has them.
+        Class<?> declaring = method.getDeclaringClass();
+        RedisScript home = annotationOf(declaring.isAnnotationPresent(RedisScript.class) ? declaring : type);
+        Set<String> unchecked = new LinkedHashSet<>(List.of(script.unchecked()));
+        unchecked.addAll(List.of(home.unchecked()));
+        unchecked.addAll(List.of(annotationOf(type).unchecked()));
+        BindingReader bindings = new BindingReader(type, method, text -> resolve(text, problems), problems);
+        return new MethodContract(
+                method,
+                nameOf(type, method),
+                home.value(),
+                script.value(),
+                bindings.keys(),
+                bindings.arguments(),
+                new ResultReader(type, method, problems).read(script.reply()),
+                script.readOnly(),
+                script.idempotent(),
+                timeout(resolve(script.timeout(), problems), problems),
+                Collections.unmodifiableSet(unchecked));
+    }
+
+    private String resolve(String text, Consumer<String> problems) {
+        try {
+            return properties.apply(text);
+        } catch (IllegalArgumentException ex) {
+            problems.accept(ex.getMessage() + ". Set the property, or give a default as in ${name:default}.");
+            return "";
+        }
+    }
+
+    private static @Nullable Duration timeout(String text, Consumer<String> problems) {
+        if (text.isEmpty()) {
+            return null;
+        }
+        try {
+            Duration timeout = DurationFormatterUtils.detectAndParse(text);
+            if (timeout.compareTo(Duration.ZERO) > 0) {
+                return timeout;
+            }
+            problems.accept("The timeout \"" + text + "\" must be more than zero.");
+        } catch (IllegalArgumentException ex) {
+            problems.accept("The timeout \"" + text + "\" is not a duration such as \"200ms\" or \"2s\".");
+        }
+        return null;
+    }
+}

@@ -1,0 +1,159 @@
+package io.github.redisscripts.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.Json;
+import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.Reply;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.ScriptResult;
+import io.github.redisscripts.Status;
+import io.github.redisscripts.contract.ResultSpec.Kind;
+import io.github.redisscripts.contract.ResultSpec.Shape;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.ReflectionUtils;
+import reactor.core.publisher.Mono;
+
+/** Reads a method's return type and status codes. */
+final class ResultReader {
+
+    private final Class<?> owner;
+    private final Method method;
+    private final Consumer<String> problems;
+
+    ResultReader(Class<?> owner, Method method, Consumer<String> problems) {
+        this.owner = owner;
+        this.method = method;
+        this.problems = problems;
+    }
+
+    ResultSpec read(Reply reply) {
+        ValueType value = ValueType.returnedBy(
+                method, owner, !Declarations.nearest(method, Json.class).isEmpty());
+        Shape shape = shapeOf(value.raw());
+        if (shape != Shape.BLOCKING) {
+            value = value.argument(0);
+        }
+        boolean optional = value.is(Optional.class);
+        if (optional) {
+            value = value.argument(0);
+        }
+        List<StatusSpec> statuses = new ArrayList<>(value.json() ? List.of() : statusesOf(value));
+        Kind kind = kindOf(value, !statuses.isEmpty());
+        if (kind == Kind.SCRIPT_RESULT) {
+            if (optional || reply == Reply.BARE || reply == Reply.EITHER) {
+                problems.accept(
+                        "A ScriptResult is always a tuple: it takes no Optional around it, and no other reply form.");
+            }
+            value = value.argument(0);
+        } else if (shape == Shape.MONO && !optional && !value.is(Boolean.class)) {
+            // Lua's false arrives as nil, so a Mono<Boolean> must emit it rather than be empty.
+            value = value.orNull();
+        }
+        statuses.addAll(raised(Declarations.nearest(method, OnStatus.class), false));
+        checkDistinct(statuses);
+        Declarations.hierarchyOf(owner).stream(OnStatus.class)
+                .collect(Collectors.groupingBy(
+                        MergedAnnotation::getAggregateIndex,
+                        TreeMap::new,
+                        Collectors.mapping(MergedAnnotation::synthesize, Collectors.toList())))
+                .values()
+                .forEach(ofOneInterface -> statuses.addAll(checkDistinct(raised(ofOneInterface, true))));
+        return new ResultSpec(shape, kind, value, optional, reply, List.copyOf(statuses));
+    }
+
+    private static Shape shapeOf(Class<?> type) {
+        if (type == CompletableFuture.class || type == CompletionStage.class) {
+            return Shape.FUTURE;
+        }
+        return type == Mono.class ? Shape.MONO : type == ScriptCall.class ? Shape.CALL : Shape.BLOCKING;
+    }
+
+    private static Kind kindOf(ValueType value, boolean hasStatuses) {
+        if (value.is(Void.class) || value.raw() == void.class) {
+            return Kind.VOID;
+        }
+        return value.is(ScriptResult.class) ? Kind.SCRIPT_RESULT : hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
+    }
+
+    private List<StatusSpec> statusesOf(ValueType type) {
+        List<StatusSpec> statuses = new ArrayList<>();
+        List<String> unmarked = new ArrayList<>();
+        collect(type, statuses, unmarked);
+        if (!statuses.isEmpty() && !unmarked.isEmpty()) {
+            problems.accept("Every case of " + type + " needs a @Status, but " + String.join(", ", unmarked)
+                    + (unmarked.size() == 1 ? " has none." : " have none."));
+        }
+        return statuses;
+    }
+
+    private void collect(ValueType type, List<StatusSpec> statuses, List<String> unmarked) {
+        Class<?> raw = type.raw();
+        Status status = raw.getAnnotation(Status.class);
+        if (raw.isEnum()) {
+            for (Object constant : raw.getEnumConstants()) {
+                collect((Enum<?>) constant, statuses, unmarked);
+            }
+        } else if (raw.isInterface() && raw.isSealed()) {
+            for (Class<?> subclass : raw.getPermittedSubclasses()) {
+                collect(type.subtype(subclass), statuses, unmarked);
+            }
+        } else if (status == null) {
+            unmarked.add(raw.getSimpleName());
+        } else if (raw.isRecord()) {
+            statuses.add(new StatusSpec.Variant(Codes.of(status.value(), status.text()), type));
+        } else {
+            problems.accept("@Status belongs on a record or an enum constant, but " + type + " is neither.");
+        }
+    }
+
+    private static void collect(Enum<?> constant, List<StatusSpec> statuses, List<String> unmarked) {
+        Status status = requireNonNull(ReflectionUtils.findField(constant.getDeclaringClass(), constant.name()))
+                .getAnnotation(Status.class);
+        if (status == null) {
+            unmarked.add(constant.name());
+        } else {
+            statuses.add(new StatusSpec.Constant(Codes.of(status.value(), status.text()), constant));
+        }
+    }
+
+    private List<StatusSpec> raised(List<OnStatus> annotations, boolean fromInterface) {
+        List<StatusSpec> statuses = new ArrayList<>();
+        for (OnStatus on : annotations) {
+            if (on.from() > on.to()) {
+                problems.accept("The @OnStatus for " + on.raise().getSimpleName() + " has from = " + on.from()
+                        + " above to = " + on.to() + ".");
+            }
+            Codes codes = on.from() == Integer.MIN_VALUE && on.to() == Integer.MAX_VALUE
+                    ? Codes.of(on.code(), on.text())
+                    : Codes.of(on.code(), on.text(), new Codes.Range(on.from(), on.to()));
+            statuses.add(new StatusSpec.Raised(codes, on.raise(), fromInterface));
+        }
+        return statuses;
+    }
+
+    private List<StatusSpec> checkDistinct(List<StatusSpec> statuses) {
+        for (int i = 0; i < statuses.size(); i++) {
+            StatusSpec status = statuses.get(i);
+            if (status.codes().isEmpty()) {
+                problems.accept("The status " + status.label() + " has no code. Give it a number or a text.");
+            }
+            for (StatusSpec earlier : statuses.subList(0, i)) {
+                if (earlier.codes().overlaps(status.codes())) {
+                    problems.accept(earlier.label() + " (" + earlier.codes() + ") and " + status.label() + " ("
+                            + status.codes() + ") share a code. Give each code one meaning.");
+                }
+            }
+        }
+        return statuses;
+    }
+}

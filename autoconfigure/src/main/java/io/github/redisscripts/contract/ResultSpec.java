@@ -1,0 +1,68 @@
+package io.github.redisscripts.contract;
+
+import io.github.redisscripts.Reply;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a method makes of a reply.
+ *
+ * @param value the type inside the shape and the {@code Optional}; for a {@code ScriptResult}, that of its payload
+ * @param optional whether the result is wrapped in an {@code Optional}
+ * @param statuses in the order in which they are tried: the result type's, the method's, the interface's
+ */
+public record ResultSpec(
+        Shape shape, Kind kind, ValueType value, boolean optional, Reply reply, List<StatusSpec> statuses) {
+
+    ResultSpec withReply(Reply resolved) {
+        return new ResultSpec(shape, kind, value, optional, resolved, statuses);
+    }
+
+    /** Whether a nil reply is empty or null, rather than a fault. */
+    public boolean acceptsNil() {
+        return optional || value.nullable();
+    }
+
+    /** What an integer code means, or null when nothing declares it. */
+    public @Nullable StatusSpec statusOf(long code, boolean inTuple) {
+        for (int i = 0; i < statuses.size(); i++) {
+            StatusSpec status = statuses.get(i);
+            if (status.codes().contains(code) && (code < 0 || applies(status, inTuple))) {
+                return status;
+            }
+        }
+        return null;
+    }
+
+    /** What a string code means, or null when nothing declares it. An error reply counts as being in a tuple. */
+    public @Nullable StatusSpec statusOf(String code, boolean inTuple) {
+        for (StatusSpec status : statuses) {
+            if (status.codes().texts().contains(code) && applies(status, inTuple)) {
+                return status;
+            }
+        }
+        return null;
+    }
+
+    // A bare value of 200 is a count, not the 200 that the interface declares for its other methods.
+    private boolean applies(StatusSpec status, boolean inTuple) {
+        return inTuple || kind != Kind.VALUE || !(status instanceof StatusSpec.Raised raised && raised.fromInterface());
+    }
+
+    /** When, and in what, the caller gets the result. */
+    public enum Shape {
+        BLOCKING,
+        FUTURE,
+        MONO,
+        CALL
+    }
+
+    /** What the result is. */
+    public enum Kind {
+        VOID,
+        VALUE,
+        /** An enum or a sealed interface with {@code @Status}. */
+        STATUS_TYPE,
+        SCRIPT_RESULT
+    }
+}
