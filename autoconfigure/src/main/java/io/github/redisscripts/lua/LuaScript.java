@@ -72,11 +72,6 @@ public final class LuaScript {
         return tree.all(kind);
     }
 
-    /** Every place where {@code KEYS} or {@code ARGV} is indexed. */
-    public List<Access> accesses() {
-        return accesses;
-    }
-
     public List<Result> results() {
         return results;
     }

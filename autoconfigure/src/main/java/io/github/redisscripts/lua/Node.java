@@ -19,11 +19,13 @@ public final class Node {
     private Node parent = this;
     private int index;
 
+    final Body body;
     double number;
 
     @Nullable Variable variable;
 
-    Node(Kind kind, int start, int end, String text, List<Node> children) {
+    Node(Kind kind, int start, int end, String text, List<Node> children, Body body) {
+        this.body = body;
         this.kind = kind;
         this.start = start;
         this.end = end;
@@ -83,13 +85,28 @@ public final class Node {
         return parent == this;
     }
 
-    /** The innermost function around it, else the script's outermost block. */
-    public Node function() {
-        Node around = parent;
-        while (around.kind != Kind.FUNCTION && !around.isRoot()) {
-            around = around.parent;
+    /** Whether it stands in a function, and not in the script itself. */
+    public boolean isInFunction() {
+        return !body.outermost;
+    }
+
+    /** False in a function that the script never mentions. */
+    public boolean isReachable() {
+        return body.reachable;
+    }
+
+    /** The innermost loop around it in its own function, or null. */
+    public @Nullable Node loop() {
+        for (Node around = parent; around.kind != Kind.FUNCTION && !around.isRoot(); around = around.parent) {
+            if (around.kind == Kind.FOR || around.kind == Kind.WHILE || around.kind == Kind.REPEAT) {
+                return around;
+            }
         }
-        return around;
+        return null;
+    }
+
+    public boolean contains(Node other) {
+        return start <= other.start && other.end <= end;
     }
 
     /** Its position among its parent's children. */
@@ -109,6 +126,34 @@ public final class Node {
     /** Whether it stands to the left of {@code =}. */
     public boolean isAssignedTo() {
         return parent.index == 0 && parent.kind == Kind.LIST && parent.parent.kind == Kind.ASSIGNMENT;
+    }
+
+    /** The declaration, name or field that it is assigned to, or null. */
+    public @Nullable Node target() {
+        Node statement = parent.parent;
+        boolean assigned = parent.kind == Kind.LIST
+                && parent.index == 1
+                && (statement.kind == Kind.LOCAL || statement.kind == Kind.ASSIGNMENT);
+        return assigned && index < statement.child(0).size()
+                ? statement.child(0).child(index)
+                : null;
+    }
+
+    /** Whether it is certainly one number, string, boolean or nil. */
+    public boolean isConstant() {
+        Kind of = origin().kind;
+        return of == Kind.STRING || of == Kind.NIL || of == Kind.TRUE || of == Kind.FALSE || number() != null;
+    }
+
+    /** Whether, at the end of a list, it may stand for any number of values. */
+    public boolean mayExpand() {
+        return kind == Kind.VARARG
+                || kind == Kind.METHOD_CALL
+                || (kind == Kind.CALL
+                        && !calls("tonumber")
+                        && !calls("tostring")
+                        && !callsRedis("call")
+                        && !callsRedis("pcall"));
     }
 
     /** The expression that gave it its value, looking through parentheses and locals that are never reassigned. */

@@ -32,6 +32,7 @@ final class Parser {
             throw parser.errors.afterScript();
         }
         parser.scopes.finish();
+        Body.markReachable(parser.tree);
         return parser.tree;
     }
 
@@ -445,6 +446,7 @@ final class Parser {
     private Variable declare(Node name) throws InvalidLuaException {
         Variable variable = scopes.declare(name.text(), name.start(), name.end());
         name.variable = variable;
+        variable.declaration = name;
         return variable;
     }
 
@@ -470,7 +472,7 @@ final class Parser {
     }
 
     private Node node(Kind kind, int start, String text, List<Node> children) {
-        return tree.add(new Node(kind, start, lexer.previousEnd(), text, children));
+        return tree.add(new Node(kind, start, lexer.previousEnd(), text, children, scopes.body()));
     }
 
     private boolean take(Token token) throws InvalidLuaException {

@@ -87,46 +87,61 @@ public record Result(Node written, Node value, Node exit) {
             return false;
         }
         for (Node use : variable.uses) {
-            if (!use.parent().is(Kind.RETURN) || !use.parent().function().isRoot()) {
+            if (!use.parent().is(Kind.RETURN) || use.isInFunction()) {
                 return false;
             }
         }
         return true;
     }
 
+    /** The string of a status, or of an error, or the string itself; null if it is not a constant. */
+    public @Nullable String text() {
+        if (value.is(Kind.TABLE)) {
+            Node field = value.field(shape() == Shape.ERROR ? "err" : "ok");
+            return field == null ? null : field.string();
+        }
+        boolean wrapped = value.callsRedis("status_reply") || value.callsRedis("error_reply");
+        return wrapped && value.size() == 2 ? value.child(1).string() : value.string();
+    }
+
     /** Looks into both sides of {@code x and a or b}, and into a local function whose result is returned. */
     static List<Result> of(Tree tree) {
-        MultiValueMap<Node, Node> returns = new LinkedMultiValueMap<>();
+        MultiValueMap<Body, Node> returns = new LinkedMultiValueMap<>();
         for (Node statement : tree.all(Kind.RETURN)) {
             if (statement.size() > 0) {
-                returns.add(statement.function(), statement);
+                returns.add(statement.body, statement);
             }
         }
         List<Result> results = new ArrayList<>();
         Set<Node> followed = new HashSet<>();
-        Deque<Node> pending = new ArrayDeque<>();
-        for (Node exit : returns.getOrDefault(tree.root(), List.of())) {
-            pending.add(exit.child(0));
+        Deque<Candidate> pending = new ArrayDeque<>();
+        for (Node exit : returns.getOrDefault(tree.root().body, List.of())) {
+            pending.add(new Candidate(exit.child(0), false));
             while (!pending.isEmpty()) {
-                Node written = pending.remove();
-                if (written.is(Kind.PARENTHESES)) {
-                    pending.add(written.child(0));
-                } else if (written.is(Kind.BINARY, "and")) {
-                    pending.add(written.child(1));
+                Candidate next = pending.remove();
+                Node written = next.expression();
+                if (written.is(Kind.PARENTHESES) || written.is(Kind.BINARY, "and")) {
+                    pending.add(new Candidate(written.child(written.size() - 1), next.onlyIfTrue()));
                 } else if (written.is(Kind.BINARY, "or")) {
-                    pending.addAll(written.children());
+                    pending.add(new Candidate(written.child(0), true));
+                    pending.add(new Candidate(written.child(1), next.onlyIfTrue()));
                 } else if (written.is(Kind.CALL) && written.child(0).origin().is(Kind.FUNCTION)) {
                     Node function = written.child(0).origin();
                     if (followed.add(function)) {
-                        for (Node statement : returns.getOrDefault(function, List.of())) {
-                            pending.add(statement.child(0));
+                        for (Node statement : returns.getOrDefault(Body.of(function), List.of())) {
+                            pending.add(new Candidate(statement.child(0), next.onlyIfTrue()));
                         }
                     }
                 } else {
-                    results.add(new Result(written, written.origin(), exit));
+                    Result result = new Result(written, written.origin(), exit);
+                    if (!next.onlyIfTrue() || result.shape() != Shape.NOTHING) {
+                        results.add(result);
+                    }
                 }
             }
         }
         return List.copyOf(results);
     }
+
+    private record Candidate(Node expression, boolean onlyIfTrue) {}
 }

@@ -14,13 +14,15 @@ final class Scopes {
     private static final int MAX_REGISTERS = 249;
 
     private static final class Function {
+        final Body body;
         final int firstLocal;
         final Set<Variable> upvalues = new HashSet<>();
         boolean vararg;
         int loops;
         int temporaries;
 
-        Function(int firstLocal) {
+        Function(int firstLocal, boolean outermost) {
+            this.body = new Body(outermost);
             this.firstLocal = firstLocal;
         }
     }
@@ -29,7 +31,7 @@ final class Scopes {
     private final List<Variable> declared = new ArrayList<>();
     private final List<Variable> visible = new ArrayList<>();
     private final List<Function> functions = new ArrayList<>();
-    private Function function = new Function(0);
+    private Function function = new Function(0, true);
 
     Scopes(Source source) {
         this.source = source;
@@ -37,8 +39,12 @@ final class Scopes {
         function.vararg = true;
     }
 
+    Body body() {
+        return function.body;
+    }
+
     void enterFunction() {
-        function = new Function(visible.size());
+        function = new Function(visible.size(), false);
         functions.add(function);
     }
 

@@ -1,7 +1,6 @@
 package io.github.redisscripts.lua;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,10 @@ public final class Variable {
     /** How many functions lie around its declaration. */
     final int depth;
 
+    /** Every mention after the declaration, assignments included. */
     final List<Node> uses = new ArrayList<>();
+
+    @Nullable Node declaration;
 
     @Nullable Node initializer;
 
@@ -24,13 +26,37 @@ public final class Variable {
         this.depth = depth;
     }
 
-    /** Every mention after the declaration, assignments included. */
-    public List<Node> uses() {
-        return Collections.unmodifiableList(uses);
+    /** Whether it is declared outside a block, and certainly keeps its value while that block runs. */
+    public boolean isFixedDuring(Node block) {
+        for (Node use : uses) {
+            if (use.isAssignedTo() && (block.contains(use) || use.body != block.body)) {
+                return false;
+            }
+        }
+        return declaration != null && !block.contains(declaration);
     }
 
-    public boolean isReassigned() {
-        return reassigned;
+    /**
+     * What each call passes, if this is a parameter that is never reassigned, of a local function that is only ever
+     * called. Otherwise empty.
+     */
+    public List<Node> arguments() {
+        if (reassigned || declaration == null || !declaration.parent().parent().is(Kind.FUNCTION)) {
+            return List.of();
+        }
+        Node name = declaration.parent().parent().target();
+        if (name == null || name.variable == null || name.variable.reassigned) {
+            return List.of();
+        }
+        List<Node> arguments = new ArrayList<>();
+        for (Node use : name.variable.uses) {
+            Node call = use.parent();
+            if (!call.is(Kind.CALL) || use.index() != 0 || call.size() <= declaration.index() + 1) {
+                return List.of();
+            }
+            arguments.add(call.child(declaration.index() + 1));
+        }
+        return arguments;
     }
 
     @Nullable Node origin() {

@@ -1,0 +1,175 @@
+package io.github.redisscripts.check;
+
+import io.github.redisscripts.contract.ResultSpec;
+import io.github.redisscripts.contract.StatusSpec;
+import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Result.Shape;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A literal return that Redis would mangle, or that the declared type cannot take. */
+final class ReplyShapeRule implements Rule {
+
+    // The tables that stand for the types of RESP3.
+    private static final List<String> TYPED = List.of("map", "set", "double", "big_number", "verbatim_string");
+
+    @Override
+    public String id() {
+        return "reply-shape";
+    }
+
+    @Override
+    public void check(Subject subject, Findings findings) {
+        ResultSpec spec = subject.contract().result();
+        for (Returned returned : subject.returns()) {
+            if (returned.shape() == Shape.ERROR || isUncertainTable(returned)) {
+                continue;
+            }
+            if (!checkLosses(returned, spec, findings)) {
+                String misfit = returned.tuple() ? asTuple(returned, spec) : asBare(returned, spec);
+                if (misfit != null) {
+                    findings.add(returned.isCertain(), returned.node(), misfit);
+                }
+            }
+        }
+    }
+
+    private static boolean isUncertainTable(Returned returned) {
+        Node value = returned.result().value();
+        for (int i = 0; i < TYPED.size() && value.is(Kind.TABLE); i++) {
+            if (value.field(TYPED.get(i)) != null) {
+                return true;
+            }
+        }
+        // {ok = x} is a status only if x is a string.
+        return returned.shape() == Shape.SCALAR && returned.code() == null && value.is(Kind.TABLE);
+    }
+
+    /** Reports what Redis drops on the way, and says whether there was any. */
+    private static boolean checkLosses(Returned returned, ResultSpec spec, Findings findings) {
+        if (returned.shape() == Shape.FIELDS) {
+            findings.add(
+                    returned.isCertain(),
+                    returned.node(),
+                    "Redis drops named fields, so this arrives as an empty array. List the values in order, or"
+                            + " return cjson.encode(...) to a @Json type.");
+            return true;
+        }
+        boolean proven = returned.isCertain() && !(returned.tuple() && ignoresPayload(returned, spec));
+        Deque<Node> pending = new ArrayDeque<>(
+                returned.shape() == Shape.ARRAY ? List.of(returned.result().value()) : List.of(returned.node()));
+        while (!pending.isEmpty()) {
+            Node value = pending.remove();
+            Double number = value.number();
+            if (number != null && number != Math.rint(number)) {
+                findings.add(proven, value, "Redis cuts the fraction from a number. Return it as a string.");
+                return true;
+            }
+            List<Node> elements = value.is(Kind.TABLE) ? Returned.elementsOf(value) : List.of();
+            for (int i = 0; i + 1 < elements.size(); i++) {
+                if (elements.get(i).origin().is(Kind.NIL)
+                        && !elements.get(i + 1).origin().is(Kind.NIL)) {
+                    findings.add(
+                            proven,
+                            elements.get(i),
+                            "Redis ends an array at the first nil, so what follows is lost. Write false for a gap.");
+                    return true;
+                }
+            }
+            pending.addAll(elements);
+        }
+        return false;
+    }
+
+    private static boolean ignoresPayload(Returned returned, ResultSpec spec) {
+        if (returned.status() instanceof StatusSpec.Variant variant) {
+            return variant.type().raw().getRecordComponents().length == 0;
+        }
+        return returned.status() != null
+                || spec.kind() == ResultSpec.Kind.VOID
+                || spec.value().is(Void.class);
+    }
+
+    private static @Nullable String asTuple(Returned returned, ResultSpec spec) {
+        boolean scriptResult = spec.kind() == ResultSpec.Kind.SCRIPT_RESULT;
+        if (returned.shape() == Shape.NOTHING && spec.acceptsNil() && !scriptResult) {
+            return null;
+        }
+        if (returned.elements().isEmpty()) {
+            return "The method expects a tuple, {code, payload...}. Return one"
+                    + (returned.shape() == Shape.SCALAR && !scriptResult ? ", or set reply = Reply.EITHER." : ".");
+        }
+        Node first = returned.codeNode().origin();
+        if (first.is(Kind.TABLE) || first.is(Kind.NIL) || first.is(Kind.FALSE)) {
+            return first.field("ok") != null || first.field("err") != null
+                    ? null
+                    : "A tuple starts with its code, a number or a string. Put that first.";
+        }
+        if (scriptResult && returned.status() == null && returned.code() instanceof String) {
+            return "The code of a ScriptResult is a number. Return one, or declare a @Status type.";
+        }
+        if (ignoresPayload(returned, spec)) {
+            return null;
+        }
+        if (returned.status() instanceof StatusSpec.Variant variant) {
+            List<ValueType> components = new ArrayList<>();
+            for (RecordComponent component : variant.type().raw().getRecordComponents()) {
+                components.add(variant.type().component(component));
+            }
+            return payload(returned, variant.label(), components, false);
+        }
+        boolean value = returned.code() != null
+                && (scriptResult
+                        || (spec.kind() == ResultSpec.Kind.VALUE
+                                && returned.code().equals(0L)));
+        return value ? payload(returned, spec.value().toString(), List.of(spec.value()), spec.optional()) : null;
+    }
+
+    private static @Nullable String payload(Returned returned, String name, List<ValueType> types, boolean optional) {
+        List<Node> payload = returned.elements().subList(1, returned.elements().size());
+        int least = 0;
+        while (least < payload.size()
+                && payload.get(least).isConstant()
+                && !payload.get(least).origin().is(Kind.NIL)) {
+            least++;
+        }
+        int required = optional ? 0 : types.size();
+        while (required > 0 && Fit.mayBeMissing(types.get(required - 1))) {
+            required--;
+        }
+        boolean open = returned.elements().get(payload.size()).mayExpand();
+        if (least > types.size() || (payload.size() < required && !open)) {
+            return name + " takes " + Prose.count(types.size(), "element") + " after the code, and this has "
+                    + payload.size() + ". Change one to match the other.";
+        }
+        return null;
+    }
+
+    private static @Nullable String asBare(Returned returned, ResultSpec spec) {
+        boolean value = spec.kind() == ResultSpec.Kind.VALUE;
+        boolean isVoid = spec.kind() == ResultSpec.Kind.VOID;
+        Object code = returned.code();
+        if (returned.shape() == Shape.NOTHING) {
+            return isVoid || spec.optional() ? null : Fit.nothing(spec.value());
+        }
+        if (returned.shape() == Shape.ARRAY) {
+            return value
+                    ? Fit.array(spec.value())
+                    : "The method expects a bare reply, and this is an array. Set reply = Reply.TUPLE or Reply.EITHER.";
+        }
+        if (code == null || returned.status() != null) {
+            return null;
+        }
+        if (isVoid && spec.statuses().isEmpty() && !code.equals(0L) && !code.equals("OK")) {
+            return "A void method takes only nil, 'OK' and 0, so that no failure is swallowed."
+                    + " Declare a return type, or an @OnStatus.";
+        }
+        return value ? Fit.scalar(spec.value(), code) : null;
+    }
+}
