@@ -27,7 +27,8 @@
     <!-- The last Error Prone that runs on Java 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
-    <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</error-prone.options>
+    <!-- FutureReturnValueIgnored is off: callbacks and timers here complete a future of their own. -->
+    <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:FutureReturnValueIgnored:OFF</error-prone.options>
   </properties>
 
   <dependencyManagement>

@@ -18,12 +18,20 @@ public record Codes(List<Range> ranges, List<String> texts) {
 
     public boolean contains(long code) {
         for (int i = 0; i < ranges.size(); i++) {
-            Range range = ranges.get(i);
-            if (range.from() <= code && code <= range.to()) {
+            if (ranges.get(i).contains(code)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** The single code, or the range, that declares a code that this contains. */
+    public String rangeOf(long code) {
+        return ranges.stream()
+                .filter(range -> range.contains(code))
+                .findFirst()
+                .orElseThrow()
+                .toString();
     }
 
     boolean isEmpty() {
@@ -46,6 +54,10 @@ public record Codes(List<Range> ranges, List<String> texts) {
 
     /** The codes from one to another, both included. */
     public record Range(int from, int to) {
+
+        boolean contains(long code) {
+            return from <= code && code <= to;
+        }
 
         @Override
         public String toString() {

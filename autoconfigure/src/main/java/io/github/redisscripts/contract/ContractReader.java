@@ -28,7 +28,7 @@ public final class ContractReader {
 
     private final UnaryOperator<String> properties;
 
-    /** @param properties resolves {@code ${...}}, and throws {@code IllegalArgumentException} when it cannot */
+    /** The operator resolves {@code ${...}}, and throws {@code IllegalArgumentException} when it cannot. */
     public ContractReader(UnaryOperator<String> properties) {
         this.properties = properties;
     }

@@ -1,0 +1,9 @@
+package io.github.redisscripts.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/** Turns a reply, or an element of one, into a Java value, or throws {@link Misfit}. */
+interface Decoder {
+
+    @Nullable Object decode(@Nullable Object reply);
+}

@@ -1,0 +1,118 @@
+package io.github.redisscripts.codec;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.github.redisscripts.contract.ValueType;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Decoders of the types that one integer or string becomes. */
+final class ScalarDecoders {
+
+    private static final long FIRST_ROUNDED = 1L << 53;
+    private static final Set<Class<?>> FRACTIONAL = Set.of(Double.class, Float.class, BigDecimal.class);
+
+    private ScalarDecoders() {}
+
+    static @Nullable Decoder builtIn(ValueType type) {
+        Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
+        if (raw == Boolean.class) {
+            return ScalarDecoders::truth;
+        }
+        if (raw == byte[].class) {
+            return reply -> bytes(reply, type);
+        }
+        if (raw == Object.class) {
+            return reply -> Replies.natural(exactThroughout(reply));
+        }
+        Function<String, Object> reader = TextForms.reader(raw);
+        if (reader == null) {
+            return null;
+        }
+        Decoder parsing = reply -> {
+            String text = text(reply, type);
+            try {
+                return reader.apply(text);
+            } catch (RuntimeException ex) {
+                // Not kept as the cause: it quotes the text.
+                throw new Misfit(
+                        "expected " + type + ", got " + Replies.describe(reply) + " that is not a valid " + type);
+            }
+        };
+        if (raw == Long.class) {
+            return reply -> reply instanceof Long number ? exact(number) : parsing.decode(reply);
+        }
+        return FRACTIONAL.contains(raw) ? refusingIntegers(parsing, type) : parsing;
+    }
+
+    static Decoder converted(ValueType type, Function<String, @Nullable Object> converter) {
+        return reply -> {
+            String text = text(reply, type);
+            try {
+                return converter.apply(text);
+            } catch (RuntimeException ex) {
+                throw new Misfit(
+                        "expected " + type + ", got " + Replies.describe(reply) + " that its converter refused", ex);
+            }
+        };
+    }
+
+    static byte[] bytes(@Nullable Object reply, ValueType type) {
+        if (reply instanceof Long number) {
+            return exact(number).toString().getBytes(US_ASCII);
+        }
+        if (reply instanceof byte[] bytes) {
+            return bytes;
+        }
+        throw Replies.unexpected(type, reply);
+    }
+
+    private static String text(@Nullable Object reply, ValueType type) {
+        String text = reply instanceof Long number ? exact(number).toString() : Replies.text(bytes(reply, type));
+        if (text == null) {
+            throw new Misfit("expected " + type + ", got bytes that are not UTF-8. Declare byte[] for binary data");
+        }
+        return text;
+    }
+
+    private static Decoder refusingIntegers(Decoder parsing, ValueType type) {
+        return reply -> {
+            if (reply instanceof Long) {
+                throw new Misfit("expected " + type + ", got an integer. Redis cuts the fraction from a Lua number: "
+                        + "return tostring(number)");
+            }
+            return parsing.decode(reply);
+        };
+    }
+
+    private static Long exact(Long number) {
+        if (number >= FIRST_ROUNDED || number <= -FIRST_ROUNDED) {
+            throw new Misfit("got an integer of 2^53 or more in size, which Lua has rounded. Return it as a string");
+        }
+        return number;
+    }
+
+    private static @Nullable Object exactThroughout(@Nullable Object reply) {
+        if (reply instanceof List<?> elements) {
+            elements.forEach(ScalarDecoders::exactThroughout);
+        }
+        return reply instanceof Long number ? exact(number) : reply;
+    }
+
+    private static Boolean truth(@Nullable Object reply) {
+        if (reply == null || Replies.isOk(reply)) {
+            return reply != null;
+        }
+        long number = reply instanceof Long integer
+                ? integer
+                : reply instanceof byte[] digit && digit.length == 1 ? digit[0] - '0' : -1;
+        if (number != 0 && number != 1) {
+            throw Replies.unexpected("a boolean (1, true or 'OK'; 0, false or nil)", reply);
+        }
+        return number == 1;
+    }
+}

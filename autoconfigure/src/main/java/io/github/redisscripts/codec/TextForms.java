@@ -1,0 +1,139 @@
+package io.github.redisscripts.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** The built-in types as text, both ways. */
+final class TextForms {
+
+    /** Keeps {@code 1E+999999999} from being spelled out. */
+    private static final int MAX_SCALE = 10_000;
+
+    private static final Pattern INTEGER = Pattern.compile("-?[0-9]+");
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private static final Map<Class<?>, Function<String, Object>> READERS = Map.ofEntries(
+            reader(String.class, text -> text),
+            reader(CharSequence.class, text -> text),
+            reader(Long.class, text -> Long.valueOf(matching(INTEGER, text))),
+            reader(Integer.class, text -> Integer.valueOf(matching(INTEGER, text))),
+            reader(Short.class, text -> Short.valueOf(matching(INTEGER, text))),
+            reader(Byte.class, text -> Byte.valueOf(matching(INTEGER, text))),
+            reader(BigInteger.class, text -> new BigInteger(matching(INTEGER, text))),
+            reader(BigDecimal.class, BigDecimal::new),
+            reader(Double.class, text -> floating(text, BigDecimal::doubleValue)),
+            reader(Float.class, text -> (float) floating(text, BigDecimal::floatValue)),
+            reader(UUID.class, text -> UUID.fromString(matching(UUID_TEXT, text))),
+            reader(Instant.class, Instant::parse),
+            reader(Duration.class, Duration::parse),
+            reader(Period.class, Period::parse),
+            reader(LocalDate.class, LocalDate::parse),
+            reader(LocalTime.class, LocalTime::parse),
+            reader(LocalDateTime.class, LocalDateTime::parse),
+            reader(OffsetTime.class, OffsetTime::parse),
+            reader(OffsetDateTime.class, OffsetDateTime::parse),
+            reader(ZonedDateTime.class, ZonedDateTime::parse),
+            reader(Year.class, text -> Year.of(Integer.parseInt(text))),
+            reader(YearMonth.class, YearMonth::parse),
+            reader(MonthDay.class, MonthDay::parse),
+            reader(ZoneId.class, ZoneId::of),
+            reader(ZoneOffset.class, ZoneOffset::of));
+
+    private TextForms() {}
+
+    private static <T> Map.Entry<Class<?>, Function<String, Object>> reader(Class<T> type, Function<String, T> reader) {
+        return Map.entry(type, reader::apply);
+    }
+
+    /** Parses text, and throws some runtime exception when it is not of the type. */
+    static @Nullable Function<String, Object> reader(Class<?> type) {
+        if (!type.isEnum()) {
+            return READERS.get(type);
+        }
+        Map<String, Object> constants = new HashMap<>();
+        for (Object constant : type.getEnumConstants()) {
+            constants.put(((Enum<?>) constant).name(), constant);
+        }
+        return name -> requireNonNull(constants.get(name));
+    }
+
+    static @Nullable Function<Object, String> writer(Class<?> type) {
+        if (type.isEnum()) {
+            return value -> ((Enum<?>) value).name();
+        }
+        if (type == Boolean.class) {
+            return value -> (Boolean) value ? "1" : "0";
+        }
+        if (type == BigDecimal.class) {
+            return value -> plain((BigDecimal) value);
+        }
+        if (type == Double.class) {
+            return value -> shortest((Double) value, 15, BigDecimal::doubleValue);
+        }
+        if (type == Float.class) {
+            return value -> shortest(((Float) value).doubleValue(), 6, BigDecimal::floatValue);
+        }
+        return READERS.containsKey(type) ? Object::toString : null;
+    }
+
+    // Not Double.toString, whose digits differ between Java versions.
+    private static String shortest(double value, int safeDigits, ToDoubleFunction<BigDecimal> readBack) {
+        if (!Double.isFinite(value)) {
+            throw new Misfit("is not a finite number");
+        }
+        BigDecimal exact = new BigDecimal(value);
+        for (int digits = safeDigits; ; digits++) {
+            BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+            if (readBack.applyAsDouble(rounded) == value) {
+                return rounded.stripTrailingZeros().toPlainString();
+            }
+        }
+    }
+
+    private static String plain(BigDecimal value) {
+        if (value.scale() > MAX_SCALE || value.scale() < -MAX_SCALE) {
+            throw new Misfit("has a scale beyond " + MAX_SCALE + " digits");
+        }
+        return value.toPlainString();
+    }
+
+    private static double floating(String text, ToDoubleFunction<BigDecimal> narrow) {
+        if (text.equals("inf") || text.equals("-inf")) {
+            return text.equals("inf") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+        }
+        double value = narrow.applyAsDouble(new BigDecimal(text));
+        Assert.isTrue(Double.isFinite(value), "Out of range");
+        return value;
+    }
+
+    private static String matching(Pattern pattern, String text) {
+        Assert.isTrue(pattern.matcher(text).matches(), "Malformed");
+        return text;
+    }
+}
