@@ -1,0 +1,105 @@
+package io.github.redisscripts.redis;
+
+import io.lettuce.core.api.StatefulConnection;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.lettuce.LettuceConnection.PipeliningFlushPolicy;
+import org.springframework.data.redis.connection.lettuce.LettuceConnection.PipeliningFlushState;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.RedisConnectionUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Tells whether this thread is inside a MULTI or a pipeline of the application's own, which a call would overtake. */
+final class CallersBatch {
+
+    private final LettuceConnectionFactory factory;
+    private final @Nullable PipelineWatch pipelines;
+
+    CallersBatch(LettuceConnectionFactory factory) {
+        this.factory = factory;
+        // Spring binds nothing to the thread for executePipelined(RedisCallback); this policy is all that it tells.
+        Object policy = new DirectFieldAccessor(factory).getPropertyValue("pipeliningFlushPolicy");
+        // A scoped proxy has no fields to read.
+        this.pipelines = policy instanceof PipeliningFlushPolicy own ? PipelineWatch.around(own) : null;
+        if (pipelines != null) {
+            factory.setPipeliningFlushPolicy(pipelines);
+        }
+    }
+
+    boolean isOpen() {
+        if (pipelines != null && pipelines.isOpenOnThisThread()) {
+            return true;
+        }
+        if (!TransactionSynchronizationManager.hasResource(factory)) {
+            return false;
+        }
+        RedisConnection bound = RedisConnectionUtils.getConnection(factory);
+        try {
+            return bound.isQueueing() || bound.isPipelined();
+        } finally {
+            RedisConnectionUtils.releaseConnection(bound, factory);
+        }
+    }
+
+    /** The application's own policy, with a count of each thread's open pipelines. */
+    private static final class PipelineWatch implements PipeliningFlushPolicy {
+
+        private final PipeliningFlushPolicy policy;
+
+        @SuppressWarnings("ThreadLocalUsage") // One for each factory.
+        private final ThreadLocal<@Nullable Integer> depth = new ThreadLocal<>();
+
+        PipelineWatch(PipeliningFlushPolicy policy) {
+            this.policy = policy;
+        }
+
+        static PipelineWatch around(PipeliningFlushPolicy policy) {
+            return policy instanceof PipelineWatch watch ? watch : new PipelineWatch(policy);
+        }
+
+        boolean isOpenOnThisThread() {
+            if (depth.get() == null) {
+                return false;
+            }
+            // A template always closes its pipeline. One opened by hand may have been dropped, and must not bar the
+            // thread for good.
+            boolean inTemplate = StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getMethodName().contains("executePipelined")));
+            if (!inTemplate) {
+                depth.remove();
+            }
+            return inTemplate;
+        }
+
+        private void count(int change) {
+            int open = Objects.requireNonNullElse(depth.get(), 0) + change;
+            depth.set(open > 0 ? open : null);
+        }
+
+        @Override
+        public PipeliningFlushState newPipeline() {
+            PipeliningFlushState state = policy.newPipeline();
+            return new PipeliningFlushState() {
+                @Override
+                public void onOpen(StatefulConnection<?, ?> connection) {
+                    state.onOpen(connection);
+                    count(1);
+                }
+
+                @Override
+                public void onCommand(StatefulConnection<?, ?> connection) {
+                    state.onCommand(connection);
+                }
+
+                @Override
+                public void onClose(StatefulConnection<?, ?> connection) {
+                    count(-1);
+                    state.onClose(connection);
+                }
+            };
+        }
+    }
+}

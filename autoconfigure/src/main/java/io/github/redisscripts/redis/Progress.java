@@ -1,0 +1,21 @@
+package io.github.redisscripts.redis;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a batch, request by request, on the thread that sent it. */
+public interface Progress {
+
+    void starting(int index);
+
+    void ended(int index, @Nullable Object result);
+
+    /** Reports requests that start together and end together. */
+    default void all(int count, Supplier<List<?>> run) {
+        IntStream.range(0, count).forEach(this::starting);
+        List<?> results = run.get();
+        IntStream.range(0, count).forEach(index -> ended(index, results.get(index)));
+    }
+}
