@@ -1,0 +1,144 @@
+package io.github.redisscripts.autoconfigure;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * The properties under {@code redis-scripts}.
+ *
+ * <pre>
+ * redis-scripts.timeout=500ms
+ * redis-scripts.target=cluster
+ * </pre>
+ */
+@ConfigurationProperties("redis-scripts")
+public class RedisScriptsProperties {
+
+    /** Whether to scan for script interfaces and provide them as beans. */
+    private boolean enabled = true;
+
+    /** Folder that holds the scripts. */
+    private String location = "classpath:scripts/";
+
+    /** Whether scripts run through EVALSHA or, on Redis 7 and later, as functions. */
+    private Mode mode = Mode.SCRIPT;
+
+    /** Whether scripts are loaded at startup, and whether a node that cannot take them stops it. */
+    private Preload preload = Preload.BEST_EFFORT;
+
+    /** Time allowed for a call with all its retries. Defaults to the connection's command timeout. */
+    private @Nullable Duration timeout;
+
+    /** Duration above which a call logs a warning, at most once a minute for each method. Zero switches it off. */
+    private Duration slowThreshold = Duration.ofMillis(500);
+
+    /** Kind of server that scripts and keys are checked for. */
+    private Target target = Target.AUTO;
+
+    /** Whether a warning of the startup checks stops startup. */
+    private boolean warningsAsErrors;
+
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    public String getLocation() {
+        return location;
+    }
+
+    public void setLocation(String location) {
+        this.location = location;
+    }
+
+    public Mode getMode() {
+        return mode;
+    }
+
+    public void setMode(Mode mode) {
+        this.mode = mode;
+    }
+
+    public Preload getPreload() {
+        return preload;
+    }
+
+    public void setPreload(Preload preload) {
+        this.preload = preload;
+    }
+
+    public @Nullable Duration getTimeout() {
+        return timeout;
+    }
+
+    public void setTimeout(@Nullable Duration timeout) {
+        this.timeout = timeout;
+    }
+
+    public Duration getSlowThreshold() {
+        return slowThreshold;
+    }
+
+    public void setSlowThreshold(Duration slowThreshold) {
+        this.slowThreshold = slowThreshold;
+    }
+
+    public Target getTarget() {
+        return target;
+    }
+
+    public void setTarget(Target target) {
+        this.target = target;
+    }
+
+    public boolean isWarningsAsErrors() {
+        return warningsAsErrors;
+    }
+
+    public void setWarningsAsErrors(boolean warningsAsErrors) {
+        this.warningsAsErrors = warningsAsErrors;
+    }
+
+    /** How scripts run. */
+    public enum Mode {
+
+        /** Through SCRIPT LOAD and EVALSHA. */
+        SCRIPT,
+
+        /** Through FUNCTION LOAD and FCALL. */
+        FUNCTION
+    }
+
+    /** What happens at startup. */
+    public enum Preload {
+
+        /** Load on every node, and warn of one that is down or refuses. */
+        BEST_EFFORT,
+
+        /** Load on every node, and stop when one is down or refuses. */
+        REQUIRED,
+
+        /** Do not contact Redis; each script is loaded by its first call. */
+        OFF
+    }
+
+    /** What scripts and keys are checked for. */
+    public enum Target {
+
+        /** Cluster for a Cluster connection, and otherwise standalone. A proxy cannot be detected. */
+        AUTO,
+
+        /** One server, which takes any keys. */
+        STANDALONE,
+
+        /** Redis Cluster: a call's keys must share a slot. */
+        CLUSTER,
+
+        /** A cluster behind a proxy: one slot, and literal keys and commands in the script. */
+        PROXY
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.redisscripts.autoconfigure;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.invoke.ScriptCatalog;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.ListableBeanFactory;
+
+/** Provides one interface's proxy. A factory bean with a class argument is a definition that AOT can write as code. */
+final class ScriptFactoryBean<T> implements FactoryBean<T>, BeanFactoryAware {
+
+    private final Class<T> type;
+    private @Nullable BeanFactory beans;
+
+    ScriptFactoryBean(Class<T> type) {
+        this.type = type;
+    }
+
+    /** The script interfaces that have a bean. */
+    static List<Class<?>> interfacesIn(ListableBeanFactory beans) {
+        return Stream.of(beans.getBeanNamesForType(ScriptFactoryBean.class, true, false))
+                .<Class<?>>map(name -> ((ScriptFactoryBean<?>) beans.getBean(name)).type)
+                .sorted(Comparator.comparing(Class::getName))
+                .toList();
+    }
+
+    @Override
+    public void setBeanFactory(BeanFactory beans) {
+        this.beans = beans;
+    }
+
+    // Looked up late: the catalog is built from all of these factory beans.
+    @Override
+    public T getObject() {
+        return requireNonNull(beans).getBean(ScriptCatalog.class).proxy(type);
+    }
+
+    @Override
+    public Class<T> getObjectType() {
+        return type;
+    }
+}

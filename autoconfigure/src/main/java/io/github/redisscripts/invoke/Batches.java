@@ -1,0 +1,133 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.InvalidScriptArgumentException;
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.redis.Progress;
+import io.github.redisscripts.redis.Request;
+import io.github.redisscripts.redis.ScriptClient;
+import io.micrometer.observation.Observation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Sends bound calls as a pipeline or a transaction, and decodes each by its own plan. */
+public final class Batches implements RedisScripts {
+
+    @Override
+    public <T extends @Nullable Object> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
+        Batch<T> batch = new Batch<>(calls);
+        batch.byClient().forEach((client, part) -> client.pipeline(part.requests, part));
+        return batch.outcomes();
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
+        Batch<T> batch = new Batch<>(calls);
+        Map<ScriptClient, Batch<T>.Part> parts = batch.byClient();
+        if (parts.size() > 1) {
+            throw new InvalidScriptArgumentException(
+                    "The transaction was not sent: its calls use different connection factories.", null);
+        }
+        if (batch.calls.stream().anyMatch(call -> call.plan().needsOneSlot())) {
+            SlotCheck.ofTransaction(batch.calls);
+        }
+        parts.forEach((client, part) -> client.transaction(part.requests, part));
+        return batch.outcomes();
+    }
+
+    private static final class Batch<T extends @Nullable Object> {
+
+        private final List<BoundCall<?>> calls;
+        private final List<Outcome<T>> outcomes;
+
+        Batch(List<? extends ScriptCall<?>> given) {
+            this.calls = new ArrayList<>(given.size());
+            for (ScriptCall<?> call : given) {
+                if (!(call instanceof BoundCall<?> bound)) {
+                    throw new InvalidScriptArgumentException(
+                            "The batch was not sent: call " + (calls.size() + 1)
+                                    + " did not come from a @RedisScript method.",
+                            null);
+                }
+                calls.add(bound);
+            }
+            this.outcomes = new ArrayList<>(Collections.nCopies(calls.size(), null));
+        }
+
+        Map<ScriptClient, Part> byClient() {
+            Map<ScriptClient, Part> parts = new LinkedHashMap<>();
+            for (int i = 0; i < calls.size(); i++) {
+                Part part = parts.get(calls.get(i).plan().client());
+                if (part == null) {
+                    part = new Part();
+                    parts.put(calls.get(i).plan().client(), part);
+                }
+                part.positions[part.requests.size()] = i;
+                part.requests.add(calls.get(i).request());
+            }
+            return parts;
+        }
+
+        List<Outcome<T>> outcomes() {
+            return Collections.unmodifiableList(outcomes);
+        }
+
+        /** The calls that go through one connection factory. */
+        private final class Part implements Progress {
+
+            private final List<Request> requests = new ArrayList<>();
+            private final int[] positions = new int[calls.size()];
+            private final @Nullable Observation[] observations = new Observation[calls.size()];
+
+            @Override
+            public void starting(int index) {
+                observations[index] =
+                        calls.get(positions[index]).plan().observer().start(null);
+            }
+
+            @Override
+            public void ended(int index, @Nullable Object result) {
+                Outcome<T> outcome;
+                try {
+                    outcome =
+                            new Settled<>(calls.get(positions[index]).plan().finish(result, observations[index]), null);
+                } catch (RuntimeException ex) {
+                    outcome = new Settled<>(null, ex);
+                }
+                observations[index] = null;
+                outcomes.set(positions[index], outcome);
+            }
+        }
+    }
+
+    private record Settled<T extends @Nullable Object>(
+            @Nullable Object value, @Nullable RuntimeException exception) implements Outcome<T> {
+
+        @Override
+        @SuppressWarnings({"unchecked", "NullAway"}) // The plan decodes to T, and to null only where T allows it.
+        public T get() {
+            if (exception != null) {
+                throw exception;
+            }
+            return (T) value;
+        }
+
+        @Override
+        public Optional<RuntimeException> failure() {
+            return Optional.ofNullable(exception);
+        }
+
+        @Override
+        public String toString() {
+            return exception == null
+                    ? "Outcome[value]"
+                    : "Outcome[" + exception.getClass().getSimpleName() + "]";
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.redis.Request;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A request that waits to be sent, alone or in a batch. */
+record BoundCall<T extends @Nullable Object>(Plan plan, Request request) implements ScriptCall<T> {
+
+    @Override
+    @SuppressWarnings({"unchecked", "NullAway"}) // The plan decodes to T, and to null only where T allows it.
+    public T execute() {
+        return (T) plan.execute(request);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public CompletableFuture<T> executeAsync() {
+        return (CompletableFuture<T>) plan.submit(request, null);
+    }
+
+    @Override
+    public String toString() {
+        return "Call of " + plan.definition().subject();
+    }
+}

@@ -1,0 +1,30 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.codec.Binder;
+import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.LuaScript;
+import java.util.List;
+
+/**
+ * One method, read and checked. Making it takes no Redis.
+ *
+ * @param subject how messages name the method and its file
+ * @param target what its checks assumed of the server
+ */
+public record Definition(
+        MethodContract contract,
+        LuaScript script,
+        String subject,
+        Binder binder,
+        ReplyDecoder decoder,
+        Target target,
+        List<Problem> warnings) {
+
+    /** The script as Redis gets it. */
+    byte[] source() {
+        return script.rewrite(contract.keyPositions(), contract.argumentPositions());
+    }
+}

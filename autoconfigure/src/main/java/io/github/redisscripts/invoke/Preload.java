@@ -1,0 +1,72 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.lua.SourceLocation;
+import io.github.redisscripts.redis.NodeReport;
+import java.time.Duration;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Loads every script at startup, so that Redis's own compiler has its say before the first call. */
+public final class Preload {
+
+    private static final Log logger = LogFactory.getLog(Preload.class);
+
+    /** A node that hangs delays startup by no more than this. */
+    private static final Duration BEST_EFFORT_WAIT = Duration.ofSeconds(5);
+
+    private static final Duration REQUIRED_WAIT = Duration.ofSeconds(30);
+
+    private Preload() {}
+
+    /** When loading is required, a node that is down or refuses stops startup. */
+    public static void run(ScriptCatalog catalog, boolean required) {
+        Report report = new Report();
+        catalog.survey(deployment ->
+                        deployment.nodes().load(deployment.programs(), required ? REQUIRED_WAIT : BEST_EFFORT_WAIT))
+                .forEach((deployment, nodes) -> nodes.forEach(node -> judge(deployment, node, required, report)));
+        report.conclude();
+    }
+
+    private static void judge(Deployment deployment, NodeReport node, boolean required, Report report) {
+        for (Plan plan : deployment.plans()) {
+            node.compileErrors().forEach((program, error) -> {
+                if (program.id().equals(plan.program().id())) {
+                    reportCompileError(plan, error, report);
+                }
+            });
+        }
+        String where = node.address() + " of " + deployment.factory();
+        if (node.state() == NodeReport.State.TOO_OLD) {
+            report.error(
+                    "preload",
+                    deployment.factory(),
+                    null,
+                    "redis-scripts.mode=function needs Redis 7 or later, and " + node.address()
+                            + " has no FUNCTION command. Upgrade it, or set redis-scripts.mode=script.");
+        } else if (node.state() != NodeReport.State.ANSWERED && required) {
+            report.error(
+                    "preload",
+                    deployment.factory(),
+                    null,
+                    "The scripts could not be loaded on " + node.address() + ", and redis-scripts.preload is required: "
+                            + node.detail() + ".");
+        } else if (node.state() != NodeReport.State.ANSWERED) {
+            logger.warn("Could not load the scripts on " + where + ": " + node.detail()
+                    + ". Each will be loaded by its first call.");
+        }
+    }
+
+    private static void reportCompileError(Plan plan, String error, Report report) {
+        Definition definition = plan.definition();
+        SourceLocation location = ScriptErrors.locate(error, definition, plan.program());
+        boolean atShebang = definition.script().flags() != null
+                && location != null
+                && location.text().contains("#!");
+        report.error(
+                "syntax",
+                definition.contract().name(),
+                location,
+                "Redis would not compile " + definition.script().name() + ": " + ScriptErrors.withoutWrapping(error)
+                        + (atShebang ? ". A #!lua line needs Redis 7 or later." : ""));
+    }
+}

@@ -1,0 +1,101 @@
+package io.github.redisscripts.invoke;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.redis.NodeReport;
+import io.github.redisscripts.redis.ScriptClient;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+
+/** All of an application's script interfaces, planned together so that their problems make one report. */
+public final class ScriptCatalog implements AutoCloseable {
+
+    private static final Log logger = LogFactory.getLog(ScriptCatalog.class);
+
+    private final Map<Class<?>, Object> proxies = new HashMap<>();
+    private final Map<String, Deployment> deployments = new LinkedHashMap<>();
+
+    /** Throws {@link InvalidScriptException} with the problems of all the interfaces. */
+    public ScriptCatalog(
+            List<Class<?>> interfaces,
+            DefinitionReader reader,
+            Connections connections,
+            Settings settings,
+            Telemetry telemetry) {
+        Report report = new Report();
+        Map<Class<?>, Connections.Factory> factories = new HashMap<>();
+        Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
+        for (Class<?> type : interfaces) {
+            definitions.put(
+                    type,
+                    reader.read(
+                            type,
+                            annotation -> {
+                                Connections.Factory factory = connections.find(
+                                        annotation.connectionFactory(), report.declarationOf(type.getSimpleName()));
+                                if (factory != null) {
+                                    factories.put(type, factory);
+                                }
+                                boolean cluster =
+                                        factory != null && factory.bean().isClusterAware();
+                                return targetOf(settings.target(), cluster);
+                            },
+                            report));
+        }
+        report.conclude().forEach(logger::warn);
+        definitions.forEach((type, methods) -> {
+            List<Plan> plans = new ArrayList<>();
+            for (Definition method : methods) {
+                Connections.Factory factory = requireNonNull(factories.get(type));
+                Deployment deployment = deployments.computeIfAbsent(
+                        factory.name(), name -> new Deployment(name, new ScriptClient(factory.bean())));
+                Plan plan = new Plan(method, deployment.client(), settings, telemetry);
+                deployment.plans().add(plan);
+                plans.add(plan);
+            }
+            proxies.put(type, ScriptProxy.create(type, plans));
+        });
+    }
+
+    private static Target targetOf(@Nullable Target configured, boolean cluster) {
+        return configured != null ? configured : cluster ? Target.CLUSTER : Target.STANDALONE;
+    }
+
+    public <T> T proxy(Class<T> type) {
+        return type.cast(requireNonNull(proxies.get(type), () -> type + " was not scanned"));
+    }
+
+    public List<Deployment> deployments() {
+        return List.copyOf(deployments.values());
+    }
+
+    /** Asks all connection factories at once, so that the wait is that of the slowest. */
+    public Map<Deployment, List<NodeReport>> survey(Function<Deployment, List<NodeReport>> question) {
+        Executor threads =
+                deployments.size() > 1 ? new SimpleAsyncTaskExecutor("redis-scripts-survey-") : Runnable::run;
+        Map<Deployment, CompletableFuture<List<NodeReport>>> asked = new LinkedHashMap<>();
+        deployments
+                .values()
+                .forEach(deployment -> asked.put(
+                        deployment, CompletableFuture.supplyAsync(() -> question.apply(deployment), threads)));
+        Map<Deployment, List<NodeReport>> answers = new LinkedHashMap<>();
+        asked.forEach((deployment, answer) -> answers.put(deployment, answer.join()));
+        return answers;
+    }
+
+    @Override
+    public void close() {
+        deployments.values().forEach(deployment -> deployment.client().close());
+    }
+}

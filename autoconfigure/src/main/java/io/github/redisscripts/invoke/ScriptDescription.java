@@ -1,0 +1,93 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.Reply;
+import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.StatusSpec;
+import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.redis.Program;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One method as an operator reads it. It holds declarations only.
+ *
+ * @param sha the script's SHA; null in function mode
+ * @param function the name of the function and its library; null in script mode
+ * @param keys templates as written, with {@code ${...}} unresolved
+ * @param statuses in the order in which they are tried
+ */
+public record ScriptDescription(
+        String method,
+        String connectionFactory,
+        String file,
+        @Nullable String sha,
+        @Nullable String function,
+        List<KeyEntry> keys,
+        List<ArgumentEntry> arguments,
+        String returns,
+        Reply reply,
+        List<StatusEntry> statuses,
+        boolean readOnly,
+        boolean idempotent,
+        List<String> flags,
+        String timeout,
+        List<String> warnings) {
+
+    static ScriptDescription of(Plan plan, String factory) {
+        Definition definition = plan.definition();
+        MethodContract contract = definition.contract();
+        Program program = plan.program();
+        return new ScriptDescription(
+                contract.name(),
+                factory,
+                definition.script().name(),
+                program.isFunction() ? null : program.id(),
+                program.isFunction() ? program.id() : null,
+                contract.keys().stream()
+                        .map(key -> new KeyEntry(key.name(), key.template(), key.spreads()))
+                        .toList(),
+                contract.arguments().stream().map(ArgumentEntry::of).toList(),
+                contract.result().value().toString(),
+                contract.result().reply(),
+                contract.result().statuses().stream().map(StatusEntry::of).toList(),
+                contract.readOnly(),
+                contract.idempotent(),
+                Objects.requireNonNullElse(definition.script().flags(), List.of()),
+                plan.timeout().toMillis() + "ms",
+                definition.warnings().stream().map(Problem::report).toList());
+    }
+
+    /** An entry of {@code KEYS}. */
+    public record KeyEntry(@Nullable String name, String template, boolean spread) {}
+
+    /** An entry of {@code ARGV}. */
+    public record ArgumentEntry(
+            @Nullable String name,
+            String type,
+            boolean spread,
+            boolean json,
+            @Nullable String unit) {
+
+        static ArgumentEntry of(ArgumentSpec argument) {
+            ChronoUnit unit = argument.unit();
+            return new ArgumentEntry(
+                    argument.name(),
+                    ValueType.nameOf(argument.input().type()),
+                    argument.spreads(),
+                    argument.json(),
+                    unit != null ? unit.name() : null);
+        }
+    }
+
+    /** Codes, and the constant, record or exception that they stand for. */
+    public record StatusEntry(String codes, String meaning, boolean raises) {
+
+        static StatusEntry of(StatusSpec status) {
+            return new StatusEntry(status.codes().toString(), status.label(), status instanceof StatusSpec.Raised);
+        }
+    }
+}

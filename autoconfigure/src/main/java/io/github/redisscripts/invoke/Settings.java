@@ -1,0 +1,17 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.check.Target;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the application configures for all calls.
+ *
+ * @param functionsOf the application's name in function mode; null in script mode
+ * @param target null to follow each connection
+ * @param timeout null for each connection's own
+ */
+public record Settings(
+        @Nullable String functionsOf,
+        @Nullable Target target,
+        @Nullable Duration timeout) {}

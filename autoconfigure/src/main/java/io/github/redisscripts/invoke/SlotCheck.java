@@ -1,0 +1,66 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.InvalidScriptArgumentException;
+import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.redis.Request;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Refuses keys in more than one Cluster slot before anything is sent. It names keys, and never shows them. */
+final class SlotCheck {
+
+    private static final int MAX_LISTED = 10;
+    private static final String REMEDY =
+            " Give the keys one hash tag, as in \"order:{<id>}:items\" and \"order:{<id>}:total\".";
+
+    private SlotCheck() {}
+
+    static void ofCall(Request request, Definition definition) {
+        int first = request.keyCount() > 1 ? request.slot() : Request.NO_SLOT;
+        for (int key = 1; key < request.keyCount(); key++) {
+            if (request.slotOf(key) != first) {
+                int stray = key;
+                String slots = IntStream.range(0, request.keyCount())
+                        .filter(index -> index < MAX_LISTED || index == stray)
+                        .mapToObj(index ->
+                                nameOf(index, definition.contract().keys()) + " in slot " + request.slotOf(index))
+                        .collect(Collectors.joining(", "));
+                throw new InvalidScriptArgumentException(
+                        definition.subject() + " was not sent: its keys are in different Cluster slots: " + slots + "."
+                                + REMEDY,
+                        null);
+            }
+        }
+    }
+
+    static void ofTransaction(List<BoundCall<?>> calls) {
+        int first = -1;
+        for (int i = 0; i < calls.size(); i++) {
+            int slot = calls.get(i).request().slot();
+            if (slot != Request.NO_SLOT && first < 0) {
+                first = i;
+            } else if (slot != Request.NO_SLOT
+                    && slot != calls.get(first).request().slot()) {
+                throw new InvalidScriptArgumentException(
+                        "The transaction was not sent: it needs one Cluster slot, but " + describe(calls, first)
+                                + " and " + describe(calls, i) + "." + REMEDY,
+                        null);
+            }
+        }
+    }
+
+    private static String describe(List<BoundCall<?>> calls, int index) {
+        BoundCall<?> call = calls.get(index);
+        return "call " + (index + 1) + ", " + call.plan().definition().subject() + ", is in slot "
+                + call.request().slot();
+    }
+
+    private static String nameOf(int index, List<KeySpec> keys) {
+        KeySpec key = keys.get(Math.min(index, keys.size() - 1));
+        String position = "KEYS[" + (index + 1) + "]";
+        return key.name() == null
+                ? position
+                : key.spreads() ? position + " (of '" + key.name() + "')" : "'" + key.name() + "'";
+    }
+}

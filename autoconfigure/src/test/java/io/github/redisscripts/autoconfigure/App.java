@@ -1,0 +1,138 @@
+package io.github.redisscripts.autoconfigure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.InvalidScriptException;
+import io.github.redisscripts.servers.RedisServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.LettuceClientConfigurationBuilderCustomizer;
+import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.FileSystemUtils;
+
+/** A real application context with the auto-configuration, for the interfaces that a test names. */
+public final class App implements AutoCloseable {
+
+    private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+    private final Path scripts;
+
+    public App() {
+        try {
+            scripts = Files.createTempDirectory("scripts");
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+        // Jedis brings commons-pool2, which would switch pooling on.
+        with("redis-scripts.location=" + scripts.toUri(), "spring.data.redis.lettuce.pool.enabled=false");
+    }
+
+    public App on(RedisServer server) {
+        return on(server.port());
+    }
+
+    public App on(int port) {
+        return with("spring.data.redis.host=" + RedisServer.HOST, "spring.data.redis.port=" + port);
+    }
+
+    public App with(String... properties) {
+        TestPropertyValues.of(properties).applyTo(context);
+        return this;
+    }
+
+    public App with(Class<?> configuration) {
+        context.register(configuration);
+        return this;
+    }
+
+    public <T> App bean(String name, Class<T> type, Supplier<T> bean) {
+        context.registerBean(name, type, bean);
+        return this;
+    }
+
+    public App lettuce(LettuceClientConfigurationBuilderCustomizer customizer) {
+        return bean("lettuce", LettuceClientConfigurationBuilderCustomizer.class, () -> customizer);
+    }
+
+    public App clientOptions(LettuceClientOptionsBuilderCustomizer customizer) {
+        return bean("clientOptions", LettuceClientOptionsBuilderCustomizer.class, () -> customizer);
+    }
+
+    public App file(String name, String text) {
+        return file(name, text.getBytes(UTF_8));
+    }
+
+    public App file(String name, byte[] content) {
+        try {
+            Path file = scripts.resolve(name);
+            Files.createDirectories(file.getParent());
+            Files.write(file, content);
+            return this;
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+    }
+
+    /** Starts the application, and returns the bean of the first interface. */
+    public <T> T start(Class<T> first, Class<?>... others) {
+        Stream.concat(Stream.of(first), Stream.of(others)).forEach(this::declare);
+        context.register(Automatic.class);
+        context.refresh();
+        return context.getBean(first);
+    }
+
+    /** Starts an application that must not start, and returns the report. */
+    public String report(Class<?> first, Class<?>... others) {
+        Throwable failure = catchThrowable(() -> start(first, others));
+        assertThat(failure).as("failure to start").isNotNull();
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        assertThat(cause).isInstanceOf(InvalidScriptException.class);
+        return cause.getMessage()
+                .replaceAll("file:/+" + Pattern.quote(scripts.toString().substring(1)) + "/", "");
+    }
+
+    private void declare(Class<?> type) {
+        for (Method method : type.getMethods()) {
+            Lua lua = method.getAnnotation(Lua.class);
+            if (lua != null) {
+                file(method.getName() + ".lua", lua.value());
+            }
+        }
+        ScriptScanner.register(type, context);
+    }
+
+    public <T> T get(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    public GenericApplicationContext context() {
+        return context;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+        FileSystemUtils.deleteRecursively(scripts.toFile());
+    }
+
+    @ImportAutoConfiguration({
+        SslAutoConfiguration.class,
+        DataRedisAutoConfiguration.class,
+        RedisScriptsAutoConfiguration.class
+    })
+    static class Automatic {}
+}
