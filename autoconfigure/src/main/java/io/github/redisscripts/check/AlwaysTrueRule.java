@@ -23,15 +23,13 @@ final class AlwaysTrueRule implements Rule {
             if (argument.form() == ArgumentSpec.Form.SINGLE
                     && !argument.json()
                     && (type == boolean.class || type == Boolean.class)) {
-                check(
-                        subject.arguments().label(i + 1),
-                        Uses.of(subject.arguments().at(i + 1)),
-                        findings);
+                check(subject.arguments(), i + 1, findings);
             }
         }
     }
 
-    private static void check(String label, List<Node> uses, Findings findings) {
+    private static void check(Entries arguments, int position, Findings findings) {
+        List<Node> uses = Uses.of(arguments.at(position));
         // Where the script also looks at the value, a test only asks whether the argument is there.
         for (Node use : uses) {
             if (!isTakenForBoolean(use) && !Uses.isConverted(use)) {
@@ -41,9 +39,11 @@ final class AlwaysTrueRule implements Rule {
         for (Node use : uses) {
             // In "force or x" the left side is a use of its own.
             if (isTakenForBoolean(use) && !(use.is(Kind.BINARY, "or") && uses.contains(use.child(0)))) {
-                findings.error(
+                findings.add(
+                        !arguments.isReadAsWhole(),
                         use.is(Kind.BINARY) ? use.child(1) : use,
-                        label + " arrives as the string '1' or '0'. In Lua both are true, as is 0, and neither equals"
+                        arguments.label(position)
+                                + " arrives as the string '1' or '0'. In Lua both are true, as is 0, and neither equals"
                                 + " true or false. Compare it with '1'.");
             }
         }

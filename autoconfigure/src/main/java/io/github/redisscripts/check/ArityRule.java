@@ -44,7 +44,7 @@ final class ArityRule implements Rule {
         for (Map.Entry<Double, List<Node>> uses : untested.entrySet()) {
             double position = uses.getKey();
             if (position < optionalFrom) {
-                boolean needed = uses.getValue().stream().anyMatch(ArityRule::needsValue);
+                boolean needed = uses.getValue().stream().anyMatch(use -> use.isReachable() && needsValue(use));
                 for (Node place : entries.byPosition().getOrDefault(position, List.of())) {
                     findings.add(needed, place, message(entries, position));
                 }
@@ -61,18 +61,21 @@ final class ArityRule implements Rule {
         if (parent.is(Kind.RETURN) || parent != use.parent()) {
             return parent.is(Kind.RETURN) && !parent.isInFunction();
         }
+        Node other = Uses.comparedWith(use);
+        if (other != null) {
+            // No reply is nil, but anything else might be, or might stand for an option that is off.
+            return other.callsCommand();
+        }
         if (parent.is(Kind.CALL)) {
             Node function = parent.child(0).origin();
-            return use.isReachable()
-                    && function.is(Kind.INDEX)
+            return function.is(Kind.INDEX)
                     && function.child(0).origin().is(Kind.NAME)
                     && function.child(0).origin().variable() == null;
         }
-        return use.isReachable()
-                && (parent.is(Kind.BINARY)
-                        || parent.is(Kind.UNARY)
-                        || parent.parent().is(Kind.FOR)
-                        || (use.index() == 0 && (parent.is(Kind.INDEX) || parent.is(Kind.METHOD_CALL))));
+        return parent.is(Kind.BINARY)
+                || parent.is(Kind.UNARY)
+                || parent.parent().is(Kind.FOR)
+                || (use.index() == 0 && (parent.is(Kind.INDEX) || parent.is(Kind.METHOD_CALL)));
     }
 
     private static String message(Entries entries, double position) {

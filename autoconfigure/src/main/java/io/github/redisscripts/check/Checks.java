@@ -28,7 +28,7 @@ public final class Checks {
 
     private Checks() {}
 
-    /** The problems of one method, rule by rule. The contract's reply form must not be {@code AUTO}. */
+    /** The problems of one method, rule by rule. While its reply form is {@code AUTO}, returns are not checked. */
     public static List<Problem> run(
             MethodContract contract, LuaScript script, Target target, boolean warningsAsErrors) {
         List<Problem> problems = new ArrayList<>();

@@ -76,7 +76,7 @@ final class GlobalRule implements Rule {
                         "Redis lets no script set a global variable. Declare it: local " + (function ? "function " : "")
                                 + name + ".");
             } else if (name.equals("print")) {
-                findings.warning(fault, "Redis has had no print since 6.2.7. Use redis.log.");
+                findings.warning(fault, "Redis 6.2 has print, but Redis 7 does not. Use redis.log.");
             } else if (locals.contains(name)) {
                 findings.error(
                         fault,

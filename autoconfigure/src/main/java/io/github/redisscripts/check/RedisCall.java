@@ -28,7 +28,7 @@ record RedisCall(Node node, String name, @Nullable Command command) {
     }
 
     static @Nullable RedisCall of(Node node) {
-        if (node.size() < 2 || !(node.callsRedis("call") || node.callsRedis("pcall"))) {
+        if (node.size() < 2 || !node.callsCommand()) {
             return null;
         }
         String name = word(node, 0);
@@ -75,9 +75,7 @@ record RedisCall(Node node, String name, @Nullable Command command) {
             if (where instanceof Command.Range range) {
                 add(range.first(), range.last() < 0 ? size() + range.last() : range.last(), range.step(), keys);
             } else if (where instanceof Command.Counted counted && counted.position() < size()) {
-                Double count = argument(counted.position()).number();
-                int last = counted.position() + (count == null ? 0 : (int) Math.min(count, size()));
-                add(counted.position() + 1, last, 1, keys);
+                add(counted.position() + 1, counted.position() + count(counted.position()), 1, keys);
             } else if (where instanceof Command.After after) {
                 int word = after.from();
                 while (word < size() && !word(word).equals(after.word())) {
@@ -87,6 +85,14 @@ record RedisCall(Node node, String name, @Nullable Command command) {
             }
         }
         return keys;
+    }
+
+    private int count(int position) {
+        Double number = argument(position).number();
+        if (number != null) {
+            return (int) Math.min(number, size());
+        }
+        return word(position).matches("\\d{1,3}") ? Integer.parseInt(word(position)) : 0;
     }
 
     private void add(int first, int last, int step, List<Node> keys) {

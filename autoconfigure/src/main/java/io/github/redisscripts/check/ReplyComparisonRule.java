@@ -23,7 +23,8 @@ final class ReplyComparisonRule implements Rule {
     @Override
     public void check(Subject subject, Findings findings) {
         for (Node comparison : subject.script().all(Kind.BINARY)) {
-            for (Node operand : comparison.children()) {
+            for (int side = 0; side < 2; side++) {
+                Node operand = comparison.child(side);
                 Node other = Uses.comparedWith(operand);
                 if (other != null && other.is(Kind.STRING)) {
                     checkStatus(operand, findings);

@@ -1,14 +1,10 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.ResultSpec;
-import io.github.redisscripts.contract.StatusSpec;
-import io.github.redisscripts.contract.ValueType;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Result.Shape;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +23,14 @@ final class ReplyShapeRule implements Rule {
     @Override
     public void check(Subject subject, Findings findings) {
         ResultSpec spec = subject.contract().result();
+        TupleFit tuples = new TupleFit(spec);
         for (Returned returned : subject.returns()) {
             if (returned.shape() == Shape.ERROR || isUncertainTable(returned)) {
                 continue;
             }
-            if (!checkLosses(returned, spec, findings)) {
-                String misfit = returned.tuple() ? asTuple(returned, spec) : asBare(returned, spec);
+            boolean ignored = returned.tuple() && tuples.ignoresPayload(returned);
+            if (!checkLosses(returned, ignored, findings)) {
+                String misfit = returned.tuple() ? tuples.misfit(returned) : asBare(returned, spec);
                 if (misfit != null) {
                     findings.add(returned.isCertain(), returned.node(), misfit);
                 }
@@ -52,7 +50,7 @@ final class ReplyShapeRule implements Rule {
     }
 
     /** Reports what Redis drops on the way, and says whether there was any. */
-    private static boolean checkLosses(Returned returned, ResultSpec spec, Findings findings) {
+    private static boolean checkLosses(Returned returned, boolean payloadIgnored, Findings findings) {
         if (returned.shape() == Shape.FIELDS) {
             findings.add(
                     returned.isCertain(),
@@ -61,14 +59,17 @@ final class ReplyShapeRule implements Rule {
                             + " return cjson.encode(...) to a @Json type.");
             return true;
         }
-        boolean proven = returned.isCertain() && !(returned.tuple() && ignoresPayload(returned, spec));
+
         Deque<Node> pending = new ArrayDeque<>(
                 returned.shape() == Shape.ARRAY ? List.of(returned.result().value()) : List.of(returned.node()));
         while (!pending.isEmpty()) {
             Node value = pending.remove();
             Double number = value.number();
             if (number != null && number != Math.rint(number)) {
-                findings.add(proven, value, "Redis cuts the fraction from a number. Return it as a string.");
+                findings.add(
+                        !payloadIgnored && returned.isCertain(),
+                        value,
+                        "Redis cuts the fraction from a number. Return it as a string.");
                 return true;
             }
             List<Node> elements = value.is(Kind.TABLE) ? Returned.elementsOf(value) : List.of();
@@ -76,7 +77,7 @@ final class ReplyShapeRule implements Rule {
                 if (elements.get(i).origin().is(Kind.NIL)
                         && !elements.get(i + 1).origin().is(Kind.NIL)) {
                     findings.add(
-                            proven,
+                            !payloadIgnored && returned.isCertain(),
                             elements.get(i),
                             "Redis ends an array at the first nil, so what follows is lost. Write false for a gap.");
                     return true;
@@ -85,70 +86,6 @@ final class ReplyShapeRule implements Rule {
             pending.addAll(elements);
         }
         return false;
-    }
-
-    private static boolean ignoresPayload(Returned returned, ResultSpec spec) {
-        if (returned.status() instanceof StatusSpec.Variant variant) {
-            return variant.type().raw().getRecordComponents().length == 0;
-        }
-        return returned.status() != null
-                || spec.kind() == ResultSpec.Kind.VOID
-                || spec.value().is(Void.class);
-    }
-
-    private static @Nullable String asTuple(Returned returned, ResultSpec spec) {
-        boolean scriptResult = spec.kind() == ResultSpec.Kind.SCRIPT_RESULT;
-        if (returned.shape() == Shape.NOTHING && spec.acceptsNil() && !scriptResult) {
-            return null;
-        }
-        if (returned.elements().isEmpty()) {
-            return "The method expects a tuple, {code, payload...}. Return one"
-                    + (returned.shape() == Shape.SCALAR && !scriptResult ? ", or set reply = Reply.EITHER." : ".");
-        }
-        Node first = returned.codeNode().origin();
-        if (first.is(Kind.TABLE) || first.is(Kind.NIL) || first.is(Kind.FALSE)) {
-            return first.field("ok") != null || first.field("err") != null
-                    ? null
-                    : "A tuple starts with its code, a number or a string. Put that first.";
-        }
-        if (scriptResult && returned.status() == null && returned.code() instanceof String) {
-            return "The code of a ScriptResult is a number. Return one, or declare a @Status type.";
-        }
-        if (ignoresPayload(returned, spec)) {
-            return null;
-        }
-        if (returned.status() instanceof StatusSpec.Variant variant) {
-            List<ValueType> components = new ArrayList<>();
-            for (RecordComponent component : variant.type().raw().getRecordComponents()) {
-                components.add(variant.type().component(component));
-            }
-            return payload(returned, variant.label(), components, false);
-        }
-        boolean value = returned.code() != null
-                && (scriptResult
-                        || (spec.kind() == ResultSpec.Kind.VALUE
-                                && returned.code().equals(0L)));
-        return value ? payload(returned, spec.value().toString(), List.of(spec.value()), spec.optional()) : null;
-    }
-
-    private static @Nullable String payload(Returned returned, String name, List<ValueType> types, boolean optional) {
-        List<Node> payload = returned.elements().subList(1, returned.elements().size());
-        int least = 0;
-        while (least < payload.size()
-                && payload.get(least).isConstant()
-                && !payload.get(least).origin().is(Kind.NIL)) {
-            least++;
-        }
-        int required = optional ? 0 : types.size();
-        while (required > 0 && Fit.mayBeMissing(types.get(required - 1))) {
-            required--;
-        }
-        boolean open = returned.elements().get(payload.size()).mayExpand();
-        if (least > types.size() || (payload.size() < required && !open)) {
-            return name + " takes " + Prose.count(types.size(), "element") + " after the code, and this has "
-                    + payload.size() + ". Change one to match the other.";
-        }
-        return null;
     }
 
     private static @Nullable String asBare(Returned returned, ResultSpec spec) {

@@ -31,7 +31,7 @@ record Returned(
 
     static List<Returned> in(LuaScript script, ResultSpec spec) {
         List<Returned> all = new ArrayList<>();
-        for (Result result : script.results()) {
+        for (Result result : spec.reply() == Reply.AUTO ? List.<Result>of() : script.results()) {
             Shape shape = result.shape();
             if (shape == Shape.UNKNOWN) {
                 continue;

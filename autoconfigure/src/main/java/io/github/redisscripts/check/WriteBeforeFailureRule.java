@@ -42,7 +42,7 @@ final class WriteBeforeFailureRule implements Rule {
                     before.add(write);
                 }
             }
-            if (failure.status() instanceof StatusSpec.Raised raised && !isUndone(before, exit)) {
+            if (failure.status() instanceof StatusSpec.Raised raised && !isDeliberate(before, exit)) {
                 for (RedisCall write : before) {
                     if (isUntested(write)) {
                         findings.warning(
@@ -79,15 +79,14 @@ final class WriteBeforeFailureRule implements Rule {
         return last.is(Kind.RETURN) || last.is(Kind.BREAK);
     }
 
-    // A write beside the return, after others on the way there, is taken to undo them.
-    private static boolean isUndone(List<RedisCall> writes, Node exit) {
-        boolean inside = false;
-        boolean outside = false;
+    // A write in the very branch that fails is meant to stay: it undoes the others, or it records the refusal.
+    private static boolean isDeliberate(List<RedisCall> writes, Node exit) {
         for (RedisCall write : writes) {
-            inside |= exit.parent().contains(write.node());
-            outside |= !exit.parent().contains(write.node());
+            if (exit.parent().parent().is(Kind.IF) && exit.parent().contains(write.node())) {
+                return true;
+            }
         }
-        return inside && outside;
+        return false;
     }
 
     private static boolean isUntested(RedisCall write) {

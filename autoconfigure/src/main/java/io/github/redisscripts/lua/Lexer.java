@@ -14,6 +14,14 @@ final class Lexer {
     private static final String ESCAPES = "abfnrtv";
     private static final String ESCAPED = "\007\b\f\n\r\t\013";
 
+    private static final boolean[] IN_WORD = new boolean[256];
+
+    static {
+        for (int c = 0; c < IN_WORD.length; c++) {
+            IN_WORD[c] = isLetter(c) || isDigit(c);
+        }
+    }
+
     private final Source source;
     private final String code;
     private final char[] chars;
@@ -208,8 +216,14 @@ final class Lexer {
     }
 
     private Token quoted(int quote) throws InvalidLuaException {
-        StringBuilder value = new StringBuilder();
-        position++;
+        int plain = ++position;
+        while (position < chars.length
+                && chars[position] != quote
+                && chars[position] != '\\'
+                && chars[position] != '\n') {
+            position++;
+        }
+        StringBuilder value = new StringBuilder(code.substring(plain, position));
         for (int c = at(position); c != quote; c = at(position)) {
             if (c < 0 || c == '\n' || (c == '\\' && at(position + 1) < 0)) {
                 throw source.syntaxError(
@@ -262,9 +276,11 @@ final class Lexer {
     }
 
     private void skipWord() {
-        while (position < chars.length && (isLetter(chars[position]) || isDigit(chars[position]))) {
-            position++;
+        int end = position;
+        while (end < chars.length && IN_WORD[chars[end]]) {
+            end++;
         }
+        position = end;
     }
 
     private boolean take(char expected) {

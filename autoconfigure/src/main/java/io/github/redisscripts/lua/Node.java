@@ -15,7 +15,7 @@ public final class Node {
     private final int start;
     private final int end;
     private final String text;
-    private final List<Node> children;
+    private final Node[] children;
     private Node parent = this;
     private int index;
 
@@ -24,17 +24,16 @@ public final class Node {
 
     @Nullable Variable variable;
 
-    Node(Kind kind, int start, int end, String text, List<Node> children, Body body) {
+    Node(Kind kind, int start, int end, String text, Node[] children, Body body) {
         this.body = body;
         this.kind = kind;
         this.start = start;
         this.end = end;
         this.text = text;
         this.children = children;
-        for (int i = 0; i < children.size(); i++) {
-            Node child = children.get(i);
-            child.parent = this;
-            child.index = i;
+        for (int i = 0; i < children.length; i++) {
+            children[i].parent = this;
+            children[i].index = i;
         }
     }
 
@@ -65,15 +64,15 @@ public final class Node {
     }
 
     public List<Node> children() {
-        return children;
+        return List.of(children);
     }
 
     public int size() {
-        return children.size();
+        return children.length;
     }
 
     public Node child(int position) {
-        return children.get(position);
+        return children[position];
     }
 
     /** The script's outermost block is its own parent. */
@@ -149,11 +148,7 @@ public final class Node {
     public boolean mayExpand() {
         return kind == Kind.VARARG
                 || kind == Kind.METHOD_CALL
-                || (kind == Kind.CALL
-                        && !calls("tonumber")
-                        && !calls("tostring")
-                        && !callsRedis("call")
-                        && !callsRedis("pcall"));
+                || (kind == Kind.CALL && !calls("tonumber") && !calls("tostring") && !callsCommand());
     }
 
     /** The expression that gave it its value, looking through parentheses and locals that are never reassigned. */
@@ -198,7 +193,25 @@ public final class Node {
 
     /** Whether it calls {@code redis.function}, or {@code server.function} as Valkey also spells it. */
     public boolean callsRedis(String function) {
-        return kind == Kind.CALL && (child(0).isMember("redis", function) || child(0).isMember("server", function));
+        return redisFunction().equals(function);
+    }
+
+    /** Whether it is a {@code redis.call} or a {@code redis.pcall}. */
+    public boolean callsCommand() {
+        String function = redisFunction();
+        return function.equals("call") || function.equals("pcall");
+    }
+
+    private String redisFunction() {
+        Node function = kind == Kind.CALL ? child(0).origin() : null;
+        if (function == null || function.kind != Kind.INDEX) {
+            return "";
+        }
+        Node library = function.child(0).origin();
+        Node member = function.child(1).origin();
+        return member.kind == Kind.STRING && (library.isGlobal("redis") || library.isGlobal("server"))
+                ? member.text
+                : "";
     }
 
     /** The value of a table constructor's field, or null. */

@@ -7,6 +7,7 @@ import java.util.List;
 final class Parser {
 
     private static final int MAX_DEPTH = 200;
+    private static final Node[] NO_NODES = {};
     private static final int HIDDEN_LOOP_VARIABLES = 3;
 
     private final Source source;
@@ -110,7 +111,7 @@ final class Parser {
             }
         }
         lexer.advance();
-        return node(Kind.ASSIGNMENT, start, "", List.of(list, expressionList()));
+        return node(Kind.ASSIGNMENT, start, "", list, expressionList());
     }
 
     private Node local(int start) throws InvalidLuaException {
@@ -121,14 +122,14 @@ final class Parser {
             Variable variable = declare(name);
             Node function = function(start, false);
             variable.initializer = function;
-            return node(Kind.LOCAL, start, "", List.of(names, list(start, List.of(function))));
+            return node(Kind.LOCAL, start, "", names, list(start, List.of(function)));
         }
         Node names = declarations();
         Node values = take(Token.ASSIGN) ? expressionList() : list(lexer.previousEnd(), List.of());
         for (int i = 0; i < names.size(); i++) {
             declare(names.child(i)).initializer = i < values.size() ? values.child(i) : null;
         }
-        return node(Kind.LOCAL, start, "", List.of(names, values));
+        return node(Kind.LOCAL, start, "", names, values);
     }
 
     private Node conditional(int start) throws InvalidLuaException {
@@ -174,7 +175,7 @@ final class Parser {
         Node body = loopBlock();
         scopes.leaveBlock(mark);
         close(Token.END, Token.FOR, start);
-        return node(Kind.FOR, start, numeric ? "=" : "in", List.of(names, values, body));
+        return node(Kind.FOR, start, numeric ? "=" : "in", names, values, body);
     }
 
     private Node whileLoop(int start) throws InvalidLuaException {
@@ -183,7 +184,7 @@ final class Parser {
         expect(Token.DO);
         Node body = loopBlock();
         close(Token.END, Token.WHILE, start);
-        return node(Kind.WHILE, start, "", List.of(condition, body));
+        return node(Kind.WHILE, start, "", condition, body);
     }
 
     private Node repeatLoop(int start) throws InvalidLuaException {
@@ -195,7 +196,7 @@ final class Parser {
         close(Token.UNTIL, Token.REPEAT, start);
         Node condition = expression(0);
         scopes.leaveBlock(mark);
-        return node(Kind.REPEAT, start, "", List.of(body, condition));
+        return node(Kind.REPEAT, start, "", body, condition);
     }
 
     private Node functionStatement(int start) throws InvalidLuaException {
@@ -210,7 +211,7 @@ final class Parser {
         }
         Node targets = list(target.start(), List.of(target));
         Node values = list(start, List.of(function(start, method)));
-        return node(Kind.ASSIGNMENT, start, Token.FUNCTION.text, List.of(targets, values));
+        return node(Kind.ASSIGNMENT, start, Token.FUNCTION.text, targets, values);
     }
 
     private Node doBlock(int start) throws InvalidLuaException {
@@ -254,7 +255,7 @@ final class Parser {
         Node body = statements();
         close(Token.END, Token.FUNCTION, start);
         scopes.leaveFunction();
-        return node(Kind.FUNCTION, start, "", List.of(list, body));
+        return node(Kind.FUNCTION, start, "", list, body);
     }
 
     private Node expressionList() throws InvalidLuaException {
@@ -280,13 +281,13 @@ final class Parser {
         Node left;
         if (token == Token.NOT || token == Token.MINUS || token == Token.LENGTH) {
             lexer.advance();
-            left = node(Kind.UNARY, start, token.text, List.of(expression(Token.UNARY_PRIORITY)));
+            left = node(Kind.UNARY, start, token.text, expression(Token.UNARY_PRIORITY));
         } else {
             left = operand();
         }
         for (Token operator = lexer.token(); operator.left > priority; operator = lexer.token()) {
             lexer.advance();
-            left = node(Kind.BINARY, start, operator.text, List.of(left, expression(operator.right)));
+            left = node(Kind.BINARY, start, operator.text, left, expression(operator.right));
         }
         depth--;
         return left;
@@ -351,7 +352,7 @@ final class Parser {
             return expression(0);
         }
         expect(Token.ASSIGN);
-        return node(Kind.FIELD, start, "", List.of(key, expression(0)));
+        return node(Kind.FIELD, start, "", key, expression(0));
     }
 
     private Node suffixed() throws InvalidLuaException {
@@ -362,7 +363,7 @@ final class Parser {
                     lexer.advance();
                     node = member(node);
                 }
-                case OPEN_BRACKET -> node = node(Kind.INDEX, node.start(), "", List.of(node, bracketed()));
+                case OPEN_BRACKET -> node = node(Kind.INDEX, node.start(), "", node, bracketed());
                 case COLON -> {
                     lexer.advance();
                     String method = lexer.text();
@@ -388,7 +389,7 @@ final class Parser {
         }
         Node inner = expression(0);
         close(Token.CLOSE_PAREN, Token.OPEN_PAREN, start);
-        return node(Kind.PARENTHESES, start, "", List.of(inner));
+        return node(Kind.PARENTHESES, start, "", inner);
     }
 
     private Node call(Kind kind, Node callee, String method) throws InvalidLuaException {
@@ -417,7 +418,7 @@ final class Parser {
     }
 
     private Node member(Node table) throws InvalidLuaException {
-        return node(Kind.INDEX, table.start(), "", List.of(table, name(Kind.STRING)));
+        return node(Kind.INDEX, table.start(), "", table, name(Kind.STRING));
     }
 
     private Node bracketed() throws InvalidLuaException {
@@ -464,7 +465,7 @@ final class Parser {
     private Node leaf(Kind kind, String text) throws InvalidLuaException {
         int start = lexer.start();
         lexer.advance();
-        return node(kind, start, text, List.of());
+        return node(kind, start, text, NO_NODES);
     }
 
     private Node list(int start, List<Node> items) {
@@ -472,6 +473,10 @@ final class Parser {
     }
 
     private Node node(Kind kind, int start, String text, List<Node> children) {
+        return node(kind, start, text, children.toArray(NO_NODES));
+    }
+
+    private Node node(Kind kind, int start, String text, Node... children) {
         return tree.add(new Node(kind, start, lexer.previousEnd(), text, children, scopes.body()));
     }
 

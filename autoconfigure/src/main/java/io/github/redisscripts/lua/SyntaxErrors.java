@@ -94,7 +94,7 @@ final class SyntaxErrors {
             return " A comment starts with --, and Lua 5.1 divides to an integer with math.floor(a / b).";
         }
         if (startsWith("&") || startsWith("|") || startsWith("~")) {
-            return " Lua 5.1 has no bitwise operators. Use bit.band, bit.bor or bit.bxor.";
+            return " Lua 5.1 has no bitwise operators. Use 'and' or 'or' for logic, and bit.band or bit.bor for bits.";
         }
         if (lexer.token() == Token.ASSIGN) {
             return " To compare, write ==.";

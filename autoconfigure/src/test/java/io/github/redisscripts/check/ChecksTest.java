@@ -1,0 +1,123 @@
+package io.github.redisscripts.check;
+
+import static io.github.redisscripts.check.Target.STANDALONE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisscripts.contract.ContractReader;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.InvalidLuaException;
+import io.github.redisscripts.lua.Lua;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.ScriptGenerator;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.FileSystemResource;
+
+class ChecksTest {
+
+    @Test
+    void allProblemsAreReportedEachInItsOwnFile(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("stock.lua"), """
+                local function stock()
+                \treturn tonumber(redis.call('GET', KEY[1]) or '0')
+                end
+                """);
+        Path file = Files.writeString(folder.resolve("buy.lua"), """
+                --- @include "stock"
+                local wanted = tonumber(ARGV.quantity)
+                if stock() < wanted then return {201, stock()} end
+                redis.call('SADD', KEYS.buyers, '买家:' .. ARGV.usr)
+                redis.call('HSET', KEYS.stock, '%s', ARGV[3], '%s')
+                return {0}
+                """.formatted("a".repeat(150), "b".repeat(150)));
+        LuaScript script = LuaScript.read(new FileSystemResource(file), "scripts/sale/buy.lua");
+
+        Golden.assertMatches(
+                "several-problems", Checks.run(Checked.contract(Signatures.class, "buy"), script, STANDALONE, false));
+    }
+
+    @Test
+    void eachKindOfFaultHasItsOwnRemedy() throws Exception {
+        List<Problem> problems = new ArrayList<>();
+        for (String line : """
+                spread return {KEYS[0], ARGV.user, ARGV.tags}
+                plain local args = ARGV return {KEYS.other, args.user, ARGV[2]}
+                keyless if true then local a = 1 end return a
+                keyless local reply = redis.call('GET', 'a') return reply == nil
+                create return ARGV and 'DONE' or {0}
+                restock return KEYS[1] and {300} or 0
+                count return KEYS and nil or ARGV and {1, nil, 2} or 1.5
+                run return -1
+                peek return tonumber(KEYS[1])
+                misspeltRule return 1
+                """.lines().toList()) {
+            String[] fields = line.split(" ", 2);
+            problems.addAll(Checked.problems(fields[0], STANDALONE, fields[1]));
+        }
+
+        Golden.assertMatches("remedies", problems);
+    }
+
+    @Test
+    void uncheckedSwitchesOffOnlyTheRulesItNames() throws Exception {
+        assertThat(Checked.problems("lenient", STANDALONE, "total = ARGV[1] + 1"))
+                .extracting(Problem::rule)
+                .containsExactly("arity");
+    }
+
+    @Test
+    void warningsCanBeErrors() throws Exception {
+        MethodContract peek = Checked.contract(Signatures.class, "peek");
+
+        assertThat(Checks.run(peek, Lua.parse("return 1"), STANDALONE, false))
+                .extracting(Problem::level)
+                .containsExactly(Problem.Level.WARNING);
+        assertThat(Checks.run(peek, Lua.parse("return 1"), STANDALONE, true))
+                .extracting(Problem::level)
+                .containsExactly(Problem.Level.ERROR);
+    }
+
+    @Test
+    void anyScriptThatCompilesCanBeChecked() {
+        List<MethodContract> contracts = ContractReader.scriptMethods(Signatures.class).stream()
+                .map(method -> Checked.contract(Signatures.class, method.getName()))
+                .toList();
+        Set<String> rules = new HashSet<>();
+        for (int seed = 0; seed < 3_000; seed++) {
+            byte[] code =
+                    new ScriptGenerator(seed * 0x9E3779B97F4A7C15L).script().getBytes(ISO_8859_1);
+            try {
+                Target target = List.of(Target.values()).get(seed % 3);
+                for (Problem problem :
+                        Checks.run(contracts.get(seed / 3 % contracts.size()), Lua.parse(code), target, false)) {
+                    assertThat(problem.report())
+                            .contains(
+                                    "[" + problem.rule() + "]",
+                                    problem.message().lines().findFirst().orElseThrow());
+                    rules.add(problem.rule());
+                }
+            } catch (InvalidLuaException ex) {
+                rules.add(ex.rule());
+            }
+        }
+
+        assertThat(rules).hasSizeGreaterThan(12);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {" + ARGV[1]", " or ARGV[2]", " and KEYS[1]", " == nil", ".a", "()", ":a()"})
+    void aLongChainOverflowsNoStack(String link) throws Exception {
+        assertThat(Checked.problems("plain", STANDALONE, "return ARGV[9] + missing" + link.repeat(30_000)))
+                .extracting(Problem::rule)
+                .contains("global");
+    }
+}
