@@ -151,6 +151,10 @@ public final class RedisServer implements AutoCloseable {
         return statistics.isEmpty() ? 0 : Long.parseLong(statistics.substring(6, statistics.indexOf(',')));
     }
 
+    public boolean isRunning() {
+        return process.isAlive();
+    }
+
     /** Kills the process, as a crash would. */
     public void stop() {
         if (process != null) {
