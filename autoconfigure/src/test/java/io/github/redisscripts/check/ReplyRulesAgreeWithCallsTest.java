@@ -1,0 +1,108 @@
+package io.github.redisscripts.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.RedisScriptException;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.codec.JsonFormat;
+import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Lua;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.ResolvableType;
+import redis.clients.jedis.Jedis;
+
+/** An error about a return is true only if the reply that Redis makes of it cannot be decoded. */
+class ReplyRulesAgreeWithCallsTest {
+
+    // No fraction, inner nil, named field or stray negative code: those decode well, to the wrong value.
+    private static final List<String> VALUES = List.of(
+            "nil",
+            "false",
+            "true",
+            "0",
+            "1",
+            "2",
+            "-2",
+            "100",
+            "200",
+            "300",
+            "''",
+            "'0'",
+            "'1'",
+            "'1.5'",
+            "'OK'",
+            "'CLOSED'",
+            "'{}'",
+            "{ok = 'OK'}",
+            "{}",
+            "{0}",
+            "ARGV[1]",
+            "redis.call('DBSIZE')");
+
+    private static final Conversions CONVERSIONS = new Conversions() {
+        private final JsonFormat json = new JsonFormat();
+
+        @Override
+        public Function<Object, String> writer(ResolvableType type) {
+            return null;
+        }
+
+        @Override
+        public Function<String, Object> reader(ResolvableType type) {
+            return null;
+        }
+
+        @Override
+        public JsonFormat json() {
+            return json;
+        }
+    };
+
+    private static List<String> scripts() {
+        List<String> scripts = new ArrayList<>();
+        for (String value : VALUES) {
+            for (String form : List.of("?", "{?}", "{0, ?}", "{100, ?}", "{200, ?}", "{0, 1, ?}", "{200, 1, 'a', ?}")) {
+                scripts.add("return " + form.replace("?", value));
+            }
+        }
+        return scripts;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "buy", "deduct", "restock", "release", "create", "migrate", "find", "raw", "count", "score", "price",
+                "test", "run", "list", "json"
+            })
+    void eachErrorIsACallThatFails(String method) throws Exception {
+        MethodContract contract = Checked.contract(Signatures.class, method);
+        ReplyDecoder decoder = new ReplyDecoder(contract.result(), method, CONVERSIONS, problem -> {
+            throw new AssertionError(problem);
+        });
+        int errors = 0;
+        try (Jedis redis = RedisServer.shared().connect()) {
+            for (String script : scripts()) {
+                if (Checks.run(contract, Lua.parse(script), Target.STANDALONE, false).stream()
+                        .anyMatch(problem ->
+                                Set.of("reply-shape", "unmapped-status").contains(problem.rule()))) {
+                    Object reply = redis.eval(script.getBytes(UTF_8));
+                    assertThat(catchThrowable(() -> decoder.decode(reply)))
+                            .as(script)
+                            .isInstanceOf(RedisScriptException.class);
+                    errors++;
+                }
+            }
+        }
+
+        assertThat(errors).isPositive();
+    }
+}
