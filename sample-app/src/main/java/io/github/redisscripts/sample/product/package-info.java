@@ -1,0 +1,5 @@
+/** Product details in a hash. */
+@NullMarked
+package io.github.redisscripts.sample.product;
+
+import org.jspecify.annotations.NullMarked;

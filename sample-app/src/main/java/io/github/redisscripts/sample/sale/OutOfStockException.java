@@ -1,0 +1,4 @@
+package io.github.redisscripts.sample.sale;
+
+/** The stock is smaller than what was asked for. */
+public class OutOfStockException extends RuntimeException {}

@@ -1,0 +1,4 @@
+package io.github.redisscripts.sample.sale;
+
+/** The sale has ended, or was never opened. */
+public class SaleClosedException extends RuntimeException {}
