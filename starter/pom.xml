@@ -11,6 +11,7 @@
 
   <artifactId>redis-scripts-spring-boot-starter</artifactId>
   <name>Redis Scripts Starter</name>
+  <description>Redis Lua scripts as typed Java methods, with Spring Data Redis and Lettuce</description>
 
   <dependencies>
     <dependency>
