@@ -23,6 +23,7 @@ import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.FileSystemUtils;
 
 /** A real application context with the auto-configuration, for the interfaces that a test names. */
@@ -107,7 +108,7 @@ public final class App implements AutoCloseable {
 
     private void declare(Class<?> type) {
         for (Method method : type.getMethods()) {
-            Lua lua = method.getAnnotation(Lua.class);
+            Lua lua = AnnotatedElementUtils.findMergedAnnotation(method, Lua.class);
             if (lua != null) {
                 file(method.getName() + ".lua", lua.value());
             }

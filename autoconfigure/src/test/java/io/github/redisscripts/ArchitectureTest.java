@@ -1,0 +1,75 @@
+package io.github.redisscripts;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    private static final String ROOT = "io.github.redisscripts";
+    private static final JavaClasses LIBRARY = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
+
+    /** What each package may use of ours, beside itself. */
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "root", List.of(),
+            "lua", List.of(),
+            "contract", List.of("root"),
+            "check", List.of("root", "contract", "lua"),
+            "codec", List.of("root", "contract"),
+            "redis", List.of("root"),
+            "invoke", List.of("root", "lua", "contract", "check", "codec", "redis"),
+            "test", List.of("root", "lua", "contract", "check", "codec", "redis", "invoke"),
+            "actuate", List.of("root", "invoke", "redis"),
+            "autoconfigure",
+                    List.of("root", "lua", "contract", "check", "codec", "redis", "invoke", "test", "actuate"));
+
+    @Test
+    void dependenciesRunOneWay() {
+        assertThat(LIBRARY).isNotEmpty().allSatisfy(type -> {
+            String own = layerOf(type);
+            assertThat(MAY_USE).containsKey(own);
+            assertThat(type.getDirectDependenciesFromSelf())
+                    .filteredOn(dependency ->
+                            dependency.getTargetClass().getPackageName().startsWith(ROOT))
+                    .filteredOn(
+                            dependency -> !layerOf(dependency.getTargetClass()).equals(own))
+                    .allMatch(dependency -> MAY_USE.get(own).contains(layerOf(dependency.getTargetClass())));
+        });
+    }
+
+    @Test
+    void onlyActuateAndAutoconfigureUseSpringBoot() {
+        onlyIn("org.springframework.boot..", ROOT + ".actuate", ROOT + ".autoconfigure");
+    }
+
+    @Test
+    void onlyRedisTouchesLettuce() {
+        onlyIn("io.lettuce..", ROOT + ".redis");
+        onlyIn("io.netty..", ROOT + ".redis");
+    }
+
+    private static void onlyIn(String library, String... packages) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(LIBRARY);
+    }
+
+    private static String layerOf(JavaClass type) {
+        return type.getPackageName().equals(ROOT)
+                ? "root"
+                : type.getPackageName().substring(ROOT.length() + 1);
+    }
+}

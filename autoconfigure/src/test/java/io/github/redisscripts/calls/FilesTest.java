@@ -1,0 +1,175 @@
+package io.github.redisscripts.calls;
+
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.ScriptFailedException;
+import io.github.redisscripts.invoke.ScriptCatalog;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FilesTest extends ContractTest {
+
+    private static final String MAIN = "-- 扣减库存\n--- @include \"lib/add\"\nreturn {add(KEYS.key, ARGV.n), [[a\nb]]}\n";
+    private static final String INCLUDED =
+            "-- 增加\nlocal function add(key, n)\n  return redis.call('INCRBY', key, n)\nend\n";
+
+    record Sum(long total, String text) {}
+
+    @RedisScript(unchecked = "read-only")
+    interface Adder {
+        Sum addUp(@Key String key, @Arg String n);
+    }
+
+    @TempDir
+    Path folder;
+
+    static Stream<Named<Function<String, byte[]>>> savings() {
+        return Stream.of(
+                Named.of("clean", text -> text.getBytes(UTF_8)),
+                Named.of("CRLF", text -> text.replace("\n", "\r\n").getBytes(UTF_8)),
+                Named.of("BOM", text -> ("\uFEFF" + text).getBytes(UTF_8)),
+                Named.of("no final newline", text -> text.strip().getBytes(UTF_8)),
+                Named.of("GBK", text -> text.getBytes(Charset.forName("GBK"))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("savings")
+    void savedAnyWayInAFolder(Function<String, byte[]> save) {
+        assertWorks(app.file("add_up.lua", save.apply(MAIN))
+                .file("lib/add.lua", save.apply(INCLUDED))
+                .start(Adder.class));
+    }
+
+    @ParameterizedTest
+    @MethodSource("savings")
+    void savedAnyWayInAJar(Function<String, byte[]> save) throws IOException {
+        Path jar = folder.resolve("scripts.jar");
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+            out.putNextEntry(new JarEntry("packed/add-up.lua"));
+            out.write(save.apply(MAIN));
+            out.putNextEntry(new JarEntry("packed/lib/add.lua"));
+            out.write(save.apply(INCLUDED));
+        }
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
+            app.context().setClassLoader(loader);
+            assertWorks(app.with("redis-scripts.location=classpath:packed").start(Adder.class));
+        }
+    }
+
+    private void assertWorks(Adder adder) {
+        assertThat(adder.addUp("key", "2")).isEqualTo(new Sum(2, "a\nb"));
+        assertThatThrownBy(() -> adder.addUp("key", "two"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll("lib/add.lua:3: return redis.call('INCRBY', key, n)", "not an integer");
+    }
+
+    @Test
+    void luaErrorNamesTheIncludedFileAndSaysThatWritesRemain() {
+        Adder adder = app.file(
+                        "addUp.lua",
+                        "redis.call('SET', KEYS.key, ARGV.n)\n--- @include \"broken.lua\"\nreturn {1, 'a'}")
+                .file("broken.lua", "local t = {}\n\nlocal boom = t.missing.field\n")
+                .start(Adder.class);
+        assertThatThrownBy(() -> adder.addUp("key", "written"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll(
+                        "Adder.addUp",
+                        "failed: attempt to index field 'missing'",
+                        "broken.lua:3: local boom = t.missing.field",
+                        "remain")
+                .hasMessageNotContainingAny("user_script", "user_function");
+        assertThat(stored("key")).isEqualTo("written");
+    }
+
+    @Test
+    void shebangStaysFirstAndItsFlagsHold() {
+        assumeRedis7("A #!lua line");
+        Adder adder = app.file("addUp.lua", "\uFEFF#!lua flags=no-writes\r\n" + MAIN)
+                .file("lib/add.lua", INCLUDED)
+                .start(Adder.class);
+        assertThatThrownBy(() -> adder.addUp("key", "2"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll("Write commands are not allowed", "lib/add.lua:3");
+    }
+
+    @Test
+    void scriptThatUsesOnlyPositionsIsSentUnchanged() {
+        String script = "return {redis.call('INCRBY', KEYS[1], ARGV[1]), 'KEYS.key'} -- ARGV.n";
+        Adder adder =
+                app.with("redis-scripts.mode=script").file("addUp.lua", script).start(Adder.class);
+        assertThat(adder.addUp("key", "1")).isEqualTo(new Sum(1, "KEYS.key"));
+        assertThat(app.get(ScriptCatalog.class)
+                        .deployments()
+                        .get(0)
+                        .programs()
+                        .get(0)
+                        .id())
+                .isEqualTo(redis.ask(jedis -> jedis.scriptLoad(script)));
+    }
+
+    @Test
+    void missingFileListsWhatWasTried() {
+        assertThat(app.report(Adder.class))
+                .contains("error [file] Adder.addUp", "Tried addUp.lua, add_up.lua, add-up.lua.");
+    }
+
+    @Test
+    void severalFilesAreAnError() {
+        assertThat(app.file("addUp.lua", "return 1")
+                        .file("add-up.lua", "return 1")
+                        .report(Adder.class))
+                .contains("Several scripts were found: addUp.lua, add-up.lua.");
+    }
+
+    @Test
+    void utf16IsNamed() {
+        assertThat(app.file("addUp.lua", "return 1".getBytes(StandardCharsets.UTF_16))
+                        .report(Adder.class))
+                .contains("addUp.lua", "UTF-16");
+    }
+
+    @Test
+    void missingIncludeIsNamedAtItsLine() {
+        assertThat(app.file("addUp.lua", MAIN).report(Adder.class))
+                .contains("addUp.lua:2: error [file]", "lib/add.lua");
+    }
+
+    @Test
+    void circularIncludeIsNamed() {
+        assertThat(app.file("addUp.lua", MAIN)
+                        .file("lib/add.lua", "--- @include \"../addUp\"")
+                        .report(Adder.class))
+                .containsIgnoringCase("circ")
+                .contains("lib/add.lua:1");
+    }
+
+    @Test
+    void scriptOverTheLimitAfterIncludesIsRefused() {
+        String half = "--" + "x".repeat(600_000) + "\n";
+        assertThat(app.file("addUp.lua", half + MAIN)
+                        .file("lib/add.lua", half + INCLUDED)
+                        .report(Adder.class))
+                .contains("1 MiB");
+    }
+}
