@@ -107,7 +107,10 @@ public final class RedisCluster implements AutoCloseable {
 
     public RedisServer masterOf(String key) {
         int slot = slotOf(key);
-        return masters().stream().filter(node -> serves(node, slot)).findFirst().orElseThrow();
+        return masters().stream()
+                .filter(node -> serves(node, idOf(node), slot))
+                .findFirst()
+                .orElseThrow();
     }
 
     public RedisServer replicaOf(RedisServer master) {
@@ -179,10 +182,11 @@ public final class RedisCluster implements AutoCloseable {
         return node.ask(Jedis::clusterMyId);
     }
 
-    private static boolean serves(RedisServer node, int slot) {
+    /** Whether, as one node sees it, the node with an id serves the slot. */
+    private static boolean serves(RedisServer node, String id, int slot) {
         String own = node.ask(Jedis::clusterNodes)
                 .lines()
-                .filter(line -> line.contains("myself"))
+                .filter(line -> line.startsWith(id))
                 .findFirst()
                 .orElseThrow();
         return Stream.of(own.split(" "))
@@ -222,6 +226,8 @@ public final class RedisCluster implements AutoCloseable {
             Stream.concat(Stream.of(target, source), masters().stream())
                     .distinct()
                     .forEach(node -> node.run(jedis -> jedis.clusterSetSlotNode(slot, id)));
+            // A replica that took over before hearing of it would not claim the slot.
+            nodes().forEach(node -> waitUntil("every node knows the new owner", () -> serves(node, id, slot)));
         }
 
         private List<String> remaining() {

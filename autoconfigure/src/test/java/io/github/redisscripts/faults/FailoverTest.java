@@ -1,0 +1,109 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.RedisSentinel;
+import io.github.redisscripts.servers.RedisServer;
+import io.lettuce.core.ReadFrom;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+
+/** Each test has servers of its own, since it stops some. */
+@ExtendWith(OutputCaptureExtension.class)
+class FailoverTest {
+
+    @Test
+    void clusterServesCallsWithoutAReplicaWithANewShardAndAfterAMasterDies(CapturedOutput output) {
+        try (RedisCluster cluster = RedisCluster.start();
+                App app = new App().with(cluster.property())) {
+            RedisServer master = cluster.masterOf("k");
+            RedisServer lost = cluster.replicaOf(cluster.masterOtherThan(master));
+            lost.stop();
+            Counter counter = app.start(Counter.class);
+            assertThat(output.getOut())
+                    .containsOnlyOnce("Could not load the scripts")
+                    .contains("Could not load the scripts on " + lost.address());
+            assertThat(counter.count("k")).isOne();
+            assertThat(master.calls("eval")).isZero();
+
+            assertThat(counter.count("late")).isOne();
+            RedisServer added = cluster.addMaster();
+            cluster.migrate("late", added).finish();
+            assertThat(counter.count("late")).isEqualTo(2);
+            assertThat(added.calls("eval")).isOne();
+
+            RedisServer heir = cluster.replicaOf(master);
+            cluster.awaitReplication(master);
+            master.stop();
+            // Repeatable, so that it outlasts the moment in which the client has not yet noticed.
+            CompletableFuture<Long> reading = CompletableFuture.supplyAsync(() -> counter.read("k"));
+            waitUntil(
+                    "the client has noticed",
+                    () -> catchThrowable(() -> counter.countBriefly("{k}probe")) instanceof ScriptNotRunException);
+            assertThat(counter.count("k")).isEqualTo(2);
+            assertThat(reading.join()).isBetween(1L, 2L);
+            assertThat(heir.<String>ask(jedis -> jedis.get("k"))).isEqualTo("2");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void sentinelFailoverCostsNoCall(boolean readsFromReplicas) {
+        try (RedisSentinel servers = RedisSentinel.start();
+                App app = new App().with(servers.properties())) {
+            if (readsFromReplicas) {
+                app.lettuce(client -> client.readFrom(ReadFrom.REPLICA_PREFERRED));
+            }
+            Counter counter = app.start(Counter.class);
+            assertThat(counter.count("k")).isOne();
+            servers.awaitReplication();
+            servers.master().stop();
+            waitUntil(
+                    "the client has noticed",
+                    () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException);
+            assertThat(counter.count("k")).isEqualTo(2);
+            assertThat(counter.read("k")).isEqualTo(2);
+            assertThat(servers.replica().<String>ask(jedis -> jedis.get("k"))).isEqualTo("2");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"discovered", "static"})
+    void masterWithReplicaSendsReadsByReadFromAndWritesToTheMaster(String nodes) {
+        try (RedisSentinel servers = RedisSentinel.start();
+                App app = new App().on(servers.master()).lettuce(client -> client.readFrom(ReadFrom.REPLICA))) {
+            RedisServer master = servers.master();
+            RedisServer replica = servers.replica();
+            if (nodes.equals("static")) {
+                app.with("spring.data.redis.masterreplica.nodes=" + replica.address() + "," + master.address());
+            }
+            Counter counter = app.start(Counter.class);
+            assertThat(counter.count("k")).isOne();
+            assertThat(counter.countAtLeastOnce("k")).isEqualTo(2);
+            servers.awaitReplication();
+            assertThat(counter.read("k")).isEqualTo(2);
+            assertThat(app.get(RedisScripts.class)
+                            .transaction(List.of(counter.countCall("k")))
+                            .get(0)
+                            .get())
+                    .isEqualTo(3);
+
+            boolean redis7 = RedisServer.isRedis7();
+            assertThat(replica.calls("evalsha_ro")).isEqualTo(redis7 ? 1 : 0);
+            assertThat(replica.calls("eval_ro")).as("misses on the replica").isZero();
+            assertThat(master.calls("evalsha")).isEqualTo(redis7 ? 2 : 3);
+        }
+    }
+}

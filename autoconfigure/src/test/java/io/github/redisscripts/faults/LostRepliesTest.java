@@ -1,0 +1,139 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TcpProxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import redis.clients.jedis.Jedis;
+
+class LostRepliesTest extends OwnServerTest {
+
+    @ParameterizedTest
+    @CsvSource({"script,FIN", "script,RST", "function,FIN", "function,RST"})
+    void lostReplyIsUnknownAndTheScriptRanOnce(String mode, TcpProxy.Close close) {
+        Counter counter = in(mode).start(Counter.class);
+        proxy.dropNextReply(close);
+        assertThatThrownBy(() -> counter.count("k"))
+                .isInstanceOf(OutcomeUnknownException.class)
+                .hasMessageContainingAll("Counter.count", "count.lua", "may or may not have run");
+        assertThat(counter.count("other")).isOne();
+        assertThat(runs("k")).isOne();
+    }
+
+    /** The control: without it, the test above could pass because the fault does nothing. */
+    @Test
+    void templateRunsTheScriptTwiceUnderTheSameFault() {
+        app.start(Counter.class);
+        var script = org.springframework.data.redis.core.script.RedisScript.of(
+                "return redis.call('INCR', KEYS[1])", Long.class);
+        template().execute(script, List.of("warm-up"));
+        proxy.dropNextReply(TcpProxy.Close.FIN);
+        assertThat(template().execute(script, List.of("k"))).isEqualTo(2);
+    }
+
+    @Test
+    void otherUsersOfTheConnectionGetTheirOwnReplies() {
+        Counter counter = app.start(Counter.class);
+        var commands = sharedConnection().async();
+        proxy.holdReplies();
+        List<CompletableFuture<Long>> calls = new ArrayList<>();
+        List<Future<?>> others = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            calls.add(counter.countAsync("k" + i));
+            others.add(commands.dbsize());
+            others.add(commands.ping());
+        }
+        waitUntil("all have run", () -> runs("k19") == 1);
+        proxy.dropNextReply(TcpProxy.Close.FIN);
+        proxy.releaseReplies();
+
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call::join).hasCauseInstanceOf(OutcomeUnknownException.class));
+        for (int i = 0; i < 20; i++) {
+            assertThat(others.get(2 * i)).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(20L);
+            assertThat(others.get(2 * i + 1))
+                    .succeedsWithin(Duration.ofMinutes(1))
+                    .isEqualTo("PONG");
+            assertThat(runs("k" + i)).isOne();
+        }
+    }
+
+    /** A master/replica connection reports no disconnect of its nodes, so here Lettuce does replay the command. */
+    @Test
+    void replayedCommandIsNotWrittenAgain() {
+        RedisStaticMasterReplicaConfiguration nodes =
+                new RedisStaticMasterReplicaConfiguration(RedisServer.HOST, proxy.port());
+        Counter counter = app.bean("factory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(nodes))
+                .start(Counter.class);
+        proxy.dropNextReply(TcpProxy.Close.FIN);
+        assertThatThrownBy(() -> counter.count("k")).isInstanceOf(OutcomeUnknownException.class);
+        assertThat(runs("k")).isOne();
+
+        proxy.cutNextReply(35);
+        assertThat(counter.nested("n")).containsExactly("a long enough string", List.of(1L, 2L, 3L));
+        assertThat(template().opsForValue().get("n")).isEqualTo("2");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void idempotentAndReadOnlyCallsAreSentAgain(TcpProxy.Close close) {
+        Counter counter = app.start(Counter.class);
+        proxy.dropNextReply(close);
+        assertThat(counter.countAtLeastOnce("k")).isEqualTo(2);
+        assertThat(counter.read("k")).isEqualTo(2);
+        proxy.dropNextReply(close);
+        assertThat(counter.read("k")).isEqualTo(2);
+    }
+
+    @Test
+    void lostReplyIsReportedWithoutWaitingForRedisToReturn() {
+        Counter counter = app.with("redis-scripts.timeout=1h").start(Counter.class);
+        proxy.holdReplies();
+        CompletableFuture<Long> call = counter.countAsync("k");
+        waitUntil("it has run", () -> runs("k") == 1);
+        proxy.suspend();
+        assertThat(call)
+                .failsWithin(Duration.ofMinutes(1))
+                .withThrowableThat()
+                .withCauseInstanceOf(OutcomeUnknownException.class);
+    }
+
+    @Test
+    void idempotentCallThatCannotBeRepeatedInTimeIsUnknown() {
+        Counter counter = app.start(Counter.class);
+        proxy.holdReplies();
+        CompletableFuture<Long> call = CompletableFuture.supplyAsync(() -> counter.countAtLeastOnceBriefly("k"));
+        waitUntil("it has run", () -> runs("k") == 1);
+        proxy.suspend();
+        assertThatThrownBy(call::join).hasCauseInstanceOf(OutcomeUnknownException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void flushAndRestartCostNoCall(String mode) {
+        Counter counter = in(mode).start(Counter.class);
+        redis.run(mode.equals("script") ? Jedis::scriptFlush : Jedis::functionFlush);
+        assertThat(counter.count("k")).isOne();
+        disconnect();
+        redis.restart();
+        CompletableFuture<Long> call = counter.countAsync("k");
+        proxy.resume();
+        assertThat(call.join()).isOne();
+        assertThat(runs("k")).isOne();
+    }
+}

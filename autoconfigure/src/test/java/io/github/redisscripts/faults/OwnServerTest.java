@@ -1,0 +1,64 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TcpProxy;
+import io.lettuce.core.api.StatefulConnection;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+/** For tests that stop or reconfigure their server, or lose its replies: each has its own, behind a proxy. */
+abstract class OwnServerTest {
+
+    @AutoClose
+    final RedisServer redis = RedisServer.start("lua-time-limit 50");
+
+    @AutoClose
+    final TcpProxy proxy = new TcpProxy(redis);
+
+    final App app = new App().on(proxy.port());
+
+    @AfterEach
+    void closeApplication() {
+        proxy.releaseReplies();
+        app.close();
+    }
+
+    /** How often a script has counted on the key. */
+    long runs(String key) {
+        String count = redis.ask(jedis -> jedis.get(key));
+        return count == null ? 0 : Long.parseLong(count);
+    }
+
+    App in(String mode) {
+        if (mode.equals("function")) {
+            assumeRedis7("Function mode");
+        }
+        return app.with("redis-scripts.mode=" + mode);
+    }
+
+    /** Cuts the application off, and waits until it has noticed. */
+    void disconnect() {
+        StatefulConnection<?, ?> shared = sharedConnection();
+        proxy.suspend();
+        waitUntil("the client has noticed", () -> !shared.isOpen());
+    }
+
+    @SuppressWarnings("deprecation")
+    StatefulRedisConnection<?, ?> sharedConnection() {
+        Object commands =
+                app.get(LettuceConnectionFactory.class).getConnection().getNativeConnection();
+        return ((RedisAsyncCommands<?, ?>) commands).getStatefulConnection();
+    }
+
+    StringRedisTemplate template() {
+        return app.get(StringRedisTemplate.class);
+    }
+}

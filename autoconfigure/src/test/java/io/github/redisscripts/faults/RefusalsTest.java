@@ -1,0 +1,195 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptFailedException;
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import redis.clients.jedis.Jedis;
+
+@ExtendWith(OutputCaptureExtension.class)
+class RefusalsTest extends OwnServerTest {
+
+    @RedisScript
+    interface Flagged {
+        @Lua("#!lua\nreturn redis.call('INCR', KEYS.key)")
+        long flagged(@Key String key);
+    }
+
+    @RedisScript
+    interface Guarded {
+        @Lua("redis.pcall('DEL', KEYS.key) return redis.pcall('SET', KEYS.key, 'v')")
+        @Script(unchecked = "unchecked-pcall")
+        String passOn(@Key String key);
+    }
+
+    private static void assertNotRun(ThrowingCallable call, String... fragments) {
+        assertThatThrownBy(call).isInstanceOf(ScriptNotRunException.class).hasMessageContainingAll(fragments);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void errorThatResemblesARefusalIsTheScriptsOwn(String mode) {
+        Counter counter = in(mode).start(Counter.class);
+        List<String> errors = List.of(
+                "NOSCRIPT",
+                "ERR wrapped: NOSCRIPT No matching script. Please use EVAL.",
+                "NOSCRIPT No matching script. Really.",
+                "MOVED_X",
+                "ASKED",
+                "MOVED 1 127.0.0.1:1",
+                "BUSY worker is busy",
+                "TRYAGAIN later",
+                "LOADING the truck",
+                "NOPERM for you",
+                "OOM in the warehouse",
+                "READONLY account",
+                "ERR Function not found here");
+        for (String error : errors) {
+            assertThatThrownBy(() -> counter.countThenFail("k", error))
+                    .isInstanceOf(ScriptFailedException.class)
+                    .hasMessageContaining(error);
+        }
+        assertThat(runs("k")).isEqualTo(errors.size());
+    }
+
+    @Test
+    void busy() {
+        Counter counter = app.start(Counter.class);
+        CompletableFuture<?> hog =
+                CompletableFuture.runAsync(() -> redis.run(jedis -> jedis.eval("for i = 1, 1e11 do end")));
+        waitUntil("Redis is busy", () -> catchThrowable(() -> redis.run(Jedis::dbSize)) != null);
+        assertNotRun(() -> counter.count("k"), "BUSY", "SCRIPT KILL");
+        redis.run(Jedis::scriptKill);
+        assertThatThrownBy(hog::join).hasMessageContaining("killed");
+        assertThat(counter.count("k")).isOne();
+    }
+
+    @Test
+    void loading() {
+        // The delay makes the load outlast the test, and the interval lets Redis answer during it.
+        try (RedisServer slow = RedisServer.start(
+                "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no")) {
+            slow.run(jedis -> {
+                jedis.eval("for i = 1, 5000 do redis.call('SET', i, string.rep('x', 2000)) end");
+                jedis.save();
+            });
+            slow.restart();
+            Counter counter = app.on(slow).start(Counter.class);
+            assertNotRun(() -> counter.count("k"), "LOADING", "Call again");
+        }
+    }
+
+    @Test
+    void clusterDown() {
+        try (RedisServer alone = RedisServer.start("cluster-enabled yes")) {
+            Counter counter = app.on(alone).start(Counter.class);
+            assertNotRun(() -> counter.count("k"), "CLUSTERDOWN", "every slot has a master");
+        }
+    }
+
+    @Test
+    void noPermission() {
+        redis.run(jedis -> jedis.aclSetUser("shop", "on", ">secret", "~shop:*", "+@all"));
+        Counter counter = app.with("spring.data.redis.username=shop", "spring.data.redis.password=secret")
+                .start(Counter.class);
+        assertThat(counter.count("shop:k")).isOne();
+        assertNotRun(() -> counter.count("k"), "NOPERM", "Grant");
+        redis.run(jedis -> jedis.aclSetUser("shop", "-evalsha"));
+        assertNotRun(() -> counter.count("shop:k"), "NOPERM", "Grant");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void outOfMemoryOrReadOnlyBeforeTheScriptStarts(String mode) {
+        assumeRedis7("A #!lua line");
+        Flagged scripts = in(mode).start(Flagged.class);
+        redis.run(jedis -> jedis.configSet("maxmemory", "1"));
+        assertNotRun(() -> scripts.flagged("k"), "OOM", "maxmemory");
+        redis.run(jedis -> {
+            jedis.configSet("maxmemory", "0");
+            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+        });
+        assertNotRun(() -> scripts.flagged("k"), "READONLY", "Connect to the master");
+    }
+
+    @Test
+    void outOfMemoryOrReadOnlyWithinAScriptIsItsFailure() {
+        Counter counter = app.start(Counter.class, Guarded.class);
+        redis.run(jedis -> jedis.configSet("maxmemory", "1"));
+        assertThatThrownBy(() -> counter.count("k"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll("OOM", "count.lua:1");
+        redis.run(jedis -> {
+            jedis.configSet("maxmemory", "0");
+            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+        });
+        assertThatThrownBy(() -> counter.count("k"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContaining("READONLY");
+        assertThatThrownBy(() -> app.get(Guarded.class).passOn("k"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContaining("READONLY");
+    }
+
+    @Test
+    void startsWhileRedisIsDownAndWorksWhenItIsUp(CapturedOutput output) {
+        proxy.suspend();
+        Counter counter = app.with("redis-scripts.timeout=1h").start(Counter.class);
+        assertThat(output.getOut()).containsOnlyOnce("Could not load the scripts on 127.0.0.1:" + proxy.port());
+        assertNotRun(() -> counter.count("k"), "Connection refused");
+        proxy.resume();
+        assertThat(counter.count("k")).isOne();
+    }
+
+    @Test
+    void startsWhenTheAclDeniesScript(CapturedOutput output) {
+        redis.run(jedis -> jedis.aclSetUser("default", "-script"));
+        Counter counter = app.start(Counter.class);
+        assertThat(output.getOut())
+                .containsOnlyOnce("Could not load the scripts")
+                .contains("NOPERM");
+        assertThat(counter.count("k")).isOne();
+        assertThat(counter.count("k")).isEqualTo(2);
+        assertThat(redis.calls("eval")).isOne();
+    }
+
+    @Test
+    void requiredPreloadStopsStartupForANodeThatIsDownOrRefuses() {
+        redis.run(jedis -> jedis.aclSetUser("default", "-script"));
+        assertThat(app.with("redis-scripts.preload=required").report(Counter.class))
+                .contains("preload is required", "NOPERM");
+        try (App other = new App().on(RedisServer.freePort())) {
+            assertThat(other.with("redis-scripts.preload=required").report(Counter.class))
+                    .contains("preload is required", "Connection refused");
+        }
+    }
+
+    @Test
+    void preloadOffDoesNotContactRedis() {
+        try (Jedis watcher = redis.connect()) {
+            watcher.configResetStat();
+            Counter counter = app.with("redis-scripts.preload=off").start(Counter.class);
+            assertThat(watcher.info("stats")).contains("total_connections_received:0\r");
+            assertThat(counter.count("k")).isOne();
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisCommandTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TimeoutsTest extends OwnServerTest {
+
+    @Test
+    void timeoutAfterSendingIsUnknownAndTheLateReplyGoesToNobody() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> jedis.set("next", "10"));
+        proxy.holdReplies();
+        assertThatThrownBy(() -> counter.countBriefly("k"))
+                .isInstanceOf(OutcomeUnknownException.class)
+                .hasMessageContaining("200 ms");
+        assertThatThrownBy(counter.countBrieflyAsync("k")::join).hasCauseInstanceOf(OutcomeUnknownException.class);
+        proxy.releaseReplies();
+        assertThat(counter.count("next")).isEqualTo(11);
+        assertThat(runs("k")).isEqualTo(2);
+    }
+
+    @Test
+    void timeoutBeforeSendingIsNotRunAndItIsNeverSentLater() {
+        Counter counter = app.start(Counter.class);
+        disconnect();
+        assertThatThrownBy(() -> counter.countBriefly("k"))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContainingAll("200 ms", "not connected");
+        assertThatThrownBy(counter.countBrieflyAsync("k")::join).hasCauseInstanceOf(ScriptNotRunException.class);
+        assertNeverSent(counter);
+    }
+
+    @Test
+    void callThatTimesOutInLettucesBufferIsNeverSentLater() {
+        Counter counter = app.start(Counter.class);
+        sharedConnection().setAutoFlushCommands(false);
+        assertThatThrownBy(() -> counter.countBriefly("k")).isInstanceOf(ScriptNotRunException.class);
+        sharedConnection().setAutoFlushCommands(true);
+        sharedConnection().flushCommands();
+        assertThat(counter.count("other")).isOne();
+        assertThat(runs("k")).isZero();
+    }
+
+    @Test
+    void propertyOverridesTheConnectionsTimeoutWhichIsTheDefault() {
+        Counter counter = app.with("spring.data.redis.timeout=1s").start(Counter.class);
+        try (App other = new App().on(proxy.port()).with("redis-scripts.timeout=150ms")) {
+            Counter configured = other.start(Counter.class);
+            proxy.holdReplies();
+            assertThatThrownBy(() -> counter.count("k")).hasMessageContaining("timeout of 1000 ms");
+            assertThatThrownBy(() -> configured.count("k")).hasMessageContaining("timeout of 150 ms");
+        }
+    }
+
+    @Test
+    void longerTimeoutOutlastsTheConnections() {
+        Counter counter = app.with("spring.data.redis.timeout=1s", "redis-scripts.timeout=1h")
+                .start(Counter.class);
+        proxy.holdReplies();
+        CompletableFuture<Long> call = counter.countAsync("k");
+        assertThatThrownBy(sharedConnection().async().ping()::get)
+                .hasCauseInstanceOf(RedisCommandTimeoutException.class);
+        proxy.releaseReplies();
+        assertThat(call.join()).isOne();
+    }
+
+    @Test
+    void interruptBehavesLikeATimeoutAndStaysSet() throws InterruptedException {
+        Counter counter = app.start(Counter.class);
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(() -> counter.count("k"))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContaining("interrupted");
+        assertThat(Thread.interrupted()).isTrue();
+
+        proxy.holdReplies();
+        AtomicReference<Throwable> failure = new AtomicReference<>();
+        Thread caller = new Thread(() -> failure.set(catchThrowable(() -> counter.count("k"))));
+        caller.start();
+        waitUntil("it has run", () -> runs("k") == 1);
+        caller.interrupt();
+        caller.join();
+        assertThat(failure.get()).isInstanceOf(OutcomeUnknownException.class).hasMessageContaining("interrupted");
+    }
+
+    @Test
+    void cancelledCallIsNeverSentLater() {
+        Counter counter = app.start(Counter.class);
+        disconnect();
+        counter.countAsync("k").cancel(false);
+        counter.countMono("k").subscribe().dispose();
+        assertThatThrownBy(counter.countAsync("k").orTimeout(1, TimeUnit.MILLISECONDS)::join)
+                .hasCauseInstanceOf(TimeoutException.class);
+        assertNeverSent(counter);
+    }
+
+    @Test
+    void callsThatEndWhileRedisIsAwayLeaveNothingBehind() {
+        // Lettuce refuses a command, and says so, once it buffers this many.
+        Counter counter =
+                app.clientOptions(options -> options.requestQueueSize(50)).start(Counter.class);
+        disconnect();
+        List<CompletableFuture<Long>> calls = Stream.generate(() -> counter.countBrieflyAsync("k"))
+                .limit(5_000)
+                .toList();
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call::join)
+                        .cause()
+                        .isInstanceOf(ScriptNotRunException.class)
+                        .hasMessageContaining("timeout"));
+
+        Map<Object, Boolean> alive = new WeakHashMap<>();
+        for (int i = 0; i < 100; i++) {
+            CompletableFuture<Long> call = counter.countAsync("k");
+            alive.put(call, true);
+            call.cancel(false);
+        }
+        waitUntil("the ended calls are garbage", () -> {
+            System.gc();
+            return alive.size() <= 1;
+        });
+        assertNeverSent(counter);
+    }
+
+    @Test
+    void silentRedisIsSentNoMoreOnceManyCallsHaveBeenAbandoned() {
+        Counter counter = app.start(Counter.class);
+        proxy.holdReplies();
+        List<CompletableFuture<Long>> abandoned =
+                Stream.generate(() -> counter.countAsync("first")).limit(1_000).toList();
+        waitUntil("all have run", () -> runs("first") == 1_000);
+        abandoned.forEach(call -> call.cancel(false));
+
+        assertThatThrownBy(() -> counter.countBriefly("k"))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContaining("not answering");
+        proxy.releaseReplies();
+        assertThat(counter.count("k")).isOne();
+    }
+
+    @Test
+    void clientThatRejectsCommandsWhileDisconnectedDoesNotWait() {
+        Counter counter = app.with("redis-scripts.timeout=1h")
+                .clientOptions(
+                        options -> options.disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS))
+                .start(Counter.class);
+        disconnect();
+        assertThatThrownBy(() -> counter.count("k"))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContaining("reject");
+    }
+
+    @Test
+    void shutdownEndsTheCallsThatWait() {
+        Counter counter = app.with("redis-scripts.timeout=1h").start(Counter.class);
+        disconnect();
+        CompletableFuture<Long> call = counter.countAsync("k");
+        app.close();
+        assertThat(call)
+                .failsWithin(Duration.ofMinutes(1))
+                .withThrowableThat()
+                .withCauseInstanceOf(ScriptNotRunException.class);
+    }
+
+    private void assertNeverSent(Counter counter) {
+        proxy.resume();
+        assertThat(counter.count("other")).isOne();
+        assertThat(counter.count("other")).isEqualTo(2);
+        assertThat(runs("k")).isZero();
+    }
+}
