@@ -1,0 +1,105 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.InvalidScriptArgumentException;
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.RedisCluster;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.Jedis;
+
+@ParameterizedClass
+@ValueSource(strings = {"script", "function"})
+class ClusterBatchesTest {
+
+    private final RedisCluster cluster = RedisCluster.shared();
+    private final String mode;
+
+    @AutoClose
+    private final App app = new App().with(cluster.property());
+
+    private Counter counter;
+    private RedisScripts batches;
+
+    ClusterBatchesTest(String mode) {
+        this.mode = mode;
+    }
+
+    @BeforeEach
+    void startWithAColdCache() {
+        if (mode.equals("function")) {
+            assumeRedis7("Function mode");
+        }
+        counter = app.with("redis-scripts.mode=" + mode, "redis-scripts.preload=off")
+                .start(Counter.class);
+        batches = app.get(RedisScripts.class);
+        cluster.masters()
+                .forEach(master -> master.run(jedis -> {
+                    jedis.flushAll();
+                    jedis.configResetStat();
+                }));
+        cluster.masters()
+                .forEach(master -> master.run(mode.equals("script") ? Jedis::scriptFlush : Jedis::functionFlush));
+    }
+
+    @Test
+    void pipelineSplitsByNodeAndKeepsEachKeysOrder() {
+        List<ScriptCall<Long>> calls = IntStream.range(0, 3_000)
+                .mapToObj(i ->
+                        i / 30 % 2 == 0 ? counter.append("list" + i % 30, i) : counter.appendToo("list" + i % 30, i))
+                .toList();
+        assertThat(batches.pipeline(calls))
+                .extracting(Outcome::get)
+                .isEqualTo(
+                        LongStream.range(0, 3_000).map(i -> i / 30 + 1).boxed().toList());
+        assertThat(cluster.masters())
+                .allMatch(master -> master.ask(Jedis::dbSize) > 0
+                        && master.info("errorstat_MOVED").isEmpty());
+    }
+
+    @Test
+    void batchesFollowAMigrationInOrder() {
+        String key = "migrating-" + mode;
+        counter.append(key, -1).execute();
+        RedisCluster.Migration migration = cluster.migrate(key, cluster.masterOtherThan(cluster.masterOf(key)));
+        try {
+            migration.move(key);
+            assertThat(batches.pipeline(PipelineTest.appends(counter, key, 3)))
+                    .extracting(Outcome::get)
+                    .containsExactly(2L, 3L, 4L);
+            assertThat(batches.transaction(PipelineTest.appends(counter, key, 2)))
+                    .extracting(Outcome::get)
+                    .containsExactly(5L, 6L);
+        } finally {
+            migration.finish();
+        }
+        assertThat(batches.transaction(PipelineTest.appends(counter, key, 2)))
+                .extracting(Outcome::get)
+                .containsExactly(7L, 8L);
+        assertThat(batches.pipeline(PipelineTest.appends(counter, key, 3)))
+                .extracting(Outcome::get)
+                .containsExactly(9L, 10L, 11L);
+    }
+
+    @Test
+    void transactionNeedsOneSlot() {
+        assertThatThrownBy(() -> batches.transaction(List.of(counter.countCall("a"), counter.countCall("b"))))
+                .isInstanceOf(InvalidScriptArgumentException.class)
+                .hasMessageContainingAll("call 1", "slot 15495", "call 2", "slot 3300", "hash tag");
+        assertThat(batches.transaction(List.of(counter.countCall("a"), counter.countBothCall("{a}x", "a"))))
+                .extracting(Outcome::get)
+                .containsExactly(1L, 2L);
+    }
+}

@@ -1,0 +1,164 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.faults.History.LEDGERS;
+import static io.github.redisscripts.faults.History.MIN_CALLS;
+import static io.github.redisscripts.faults.History.ledgerKey;
+import static io.github.redisscripts.faults.History.totalKey;
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.faults.History.Verdict;
+import io.github.redisscripts.invoke.ScriptCatalog;
+import io.github.redisscripts.redis.Program;
+import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+/** The promise itself, on a Cluster under load and faults. Each test prints its verdict. */
+class FaultHistoryTest {
+
+    @RedisScript
+    interface Ledger {
+        @Lua(History.SCRIPT)
+        @Key("{<ledger>}:ledger")
+        @Key("{<ledger>}:total")
+        ScriptCall<Long> enter(int ledger, @Arg int id);
+    }
+
+    @AutoClose
+    private final RedisCluster cluster = RedisCluster.start();
+
+    private final App app = new App().with(cluster.property(), "spring.data.redis.lettuce.pool.enabled=true");
+    private final History history = new History();
+
+    @BeforeEach
+    void createTheKeys() {
+        // A script whose second key exists nowhere would get TRYAGAIN for a whole migration.
+        IntStream.range(0, LEDGERS)
+                .forEach(ledger -> cluster.masterOf(ledgerKey(ledger))
+                        .run(jedis -> jedis.eval(
+                                History.SCRIPT, 2, ledgerKey(ledger), totalKey(ledger), "-" + (ledger + 1))));
+    }
+
+    @AfterEach
+    void closeApplication() {
+        app.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void noCallRunsTwiceAndEachIsToldTheTruth(String mode) {
+        if (mode.equals("function")) {
+            assumeRedis7("Function mode");
+        }
+        Ledger ledger = app.with("redis-scripts.mode=" + mode).start(Ledger.class);
+        history.run(
+                MIN_CALLS,
+                random -> callSomehow(ledger, random),
+                new Faults(cluster, history, mode.equals("function"))::inflict);
+
+        Verdict verdict = judge(mode + " mode");
+        assertTruthful(verdict);
+        assertThat(verdict.successButAbsent()).isZero();
+        assertThat(verdict.calls()).isGreaterThanOrEqualTo(MIN_CALLS);
+        Program program =
+                app.get(ScriptCatalog.class).deployments().get(0).programs().get(0);
+        assertThat(List.of(verdict.unknown(), program.cacheMisses(), program.retries()))
+                .as("signs that the faults bit")
+                .allMatch(count -> count > 0);
+    }
+
+    /** A master that crashes takes the writes that it had not replicated with it, so a success may be absent here. */
+    @Test
+    void crashOfAMasterRunsNoCallTwice() {
+        Ledger ledger = app.start(Ledger.class);
+        history.run(0, random -> callSomehow(ledger, random), () -> {
+            history.awaitCalls(10_000);
+            RedisServer master = cluster.masterOf(ledgerKey(0));
+            RedisServer heir = cluster.replicaOf(master);
+            master.stop();
+            waitUntil("the replica has taken over", () -> heir.info("role").equals("master"));
+            waitUntil("calls reach it", () -> heir.calls("evalsha") > 1_000);
+        });
+        assertTruthful(judge("crash of a master"));
+    }
+
+    /** The control. */
+    @Test
+    void templateRunsCallsTwiceUnderTheSameFaults() {
+        app.start(Ledger.class);
+        StringRedisTemplate template = app.get(StringRedisTemplate.class);
+        var script = org.springframework.data.redis.core.script.RedisScript.of(History.SCRIPT, String.class);
+        history.run(
+                MIN_CALLS,
+                random -> {
+                    int ledger = random.nextInt(LEDGERS);
+                    int id = history.nextId();
+                    history.record(
+                            id,
+                            () -> Long.valueOf(template.execute(
+                                    script, List.of(ledgerKey(ledger), totalKey(ledger)), Integer.toString(id))));
+                },
+                new Faults(cluster, history, false)::inflict);
+        assertThat(judge("StringRedisTemplate").ranTwice()).isPositive();
+    }
+
+    /** Mostly one call, blocking or async; now and then a pipeline or a transaction. */
+    private void callSomehow(Ledger scripts, Random random) {
+        int kind = random.nextInt(100);
+        int ledger = random.nextInt(LEDGERS);
+        if (kind >= 4) {
+            int id = history.nextId();
+            ScriptCall<Long> call = scripts.enter(ledger, id);
+            history.record(
+                    id,
+                    kind % 2 == 0 ? call::execute : () -> call.executeAsync().join());
+            return;
+        }
+        boolean atomic = kind < 2;
+        List<Integer> ids =
+                Stream.generate(history::nextId).limit(atomic ? 5 : 30).toList();
+        List<ScriptCall<Long>> calls = ids.stream()
+                .map(id -> scripts.enter(atomic ? ledger : random.nextInt(LEDGERS), id))
+                .toList();
+        RedisScripts batches = app.get(RedisScripts.class);
+        List<Outcome<Long>> outcomes = atomic ? batches.transaction(calls) : batches.pipeline(calls);
+        IntStream.range(0, ids.size()).forEach(i -> history.record(ids.get(i), outcomes.get(i)::get));
+        if (atomic) {
+            history.recordTransaction(ids);
+        }
+    }
+
+    private Verdict judge(String label) {
+        Verdict verdict = history.judge(cluster);
+        System.out.println(label + ": " + verdict);
+        return verdict;
+    }
+
+    private void assertTruthful(Verdict verdict) {
+        assertThat(history.surprises()).isEmpty();
+        assertThat(verdict)
+                .extracting(
+                        Verdict::ranTwice, Verdict::anothersReply, Verdict::notRunButRan, Verdict::partialTransactions)
+                .containsOnly(0L);
+    }
+}

@@ -1,0 +1,166 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.TcpProxy;
+import io.lettuce.core.ReadFrom;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.data.redis.core.RedisCallback;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientPauseMode;
+
+class TransactionTest extends OwnServerTest {
+
+    private <T> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
+        return app.get(RedisScripts.class).transaction(calls);
+    }
+
+    private static void assertAll(
+            List<? extends Outcome<?>> outcomes, Class<? extends RuntimeException> failure, String fragment) {
+        assertThat(outcomes)
+                .isNotEmpty()
+                .allSatisfy(outcome ->
+                        assertThatThrownBy(outcome::get).isInstanceOf(failure).hasMessageContaining(fragment));
+    }
+
+    private App pooledOne() {
+        // One is the shared connection, and the other goes to each transaction in turn.
+        return app.with("spring.data.redis.lettuce.pool.enabled=true", "spring.data.redis.lettuce.pool.max-active=2");
+    }
+
+    @Test
+    void nothingRunsBetweenItsCalls() {
+        Counter counter = app.on(redis).start(Counter.class);
+        CompletableFuture<?> rival =
+                CompletableFuture.runAsync(() -> IntStream.range(0, 5_000).forEach(i -> counter.count("k")));
+        for (int i = 0; i < 20; i++) {
+            List<Outcome<Long>> outcomes = transaction(Collections.nCopies(1_000, counter.countCall("k")));
+            assertThat(outcomes.get(999).get() - outcomes.get(0).get()).isEqualTo(999);
+        }
+        rival.join();
+        assertThat(runs("k")).isEqualTo(25_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void coldCacheCannotMakeItRunInPart(String mode) {
+        Counter counter = in(mode).with("redis-scripts.preload=off").start(Counter.class);
+        counter.appendToo("warm-up", 0).execute();
+        assertThat(transaction(PipelineTest.appends(counter, "list", 4)))
+                .extracting(Outcome::get)
+                .containsExactly(1L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void lostReplyIsUnknownAndItIsNotReplayed() {
+        Counter counter = pooledOne().start(Counter.class);
+        transaction(List.of(counter.countCall("warm-up")));
+        // Paused, Redis reads the transaction only when the fault is in place.
+        redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
+        CompletableFuture<List<Outcome<Long>>> outcomes =
+                CompletableFuture.supplyAsync(() -> transaction(Collections.nCopies(3, counter.countCall("k"))));
+        waitUntil("it has reached Redis", () -> redis.info("blocked_clients").equals("1"));
+        proxy.holdReplies();
+        redis.run(Jedis::clientUnpause);
+        waitUntil("it has run", () -> runs("k") == 3);
+        proxy.dropNextReply(TcpProxy.Close.FIN);
+        proxy.releaseReplies();
+
+        assertAll(outcomes.join(), OutcomeUnknownException.class, "may or may not have run");
+        assertThat(transaction(List.of(counter.countCall("k"))).get(0).get()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void killsNeverSplitOrRepeatOne(boolean masterReplica) {
+        if (masterReplica) {
+            app.lettuce(client -> client.readFrom(ReadFrom.UPSTREAM));
+        }
+        Counter counter = pooledOne().on(redis).start(Counter.class);
+        int size = 2_000;
+        for (int i = 0; i < 30; i++) {
+            String key = "k" + i;
+            long bytesBefore = Long.parseLong(redis.info("total_net_input_bytes"));
+            long killAfter = bytesBefore + 5_000L * i;
+            CompletableFuture<List<Outcome<Long>>> running =
+                    CompletableFuture.supplyAsync(() -> transaction(Collections.nCopies(size, counter.countCall(key))));
+            try (Jedis killer = redis.connect()) {
+                for (int spins = 0; spins < 100_000 && !running.isDone() && inputBytes(killer) < killAfter; spins++) {
+                    Thread.onSpinWait();
+                }
+                Faults.killClients(killer);
+            }
+            RuntimeException failure = running.join().get(0).failure().orElse(null);
+            List<Long> allowed = failure == null
+                    ? List.of((long) size)
+                    : failure instanceof ScriptNotRunException ? List.of(0L) : List.of(0L, (long) size);
+            assertThat(runs(key)).as("runs after %s", failure).isIn(allowed);
+        }
+        assertThat(IntStream.range(0, 30).mapToLong(i -> runs("k" + i))).isSubsetOf(0L, (long) size);
+    }
+
+    private static long inputBytes(Jedis jedis) {
+        return Long.parseLong(jedis.info("stats").replaceFirst("(?s).*total_net_input_bytes:([0-9]+).*", "$1"));
+    }
+
+    @Test
+    void refusedMultiRunsNoCallOutsideIt() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> jedis.aclSetUser("default", "-multi"));
+        assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "refused MULTI");
+        assertThat(runs("k")).isZero();
+    }
+
+    @Test
+    void oneRefusedCallStopsThemAll() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> jedis.aclSetUser("default", "resetkeys", "~k"));
+        assertAll(
+                transaction(List.of(counter.countCall("k"), counter.countCall("forbidden"))),
+                ScriptNotRunException.class,
+                "NOPERM");
+        assertThat(runs("k")).isZero();
+    }
+
+    @Test
+    void connectionGoesBackOutsideMultiWhenExecIsRefused() {
+        Counter counter = pooledOne().start(Counter.class);
+        redis.run(jedis -> jedis.aclSetUser("default", "-exec"));
+        assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "did not run");
+        assertThat(template().executePipelined((RedisCallback<?>)
+                        connection -> connection.stringCommands().incr("k".getBytes(UTF_8))))
+                .containsExactly(1L);
+    }
+
+    @Test
+    void timeoutBeforeExecIsNotRunAndItNeverRunsLater() {
+        Counter counter = pooledOne().start(Counter.class);
+        transaction(List.of(counter.countCall("warm-up")));
+        proxy.holdReplies();
+        assertAll(transaction(List.of(counter.countBrieflyCall("k"))), ScriptNotRunException.class, "did not run");
+        proxy.releaseReplies();
+        assertThat(transaction(List.of(counter.countCall("k"))).get(0).get()).isOne();
+    }
+
+    @Test
+    void unreachableRedisIsNotRun() {
+        Counter counter = app.start(Counter.class);
+        disconnect();
+        assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "Connection refused");
+    }
+}
