@@ -13,47 +13,77 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Observes one method's calls, and warns of slow ones. Nothing that it reports holds a user's value. */
+/**
+ * Observes one method's calls, and warns of slow ones. Nothing that it reports holds a user's value, and no fault of
+ * a handler reaches the caller, whose script may have run.
+ */
 final class CallObserver {
 
     private static final Log logger = LogFactory.getLog(CallObserver.class);
     private static final ScriptObservationConvention DEFAULT_CONVENTION = new ScriptObservationConvention() {};
-    private static final long WARNING_GAP = TimeUnit.MINUTES.toNanos(1);
 
     private final Definition definition;
     private final Telemetry telemetry;
     private final long slowNanos;
-    private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
-    private final AtomicLong unreported = new AtomicLong();
+    private final Throttle slowWarnings = new Throttle(System.nanoTime());
+    private final Throttle faultWarnings = new Throttle(System.nanoTime());
 
     CallObserver(Definition definition, Telemetry telemetry) {
+        long threshold = TimeUnit.NANOSECONDS.convert(telemetry.slowThreshold());
         this.definition = definition;
         this.telemetry = telemetry;
-        this.slowNanos = telemetry.slowThreshold().isZero()
-                ? Long.MAX_VALUE
-                : telemetry.slowThreshold().toNanos();
+        this.slowNanos = threshold > 0 ? threshold : Long.MAX_VALUE;
     }
 
-    /** Null when calls are not observed. */
+    /** Null when the call is not observed. */
     @Nullable Observation start(@Nullable Observation parent) {
-        ObservationRegistry registry = telemetry.registry().get();
-        if (registry.isNoop()) {
+        try {
+            ObservationRegistry registry = telemetry.registry().get();
+            if (registry.isNoop()) {
+                return null;
+            }
+            Observation observation = Observation.createNotStarted(
+                    telemetry.convention(), DEFAULT_CONVENTION, this::newContext, registry);
+            if (observation.isNoop()) {
+                return null;
+            }
+            return (parent != null ? observation.parentObservation(parent) : observation).start();
+        } catch (RuntimeException | LinkageError ex) {
+            warnOf(ex);
             return null;
         }
-        Observation observation = Observation.createNotStarted(
-                telemetry.convention(),
-                DEFAULT_CONVENTION,
-                () -> new ScriptObservationContext(definition.contract().name()),
-                registry);
-        if (observation.isNoop()) {
-            return null;
+    }
+
+    /** Sends with the observation as the current one, so that Lettuce's spans become its children. */
+    <T extends @Nullable Object> T within(Observation observation, Supplier<T> send) {
+        ObservationRegistry registry = observation.getObservationRegistry();
+        Observation.Scope outer = registry.getCurrentObservationScope();
+        Observation.Scope scope = null;
+        try {
+            scope = observation.openScope();
+        } catch (RuntimeException | LinkageError ex) {
+            // The scope is current already, and the handlers before the failing one have opened theirs.
+            Observation.Scope halfOpen = registry.getCurrentObservationScope();
+            scope = halfOpen != outer ? halfOpen : null;
+            warnOf(ex);
         }
-        return (parent != null ? observation.parentObservation(parent) : observation).start();
+        try {
+            return send.get();
+        } finally {
+            try {
+                if (scope != null) {
+                    scope.close();
+                }
+            } catch (RuntimeException | LinkageError ex) {
+                registry.setCurrentObservationScope(outer);
+                warnOf(ex);
+            }
+        }
     }
 
     void stop(@Nullable Observation observation, @Nullable Object reply, @Nullable RuntimeException failure) {
@@ -61,34 +91,44 @@ final class CallObserver {
             return;
         }
         try {
-            String status = definition.decoder().statusLabel(reply);
-            ((ScriptObservationContext) observation.getContext())
-                    .end(status != null ? status : "none", outcomeOf(failure));
-            if (failure instanceof RedisScriptException fault) {
-                observation.error(withoutData(fault));
+            try {
+                String status = definition.decoder().statusLabel(reply);
+                ((ScriptObservationContext) observation.getContext())
+                        .end(status != null ? status : "none", outcomeOf(failure));
+                if (failure instanceof RedisScriptException fault) {
+                    observation.error(withoutData(fault));
+                }
+            } finally {
+                observation.stop();
             }
-            observation.stop();
-        } catch (RuntimeException ex) {
-            // The script may have run: its result must reach the caller.
-            logger.warn("Could not record a call of " + definition.subject(), ex);
+        } catch (RuntimeException | LinkageError ex) {
+            warnOf(ex);
         }
     }
 
     void noteDuration(long started) {
         long now = System.nanoTime();
-        if (now - started <= slowNanos) {
-            return;
+        if (now - started > slowNanos) {
+            slowWarnings
+                    .pass(now)
+                    .ifPresent(others -> logger.warn("Slow call: " + definition.subject() + " took "
+                            + TimeUnit.NANOSECONDS.toMillis(now - started)
+                            + " ms, over redis-scripts.slow-threshold of "
+                            + telemetry.slowThreshold().toMillis() + " ms"
+                            + (others > 0 ? ", as did " + others + " more since the last warning" : "")));
         }
-        long next = nextWarning.get();
-        if (now - next < 0 || !nextWarning.compareAndSet(next, now + WARNING_GAP)) {
-            unreported.incrementAndGet();
-            return;
+    }
+
+    private ScriptObservationContext newContext() {
+        return new ScriptObservationContext(definition.contract().name());
+    }
+
+    private void warnOf(Throwable fault) {
+        if (faultWarnings.pass(System.nanoTime()).isPresent()) {
+            logger.warn(
+                    "Could not observe a call of " + definition.subject() + ". The call itself is not affected.",
+                    fault);
         }
-        long others = unreported.getAndSet(0);
-        logger.warn("Slow call: " + definition.subject() + " took " + TimeUnit.NANOSECONDS.toMillis(now - started)
-                + " ms, over redis-scripts.slow-threshold of "
-                + telemetry.slowThreshold().toMillis() + " ms"
-                + (others > 0 ? ", as did " + others + " more since the last warning" : ""));
     }
 
     private static String outcomeOf(@Nullable RuntimeException failure) {
@@ -107,19 +147,21 @@ final class CallObserver {
         return failure instanceof ScriptFailedException ? "failed" : "unexpected-reply";
     }
 
-    // A span records an exception's message and causes, where a script's error text or a converter's can quote data.
+    // A span records an exception's message and causes, where a reply, a script's error or a converter can quote data.
     private RedisScriptException withoutData(RedisScriptException fault) {
-        String message = String.valueOf(fault.getMessage());
+        String subject = definition.subject();
         if (fault instanceof ScriptFailedException) {
-            return new ScriptFailedException(definition.subject() + " failed", "");
+            return new ScriptFailedException(subject + " failed", "");
         }
         if (fault instanceof InvalidScriptArgumentException) {
-            return new InvalidScriptArgumentException(message, null);
+            return new InvalidScriptArgumentException(String.valueOf(fault.getMessage()), null);
         }
         if (fault instanceof UnknownStatusException) {
-            return new UnknownStatusException(
-                    definition.subject() + " returned an undeclared status", "undeclared", List.of());
+            return new UnknownStatusException(subject + " returned an undeclared status", "undeclared", List.of());
         }
-        return fault instanceof UnexpectedReplyException ? new UnexpectedReplyException(message, null) : fault;
+        if (fault instanceof UnexpectedReplyException) {
+            return new UnexpectedReplyException(subject + " ran, but its reply does not fit", null);
+        }
+        return fault;
     }
 }

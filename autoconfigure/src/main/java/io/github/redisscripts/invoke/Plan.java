@@ -89,8 +89,9 @@ final class Plan {
     @Nullable Object execute(Request request) {
         long started = System.nanoTime();
         Observation observation = observer.start(null);
-        Object result =
-                observation == null ? client.execute(request) : observation.scoped(() -> client.execute(request));
+        Object result = observation == null
+                ? client.execute(request)
+                : observer.within(observation, () -> client.execute(request));
         observer.noteDuration(started);
         return finish(result, observation);
     }
@@ -99,7 +100,9 @@ final class Plan {
     CompletableFuture<@Nullable Object> submit(Request request, @Nullable Observation parent) {
         long started = System.nanoTime();
         Observation observation = observer.start(parent);
-        Call call = observation == null ? client.submit(request) : observation.scoped(() -> client.submit(request));
+        Call call = observation == null
+                ? client.submit(request)
+                : observer.within(observation, () -> client.submit(request));
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
         call.result().thenAccept(result -> {
             try {

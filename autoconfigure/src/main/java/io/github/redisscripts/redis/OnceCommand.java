@@ -12,6 +12,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #encode}, or ending the command inside it, would hand replies to the wrong callers.
  */
 abstract class OnceCommand implements RedisCommand<byte[], byte[], Object>, CompleteableCommand<Object> {
+
+    private static final Log logger = LogFactory.getLog(OnceCommand.class);
 
     private static final int NEW = 0;
     private static final int WRITTEN = 1;
@@ -123,7 +127,12 @@ abstract class OnceCommand implements RedisCommand<byte[], byte[], Object>, Comp
     private void notifyObserver(@Nullable Throwable cause) {
         BiConsumer<? super @Nullable Object, @Nullable Throwable> attached = takeObserver();
         if (attached != null) {
-            attached.accept(null, cause);
+            try {
+                attached.accept(null, cause);
+            } catch (RuntimeException | LinkageError ex) {
+                // It runs the application's observation handlers, and the reply must still reach its caller.
+                logger.warn("Could not end Lettuce's observation of " + type, ex);
+            }
         }
     }
 
