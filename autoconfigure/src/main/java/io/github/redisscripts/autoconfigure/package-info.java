@@ -1,4 +1,4 @@
-/** Spring Boot auto-configuration: scanning, properties and failure analysis. */
+/** Spring Boot auto-configuration: scanning, properties, failure analysis, Actuator and AOT hints. */
 @NullMarked
 package io.github.redisscripts.autoconfigure;
 

@@ -11,11 +11,14 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.annotation.Configurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientConfigurationBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
@@ -30,6 +33,8 @@ import org.springframework.util.FileSystemUtils;
 public final class App implements AutoCloseable {
 
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+    private final List<Class<?>> automatic = new ArrayList<>(
+            List.of(SslAutoConfiguration.class, DataRedisAutoConfiguration.class, RedisScriptsAutoConfiguration.class));
     private final Path scripts;
 
     public App() {
@@ -57,6 +62,12 @@ public final class App implements AutoCloseable {
 
     public App with(Class<?> configuration) {
         context.register(configuration);
+        return this;
+    }
+
+    /** Adds auto-configurations, which are applied in their own order. */
+    public App withAutomatic(Class<?>... configurations) {
+        automatic.addAll(List.of(configurations));
         return this;
     }
 
@@ -91,7 +102,7 @@ public final class App implements AutoCloseable {
     /** Starts the application, and returns the bean of the first interface. */
     public <T> T start(Class<T> first, Class<?>... others) {
         Stream.concat(Stream.of(first), Stream.of(others)).forEach(this::declare);
-        context.register(Automatic.class);
+        context.register(Configurations.getClasses(AutoConfigurations.of(automatic.toArray(Class<?>[]::new))));
         context.refresh();
         return context.getBean(first);
     }
@@ -129,11 +140,4 @@ public final class App implements AutoCloseable {
         context.close();
         FileSystemUtils.deleteRecursively(scripts.toFile());
     }
-
-    @ImportAutoConfiguration({
-        SslAutoConfiguration.class,
-        DataRedisAutoConfiguration.class,
-        RedisScriptsAutoConfiguration.class
-    })
-    static class Automatic {}
 }

@@ -1,0 +1,66 @@
+package io.github.redisscripts.actuate;
+
+import io.github.redisscripts.invoke.Deployment;
+import io.github.redisscripts.invoke.ScriptCatalog;
+import io.github.redisscripts.redis.NodeReport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one node said about the application's scripts.
+ *
+ * <pre>
+ * { "role": "master", "state": "up", "loaded": 9, "missing": ["FlashSale.buy"] }
+ * </pre>
+ *
+ * @param role {@code master} or {@code replica}
+ * @param state {@code up}, {@code denied}, {@code busy}, {@code too-old} or {@code unavailable}
+ * @param loaded how many of the distinct scripts it has; null when it did not say
+ * @param missing the methods whose scripts it lacks; null when it did not say
+ * @param detail what is wrong, with the remedy
+ */
+public record NodeStatus(
+        String role,
+        String state,
+        @Nullable Integer loaded,
+        @Nullable List<String> missing,
+        @Nullable String detail) {
+
+    /** Leaves the rest of two seconds to the probe that is waiting. */
+    static final Duration WAIT = Duration.ofMillis(1_500);
+
+    static Map<Deployment, List<NodeReport>> inspect(ScriptCatalog catalog) {
+        return catalog.survey(deployment -> deployment.nodes().inspect(deployment.programs(), WAIT));
+    }
+
+    /** The statuses by connection factory, and then by address. */
+    static Map<String, Map<String, NodeStatus>> of(Map<Deployment, List<NodeReport>> survey) {
+        Map<String, Map<String, NodeStatus>> factories = new TreeMap<>();
+        survey.forEach((deployment, reports) -> {
+            Map<String, NodeStatus> nodes = new TreeMap<>();
+            reports.forEach(report -> nodes.put(report.address(), of(report, deployment)));
+            factories.put(deployment.factory(), nodes);
+        });
+        return factories;
+    }
+
+    private static NodeStatus of(NodeReport report, Deployment deployment) {
+        String role = report.master() ? "master" : "replica";
+        if (report.state() != NodeReport.State.ANSWERED) {
+            String state = report.state().name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return new NodeStatus(role, state, null, null, report.detail());
+        }
+        return new NodeStatus(
+                role,
+                "up",
+                deployment.programs().size() - report.missing().size(),
+                deployment.methodsOf(report.missing()),
+                report.compileErrors().isEmpty()
+                        ? null
+                        : String.join("; ", report.compileErrors().values()));
+    }
+}

@@ -1,0 +1,133 @@
+package io.github.redisscripts.actuate;
+
+import io.github.redisscripts.invoke.Deployment;
+import io.github.redisscripts.invoke.ScriptCatalog;
+import io.github.redisscripts.invoke.ScriptDescription;
+import io.github.redisscripts.redis.NodeReport;
+import io.github.redisscripts.redis.Program;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+
+/**
+ * The register of an application's scripts and status codes. It holds declarations, and no user's value.
+ *
+ * <pre>
+ * management.endpoints.web.exposure.include=redisscripts
+ * management.endpoint.redisscripts.access=unrestricted
+ * </pre>
+ */
+@Endpoint(id = "redisscripts", defaultAccess = Access.READ_ONLY)
+public final class RedisScriptsEndpoint {
+
+    private static final Duration WRITE_WAIT = Duration.ofSeconds(10);
+
+    private final ScriptCatalog catalog;
+
+    public RedisScriptsEndpoint(ScriptCatalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** Describes each method, and what the nodes have. */
+    @ReadOperation
+    public Scripts scripts() {
+        Map<Deployment, List<NodeReport>> survey = NodeStatus.inspect(catalog);
+        return new Scripts(
+                catalog.deployments().stream()
+                        .flatMap(deployment -> deployment.describe().stream())
+                        .toList(),
+                NodeStatus.of(survey),
+                olderLibraries(survey.values().stream().flatMap(List::stream)));
+    }
+
+    /** Loads the scripts again. They are those read at startup. */
+    @WriteOperation
+    public Loaded load() {
+        return new Loaded(NodeStatus.of(
+                catalog.survey(deployment -> deployment.nodes().load(deployment.programs(), WRITE_WAIT))));
+    }
+
+    /** Deletes one of {@link Scripts#olderLibraries()} from every master, and refuses any other name. */
+    @DeleteOperation
+    public Deleted delete(@Selector String library) {
+        Set<Deployment> holders = new HashSet<>();
+        NodeStatus.inspect(catalog).forEach((deployment, nodes) -> {
+            if (olderLibraries(nodes.stream()).contains(library)) {
+                holders.add(deployment);
+            }
+        });
+        if (holders.isEmpty()) {
+            String reason = "The name is not among this application's olderLibraries, so nothing was deleted";
+            throw new InvalidEndpointRequestException(reason, reason);
+        }
+        Set<String> cleared = new TreeSet<>();
+        Map<String, String> failures = new TreeMap<>();
+        catalog
+                .survey(deployment ->
+                        holders.contains(deployment) ? deployment.nodes().delete(library, WRITE_WAIT) : List.of())
+                .values()
+                .stream()
+                .flatMap(List::stream)
+                .forEach(node -> {
+                    if (node.state() == NodeReport.State.ANSWERED) {
+                        cleared.add(node.address());
+                    } else {
+                        failures.put(node.address(), String.valueOf(node.detail()));
+                    }
+                });
+        return new Deleted(library, List.copyOf(cleared), failures);
+    }
+
+    private List<String> olderLibraries(Stream<NodeReport> nodes) {
+        // Those of every factory, because two may lead to one server.
+        Set<String> current = catalog.deployments().stream()
+                .flatMap(deployment -> deployment.programs().stream())
+                .map(Program::id)
+                .collect(Collectors.toSet());
+        return nodes.flatMap(node -> node.libraries().stream())
+                .filter(library -> !current.contains(library))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * The answer of {@link #scripts()}.
+     *
+     * @param nodes by connection factory, and then by address
+     * @param olderLibraries in function mode, this application's libraries that this instance does not use
+     */
+    public record Scripts(
+            List<ScriptDescription> methods, Map<String, Map<String, NodeStatus>> nodes, List<String> olderLibraries)
+            implements OperationResponseBody {}
+
+    /**
+     * The answer of {@link #load()}.
+     *
+     * @param nodes by connection factory, and then by address
+     */
+    public record Loaded(Map<String, Map<String, NodeStatus>> nodes) implements OperationResponseBody {}
+
+    /**
+     * The answer of {@link #delete(String)}.
+     *
+     * @param goneFrom the masters that do not have the library now
+     * @param failures for each other master, why it may still have it
+     */
+    public record Deleted(String library, List<String> goneFrom, Map<String, String> failures)
+            implements OperationResponseBody {}
+}

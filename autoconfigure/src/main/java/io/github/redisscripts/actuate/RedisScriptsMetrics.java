@@ -1,0 +1,54 @@
+package io.github.redisscripts.actuate;
+
+import io.github.redisscripts.invoke.Deployment;
+import io.github.redisscripts.invoke.ScriptCatalog;
+import io.github.redisscripts.redis.Program;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+
+/**
+ * Counts each method's cache misses and retries. The registry reads the counts, so a call pays nothing for them.
+ *
+ * <pre>
+ * redis_script_cache_misses_total{script="FlashSale.buy"} 1.0
+ * </pre>
+ */
+public final class RedisScriptsMetrics implements MeterBinder {
+
+    /** A meter holds its source weakly, so this keeps the lists alive. */
+    private final Map<String, List<Program>> programsByMethod = new TreeMap<>();
+
+    public RedisScriptsMetrics(ScriptCatalog catalog) {
+        for (Deployment deployment : catalog.deployments()) {
+            deployment
+                    .programsByMethod()
+                    .forEach((method, programs) -> programsByMethod
+                            .computeIfAbsent(method, name -> new ArrayList<>())
+                            .addAll(programs));
+        }
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        bind(registry, "redis.script.cache.misses", "Times that a node did not have the script", Program::cacheMisses);
+        bind(
+                registry,
+                "redis.script.retries",
+                "Times that a call was sent again, other than for a cache miss",
+                Program::retries);
+    }
+
+    private void bind(MeterRegistry registry, String name, String description, ToLongFunction<Program> count) {
+        programsByMethod.forEach((method, programs) -> FunctionCounter.builder(name, programs, all ->
+                        (double) all.stream().mapToLong(count).sum())
+                .description(description)
+                .tag("script", method)
+                .register(registry));
+    }
+}
