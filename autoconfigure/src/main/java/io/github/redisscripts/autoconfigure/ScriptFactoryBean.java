@@ -12,13 +12,16 @@ import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 
-/** Provides one interface's proxy. A factory bean with a class argument is a definition that AOT can write as code. */
-final class ScriptFactoryBean<T> implements FactoryBean<T>, BeanFactoryAware {
+/**
+ * Provides one interface's proxy; not for applications to use. A factory bean with a class argument is a definition
+ * that AOT can write as code. Because it is public, that code goes into the package of the interface, which need not be.
+ */
+public final class ScriptFactoryBean<T> implements FactoryBean<T>, BeanFactoryAware {
 
     private final Class<T> type;
     private @Nullable BeanFactory beans;
 
-    ScriptFactoryBean(Class<T> type) {
+    public ScriptFactoryBean(Class<T> type) {
         this.type = type;
     }
 

@@ -1,0 +1,101 @@
+package io.github.redisscripts.autoconfigure;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Json;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.Status;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.invoke.AssumedConversions;
+import io.github.redisscripts.invoke.DefinitionReader;
+import io.github.redisscripts.invoke.Report;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
+import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
+import org.springframework.beans.factory.support.RegisteredBean;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.MutablePropertySources;
+import org.springframework.core.env.PropertyResolver;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.PropertySourcesPropertyResolver;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.DefaultResourceLoader;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ReflectionUtils;
+
+/** Registers what a script interface needs in a native image. Its problems are left to the report at startup. */
+final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
+
+    @Override
+    public @Nullable BeanRegistrationAotContribution processAheadOfTime(RegisteredBean bean) {
+        if (bean.getBeanClass() != ScriptFactoryBean.class) {
+            return null;
+        }
+        Class<?> type = bean.getBeanType().getGeneric(0).toClass();
+        String location = Binder.get(bean.getBeanFactory().getBean(Environment.class))
+                .bindOrCreate("redis-scripts", RedisScriptsProperties.class)
+                .getLocation();
+        return (generation, code) -> {
+            RuntimeHints hints = generation.getRuntimeHints();
+            registerLibrary(hints);
+            registerFiles(type, location, hints);
+            new InterfaceHints(hints).register(type);
+        };
+    }
+
+    private static void registerLibrary(RuntimeHints hints) {
+        // The table of commands that the checks read.
+        hints.resources().registerPattern("io/github/redisscripts/check/commands.txt");
+        // CallersBatch reads it, because it has no getter.
+        hints.reflection()
+                .registerField(requireNonNull(
+                        ReflectionUtils.findField(LettuceConnectionFactory.class, "pipeliningFlushPolicy")));
+        Stream.of(
+                        RedisScript.class,
+                        Script.class,
+                        Key.class,
+                        Key.List.class,
+                        Arg.class,
+                        Json.class,
+                        Status.class,
+                        OnStatus.class,
+                        OnStatus.List.class)
+                .forEach(annotation ->
+                        hints.reflection().registerType(annotation, MemberCategory.INVOKE_PUBLIC_METHODS));
+        // A method without @Script is given a synthesized one.
+        hints.proxies().registerJdkProxy(Script.class);
+    }
+
+    private static void registerFiles(Class<?> type, String location, RuntimeHints hints) {
+        new DefinitionReader(
+                        new DefaultResourceLoader(type.getClassLoader()),
+                        location,
+                        anyProperty(),
+                        new AssumedConversions(),
+                        false)
+                .read(type, annotation -> Target.STANDALONE, new Report()).stream()
+                        .flatMap(definition -> definition.script().files().stream())
+                        .filter(ClassPathResource.class::isInstance)
+                        .forEach(hints.resources()::registerResource);
+    }
+
+    /** A property may be set only where the application runs. No hint depends on one, so any usable value does. */
+    private static PropertyResolver anyProperty() {
+        MutablePropertySources sources = new MutablePropertySources();
+        sources.addFirst(new PropertySource<Object>("any") {
+            @Override
+            public Object getProperty(String name) {
+                return "1";
+            }
+        });
+        return new PropertySourcesPropertyResolver(sources);
+    }
+}

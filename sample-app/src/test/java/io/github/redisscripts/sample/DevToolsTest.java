@@ -1,0 +1,47 @@
+package io.github.redisscripts.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisscripts.sample.local.LocalRedis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DevToolsTest {
+
+    @Test
+    void aRestartPicksUpAnEditedScript(@TempDir Path folder) throws IOException {
+        // This folder is first on the class path, so its script stands in for the sample's.
+        Path classes = folder.resolve("classes");
+        Path script = Files.createDirectories(classes.resolve("scripts/sales")).resolve("remaining.lua");
+        Files.writeString(script, "return 1 + redis.call('EXISTS', KEYS.stock)");
+        // An application has the library as a jar, which a restart does not load again.
+        Files.writeString(
+                Files.createDirectories(classes.resolve("META-INF")).resolve("spring-devtools.properties"),
+                "restart.exclude.library=/autoconfigure/target/");
+
+        try (LocalRedis redis = new LocalRedis();
+                Jvm sample = new Jvm(
+                        folder.resolve("run.log"),
+                        Jvm.classPath(classes, "reactor-netty"),
+                        SampleApplication.class.getName(),
+                        "--server.port=0",
+                        "--spring.data.redis.url=redis://" + LocalRedis.HOST + ":" + redis.port())) {
+            assertThat(sample.awaitStart(1)
+                            .send("GET /sales/tea")
+                            .at("/remaining")
+                            .asInt())
+                    .isEqualTo(1);
+
+            Files.writeString(script, "return 20 + redis.call('EXISTS', KEYS.stock)");
+
+            Http restarted = sample.awaitStart(2);
+            assertThat(restarted.send("GET /sales/tea").at("/remaining").asInt())
+                    .isEqualTo(20);
+            // A default method of an interface that is not public, across the two class loaders.
+            restarted.send("PUT /locks/door?owner=ann").expect(204);
+        }
+    }
+}
