@@ -1,5 +1,6 @@
 package io.github.redisscripts.test;
 
+import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.invoke.AssumedConversions;
 import io.github.redisscripts.invoke.DefinitionReader;
