@@ -4,6 +4,7 @@ import io.github.redisscripts.Reply;
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.contract.ValueType;
 import io.github.redisscripts.redis.Program;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param sha the script's SHA; null in function mode
  * @param function the name of the function and its library; null in script mode
  * @param keys templates as written, with {@code ${...}} unresolved
+ * @param returns the result's type, without the future, {@code Mono} or {@code ScriptCall} around it
  * @param statuses in the order in which they are tried
  */
 public record ScriptDescription(
@@ -51,7 +53,7 @@ public record ScriptDescription(
                         .map(key -> new KeyEntry(key.name(), key.template(), key.spreads()))
                         .toList(),
                 contract.arguments().stream().map(ArgumentEntry::of).toList(),
-                contract.result().value().toString(),
+                nameOf(contract.result()),
                 contract.result().reply(),
                 contract.result().statuses().stream().map(StatusEntry::of).toList(),
                 contract.readOnly(),
@@ -59,6 +61,15 @@ public record ScriptDescription(
                 Objects.requireNonNullElse(definition.script().flags(), List.of()),
                 plan.timeout().toMillis() + "ms",
                 definition.warnings().stream().map(Problem::report).toList());
+    }
+
+    private static String nameOf(ResultSpec result) {
+        if (result.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
+            return "ScriptResult<" + result.value() + ">";
+        }
+        return result.optional()
+                ? "Optional<" + result.value() + ">"
+                : result.value().toString();
     }
 
     /** An entry of {@code KEYS}. */

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
@@ -48,7 +49,7 @@ class EndpointTest {
 
         @Script(idempotent = true, timeout = "250ms")
         @Lua("redis.call('SET', KEYS.name, 1, 'EX', ARGV.ttl) return {0}")
-        Grant take(
+        Optional<Grant> take(
                 @Key("${tenant}:<name>") String name, @Arg(unit = ChronoUnit.SECONDS) Duration ttl, @Arg String spare);
 
         enum Grant {
@@ -86,6 +87,7 @@ class EndpointTest {
                 .containsExactly(
                         new StatusEntry("0, 'OK'", "TAKEN", false),
                         new StatusEntry("900..999", "IllegalStateException", true));
+        assertThat(method.returns()).isEqualTo("Optional<Grant>");
         assertThat(method.idempotent()).isTrue();
         assertThat(method.timeout()).isEqualTo("250ms");
         assertThat(method.warnings()).singleElement().asString().contains("[unused]", "spare");
