@@ -168,7 +168,7 @@ public final class Call {
             last.link.lease().topology().doubt();
         }
         History past = history;
-        String obstacle = past != null ? past.obstacle : null;
+        String obstacle = past != null ? past.obstacle : last == null ? "no connection had been made" : null;
         giveUp(Deadline.explain(request.timeoutNanos()) + (obstacle != null ? "; before that, " + obstacle : ""), null);
     }
 

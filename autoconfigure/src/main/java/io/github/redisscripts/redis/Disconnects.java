@@ -44,12 +44,14 @@ final class Disconnects implements RedisConnectionStateListener {
     @Override
     public void onRedisDisconnected(RedisChannelHandler<?, ?> connection) {
         // One that was closed on purpose does not reconnect.
-        if (!connection.isClosed()) {
+        boolean lost = !connection.isClosed();
+        if (lost) {
             count.incrementAndGet();
         }
+        // Lettuce does not say which replica has a read, so all are sent again rather than wait for a dead one.
         leases.stream()
                 .flatMap(lease -> lease.topology().links())
-                .filter(link -> link.isOver(connection) && !link.routesByKey())
+                .filter(link -> link.mayUseReplica() ? lost : link.isOver(connection))
                 .toList()
                 .forEach(Link::disconnected);
     }

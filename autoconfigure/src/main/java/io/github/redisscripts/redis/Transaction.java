@@ -65,16 +65,22 @@ final class Transaction {
             return null;
         }
         // If MULTI were refused, the calls behind it would run on their own. So it is tried first, with none.
-        PlainCommand trial = new PlainCommand(link, "MULTI");
-        link.send(List.of(trial, new PlainCommand(link, "DISCARD")));
-        Object answer = trial.await(deadline);
-        if (answer instanceof Undelivered undelivered) {
-            obstacle = undelivered.reason();
+        PlainCommand multi = new PlainCommand(link, "MULTI");
+        PlainCommand discard = new PlainCommand(link, "DISCARD");
+        link.send(List.of(multi, discard));
+        // Waits without abandoning: a MULTI that goes out late needs its DISCARD behind it.
+        if (!deadline.await(discard.reply)) {
+            obstacle = "Redis was not answering";
             return null;
         }
-        return answer instanceof ErrorReply error
-                ? forAll(new Undelivered(false, "Redis refused MULTI: " + error.text(), null))
-                : batch.send(link);
+        if (multi.await(deadline) instanceof ErrorReply error) {
+            return forAll(new Undelivered(false, "Redis refused MULTI: " + error.text(), null));
+        }
+        if (discard.reply.join() instanceof ErrorReply error) {
+            link.send(new PlainCommand(link, "EXEC"));
+            return forAll(new Undelivered(false, "Redis refused DISCARD: " + error.text(), null));
+        }
+        return discard.reply.join() instanceof Undelivered ? null : batch.send(link);
     }
 
     private @Nullable Link route(Topology topology) {

@@ -1,5 +1,6 @@
 package io.github.redisscripts.faults;
 
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -10,6 +11,7 @@ import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TcpProxy;
 import io.lettuce.core.ReadFrom;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -76,6 +78,27 @@ class FailoverTest {
             assertThat(counter.count("k")).isEqualTo(2);
             assertThat(counter.read("k")).isEqualTo(2);
             assertThat(servers.replica().<String>ask(jedis -> jedis.get("k"))).isEqualTo("2");
+        }
+    }
+
+    @Test
+    void readThatWasOnAReplicaWhenItDiedIsAnsweredByTheMaster() {
+        assumeRedis7("Reading from a replica");
+        try (RedisSentinel servers = RedisSentinel.start();
+                TcpProxy replica = new TcpProxy(servers.replica());
+                App app = new App()
+                        .with("spring.data.redis.masterreplica.nodes="
+                                + servers.master().address() + ",127.0.0.1:" + replica.port())
+                        .lettuce(client -> client.readFrom(ReadFrom.REPLICA_PREFERRED))) {
+            Counter counter = app.start(Counter.class);
+            counter.count("k");
+            counter.read("k");
+            replica.holdReplies();
+            CompletableFuture<Long> reading = CompletableFuture.supplyAsync(() -> counter.read("k"));
+            waitUntil("the replica has the read", () -> servers.replica().calls("evalsha_ro") == 2);
+            replica.suspend();
+            assertThat(reading.join()).isOne();
+            assertThat(servers.master().calls("evalsha_ro")).isOne();
         }
     }
 

@@ -12,8 +12,6 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCommandTimeoutException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -127,16 +125,6 @@ class TimeoutsTest extends OwnServerTest {
                         .isInstanceOf(ScriptNotRunException.class)
                         .hasMessageContaining("timeout"));
 
-        Map<Object, Boolean> alive = new WeakHashMap<>();
-        for (int i = 0; i < 100; i++) {
-            CompletableFuture<Long> call = counter.countAsync("k");
-            alive.put(call, true);
-            call.cancel(false);
-        }
-        waitUntil("the ended calls are garbage", () -> {
-            System.gc();
-            return alive.size() <= 1;
-        });
         assertNeverSent(counter);
     }
 

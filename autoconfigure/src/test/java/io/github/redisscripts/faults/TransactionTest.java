@@ -137,10 +137,11 @@ class TransactionTest extends OwnServerTest {
         assertThat(runs("k")).isZero();
     }
 
-    @Test
-    void connectionGoesBackOutsideMultiWhenExecIsRefused() {
+    @ParameterizedTest
+    @ValueSource(strings = {"exec", "discard"})
+    void connectionGoesBackOutsideMultiWhenItsEndIsRefused(String command) {
         Counter counter = pooledOne().start(Counter.class);
-        redis.run(jedis -> jedis.aclSetUser("default", "-exec"));
+        redis.run(jedis -> jedis.aclSetUser("default", "-" + command));
         assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "did not run");
         assertThat(template().executePipelined((RedisCallback<?>)
                         connection -> connection.stringCommands().incr("k".getBytes(UTF_8))))
