@@ -170,5 +170,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The sample's profile of this name runs the benchmark. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

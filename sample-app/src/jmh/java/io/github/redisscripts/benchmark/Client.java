@@ -1,0 +1,31 @@
+package io.github.redisscripts.benchmark;
+
+/** One way of deducting stock, written as its library's documentation would have it. */
+interface Client extends AutoCloseable {
+
+    String HOST = "127.0.0.1";
+
+    static Client of(String name, int port) {
+        return switch (name) {
+            case "scripts" -> new ScriptsClient(port, ScriptsClient.Observations.NONE);
+            case "scripts, observation disabled" -> new ScriptsClient(port, ScriptsClient.Observations.DISABLED);
+            case "scripts, timed" -> new ScriptsClient(port, ScriptsClient.Observations.TIMED);
+            case "template" -> new TemplateClient(port);
+            case "template, WATCH and MULTI" -> new WatchingClient(port);
+            case "lettuce" -> new LettuceClient(port, Workload.SCRIPT, true);
+            case "lettuce, 4 KB by EVALSHA" -> new LettuceClient(port, Workload.LONG_SCRIPT, true);
+            case "lettuce, 4 KB by EVAL" -> new LettuceClient(port, Workload.LONG_SCRIPT, false);
+            case "jedis" -> new JedisClient(port);
+            case "redisson" -> new RedissonScriptClient(port);
+            default -> throw new IllegalArgumentException("No client is named " + name);
+        };
+    }
+
+    long deduct(String sku, int quantity);
+
+    /** Makes that many calls in one pipeline, and returns the sum of their results. */
+    long deductMany(String sku, int quantity, int calls);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,104 @@
+package io.github.redisscripts.benchmark;
+
+import io.github.redisscripts.sample.local.LocalRedis;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
+
+/** Measures every client on one server, in rounds so that a slow minute falls on all alike, and prints the medians. */
+public final class Comparison {
+
+    private static final String LIMIT = "redis-benchmark";
+
+    private Comparison() {}
+
+    /** Takes the number of rounds, and a regular expression that selects cases such as "64 callers: jedis". */
+    public static void main(String[] arguments) throws Exception {
+        int rounds = Integer.parseInt(arguments[0]);
+        Pattern selection = Pattern.compile(arguments[1]);
+        Map<Case, List<Measurement>> results = new LinkedHashMap<>();
+        cases().filter(one -> selection.matcher(one.toString()).find())
+                .forEach(one -> results.put(one, new ArrayList<>()));
+        try (LocalRedis redis = new LocalRedis()) {
+            try (Jedis jedis = new Jedis(Client.HOST, redis.port())) {
+                jedis.set(Workload.KEY, Long.toString(Workload.STOCK));
+                jedis.scriptLoad(Workload.SCRIPT);
+                System.out.printf(
+                        "%s, Java %s, %d %s cores%n",
+                        jedis.info("server")
+                                .lines()
+                                .filter(line -> line.startsWith("redis_version"))
+                                .findFirst()
+                                .orElseThrow(),
+                        Runtime.version(),
+                        Runtime.getRuntime().availableProcessors(),
+                        System.getProperty("os.arch"));
+            }
+            for (int round = 1; round <= rounds; round++) {
+                for (Case one : results.keySet()) {
+                    Measurement measured = one.client().equals(LIMIT)
+                            ? Measurement.ofRedisBenchmark(one.work(), redis.port())
+                            : Measurement.ofJava(one.client(), one.work(), redis.port());
+                    results.get(one).add(measured);
+                    System.out.printf(
+                            Locale.ROOT, "Round %d, %s: %,.0f calls/s%n", round, one, measured.callsPerSecond());
+                }
+            }
+        }
+        System.out.printf(
+                "%n| Work | Client | Calls/s | Least to most | p99, us | CPU, us/call | Bytes/call |%n|---|---|--:|--:|--:|--:|--:|%n");
+        results.forEach(Comparison::print);
+    }
+
+    private static Stream<Case> cases() {
+        return Stream.of(Work.values())
+                .flatMap(work -> Stream.concat(
+                                Stream.of("scripts", "template", "lettuce", "jedis", "redisson", LIMIT),
+                                work != Work.MANY_CALLERS
+                                        ? Stream.of()
+                                        : Stream.of(
+                                                "scripts, observation disabled",
+                                                "scripts, timed",
+                                                "template, WATCH and MULTI",
+                                                "lettuce, 4 KB by EVALSHA",
+                                                "lettuce, 4 KB by EVAL"))
+                        .map(client -> new Case(work, client)));
+    }
+
+    private static void print(Case one, List<Measurement> runs) {
+        DoubleSummaryStatistics speeds =
+                runs.stream().mapToDouble(Measurement::callsPerSecond).summaryStatistics();
+        String row = String.format(
+                Locale.ROOT,
+                "| %s | %s | %,.0f | %,.0f to %,.0f | %,.0f | %.1f | %,.0f |",
+                one.work().label,
+                one.client(),
+                median(runs, Measurement::callsPerSecond),
+                speeds.getMin(),
+                speeds.getMax(),
+                median(runs, Measurement::p99Micros),
+                median(runs, Measurement::cpuMicros),
+                median(runs, Measurement::bytes));
+        System.out.println(row.replace("NaN", ""));
+    }
+
+    private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
+        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    private record Case(Work work, String client) {
+
+        @Override
+        public String toString() {
+            return work.label + ": " + client;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.github.redisscripts.benchmark;
+
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+
+/** The Spring clients get the connection factory that Spring Boot would give an application. */
+final class Contexts {
+
+    private Contexts() {}
+
+    static AnnotationConfigApplicationContext on(int port) {
+        AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+        TestPropertyValues.of(
+                        "spring.data.redis.host=" + Client.HOST,
+                        "spring.data.redis.port=" + port,
+                        "spring.data.redis.lettuce.pool.max-active=80",
+                        "spring.data.redis.lettuce.pool.max-idle=80",
+                        "redis-scripts.location=classpath:benchmark/")
+                .applyTo(context);
+        context.register(Redis.class);
+        return context;
+    }
+
+    @ImportAutoConfiguration(DataRedisAutoConfiguration.class)
+    static class Redis {}
+}

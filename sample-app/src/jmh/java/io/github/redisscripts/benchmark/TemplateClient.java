@@ -1,0 +1,52 @@
+package io.github.redisscripts.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.data.redis.connection.ReturnType;
+import org.springframework.data.redis.core.RedisCallback;
+import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.data.redis.core.script.RedisScript;
+
+class TemplateClient implements Client {
+
+    final StringRedisTemplate template;
+    private final AnnotationConfigApplicationContext context;
+    private final RedisScript<Long> script = RedisScript.of(Workload.SCRIPT, Long.class);
+
+    TemplateClient(int port) {
+        context = Contexts.on(port);
+        context.refresh();
+        template = context.getBean(StringRedisTemplate.class);
+    }
+
+    @Override
+    public long deduct(String sku, int quantity) {
+        return template.execute(script, List.of("stock:" + sku), Integer.toString(quantity));
+    }
+
+    /** By EVALSHA on a pooled connection: the template at its best, since execute(script) would send each body. */
+    @Override
+    public long deductMany(String sku, int quantity, int calls) {
+        List<Object> results = template.executePipelined((RedisCallback<?>) connection -> {
+            for (int i = 0; i < calls; i++) {
+                connection
+                        .scriptingCommands()
+                        .evalSha(
+                                script.getSha1(),
+                                ReturnType.INTEGER,
+                                1,
+                                ("stock:" + sku).getBytes(UTF_8),
+                                Integer.toString(quantity).getBytes(UTF_8));
+            }
+            return null;
+        });
+        return results.stream().mapToLong(Long.class::cast).sum();
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
