@@ -29,7 +29,8 @@ final class ScriptsClient implements Client {
         if (observations != Observations.NONE) {
             ObservationRegistry registry = ObservationRegistry.create();
             registry.observationConfig()
-                    .observationHandler(DefaultMeterObservationHandler.builder(new SimpleMeterRegistry()).build())
+                    .observationHandler(DefaultMeterObservationHandler.builder(new SimpleMeterRegistry())
+                            .build())
                     .observationPredicate((name, call) -> observations == Observations.TIMED);
             context.registerBean(ObservationRegistry.class, () -> registry);
         }

@@ -24,7 +24,7 @@ class AotTest {
         String main = SampleApplication.class.getName();
 
         try (LocalRedis redis = new LocalRedis()) {
-            String url = "--spring.data.redis.url=redis://" + LocalRedis.HOST + ":" + redis.port();
+            String url = "--spring.data.redis.url=" + redis.url();
             try (Jvm processor = new Jvm(
                     folder.resolve("process.log"),
                     classPath,

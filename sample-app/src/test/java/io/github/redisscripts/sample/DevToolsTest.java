@@ -28,7 +28,7 @@ class DevToolsTest {
                         Jvm.classPath(classes, "reactor-netty"),
                         SampleApplication.class.getName(),
                         "--server.port=0",
-                        "--spring.data.redis.url=redis://" + LocalRedis.HOST + ":" + redis.port())) {
+                        "--spring.data.redis.url=" + redis.url())) {
             assertThat(sample.awaitStart(1)
                             .send("GET /sales/tea")
                             .at("/remaining")

@@ -27,8 +27,7 @@ class OperationsTest {
     private void start(String... arguments) throws IOException {
         redis = new LocalRedis();
         List<String> all = new ArrayList<>(List.of(arguments));
-        all.addAll(
-                List.of("--server.port=0", "--spring.data.redis.url=redis://" + LocalRedis.HOST + ":" + redis.port()));
+        all.addAll(List.of("--server.port=0", "--spring.data.redis.url=" + redis.url()));
         application = new SpringApplicationBuilder(SampleApplication.class).run(all.toArray(String[]::new));
         http = new Http(application.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
     }

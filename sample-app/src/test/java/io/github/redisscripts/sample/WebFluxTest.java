@@ -31,7 +31,7 @@ class WebFluxTest {
     @DynamicPropertySource
     static void startRedis(DynamicPropertyRegistry properties) throws IOException {
         redis = new LocalRedis();
-        properties.add("spring.data.redis.url", () -> "redis://" + LocalRedis.HOST + ":" + redis.port());
+        properties.add("spring.data.redis.url", redis::url);
     }
 
     @Test

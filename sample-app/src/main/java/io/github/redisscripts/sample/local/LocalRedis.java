@@ -49,10 +49,10 @@ public final class LocalRedis implements AutoCloseable {
                 .redirectErrorStream(true)
                 .start();
         awaitReady();
-        logger.info("Started " + binary + " on " + HOST + ":" + port + ", as process " + process.pid());
+        logger.info("Started " + binary + " at " + url() + ", as process " + process.pid());
     }
 
-    public static int freePort() throws IOException {
+    private static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
@@ -60,6 +60,10 @@ public final class LocalRedis implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    public String url() {
+        return "redis://" + HOST + ":" + port;
     }
 
     /** The server on PATH, else the bundled 6.2, which {@code -Dredis.bundled=true} also selects. */

@@ -23,7 +23,7 @@ class FlashSaleTest {
     @DynamicPropertySource
     static void startRedis(DynamicPropertyRegistry properties) throws IOException {
         server = new LocalRedis();
-        properties.add("spring.data.redis.url", () -> "redis://" + LocalRedis.HOST + ":" + server.port());
+        properties.add("spring.data.redis.url", server::url);
     }
 
     @Test
