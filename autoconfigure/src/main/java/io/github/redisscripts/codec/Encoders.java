@@ -33,6 +33,9 @@ final class Encoders {
             // Copied, because the call may be sent after the caller has reused the array.
             return value -> ((byte[]) value).clone();
         }
+        if (raw == Integer.class || raw == Long.class) {
+            return value -> digits(((Number) value).longValue());
+        }
         Function<Object, String> builtIn = TextForms.writer(raw);
         if (builtIn != null) {
             return value -> utf8(builtIn.apply(value));
@@ -57,7 +60,7 @@ final class Encoders {
         }
         ChronoUnit unit = argument.unit();
         if (unit != null) {
-            Encoder count = value -> utf8(value.toString());
+            Encoder count = value -> digits((Long) value);
             Encoder checked = toNumber ? exactInLua(count) : count;
             return value -> checked.encode(count(value, unit));
         }
@@ -114,6 +117,22 @@ final class Encoders {
         if (text == null) {
             throw new Misfit("was converted to null");
         }
+        return text;
+    }
+
+    // Nearly every call has a number, and a String on the way would triple what it allocates.
+    private static byte[] digits(long number) {
+        int length = number < 0 ? 2 : 1;
+        for (long rest = number / 10; rest != 0; rest /= 10) {
+            length++;
+        }
+        byte[] text = new byte[length];
+        text[0] = '-';
+        long rest = number;
+        do {
+            text[--length] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
         return text;
     }
 

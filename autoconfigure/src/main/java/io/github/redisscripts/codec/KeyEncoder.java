@@ -7,7 +7,9 @@ import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.KeySpec.Literal;
 import io.github.redisscripts.contract.KeySpec.Placeholder;
 import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
@@ -15,39 +17,43 @@ import org.springframework.util.ReflectionUtils;
 /** Fills one key template. */
 final class KeyEncoder {
 
-    private final Part[] parts;
+    /** The fixed text before, between and after the placeholders. */
+    private final byte[][] texts;
+
+    private final Hole[] holes;
 
     KeyEncoder(KeySpec key, Encoders encoders) {
-        this.parts = key.segments().stream()
-                .map(segment -> segment instanceof Literal literal
-                        ? fixed(literal.text().getBytes(UTF_8))
-                        : filled((Placeholder) segment, key, encoders))
-                .toArray(Part[]::new);
+        List<byte[]> texts = new ArrayList<>(List.of(new byte[0]));
+        List<Hole> holes = new ArrayList<>();
+        for (KeySpec.Segment segment : key.segments()) {
+            if (segment instanceof Literal literal) {
+                texts.set(holes.size(), literal.text().getBytes(UTF_8));
+            } else {
+                holes.add(hole((Placeholder) segment, key, encoders));
+                texts.add(new byte[0]);
+            }
+        }
+        this.texts = texts.toArray(byte[][]::new);
+        this.holes = holes.toArray(Hole[]::new);
     }
 
-    /** @param element the element that this key is for, when the key spreads */
+    /** The element is the one that this key is for, when the key spreads. */
     byte[] encode(@Nullable Object[] parameters, @Nullable Object element) {
-        if (parts.length == 1) {
-            return parts[0].bytes(parameters, element);
+        byte[] key = texts[0];
+        for (int i = 0; i < holes.length; i++) {
+            key = join(key, holes[i].fill(parameters, element), texts[i + 1]);
         }
-        byte[][] pieces = new byte[parts.length][];
-        int length = 0;
-        for (int i = 0; i < parts.length; i++) {
-            pieces[i] = parts[i].bytes(parameters, element);
-            length += pieces[i].length;
-        }
-        ByteBuffer key = ByteBuffer.allocate(length);
-        for (byte[] piece : pieces) {
-            key.put(piece);
-        }
-        return key.array();
+        return key;
     }
 
-    private static Part fixed(byte[] bytes) {
-        return (parameters, element) -> bytes;
+    private static byte[] join(byte[] before, byte[] value, byte[] after) {
+        byte[] joined = Arrays.copyOf(before, before.length + value.length + after.length);
+        System.arraycopy(value, 0, joined, before.length, value.length);
+        System.arraycopy(after, 0, joined, before.length + value.length, after.length);
+        return joined;
     }
 
-    private static Part filled(Placeholder placeholder, KeySpec key, Encoders encoders) {
+    private static Hole hole(Placeholder placeholder, KeySpec key, Encoders encoders) {
         Input input = placeholder.input();
         boolean ofElement = input.equals(key.spread());
         Method[] getters = placeholder.getters().toArray(Method[]::new);
@@ -81,7 +87,7 @@ final class KeyEncoder {
         return value;
     }
 
-    private interface Part {
-        byte[] bytes(@Nullable Object[] parameters, @Nullable Object element);
+    private interface Hole {
+        byte[] fill(@Nullable Object[] parameters, @Nullable Object element);
     }
 }

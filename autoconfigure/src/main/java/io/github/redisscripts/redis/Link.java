@@ -27,12 +27,14 @@ final class Link {
     private final String host;
     private final boolean mayUseReplica;
     private final Queue<OnceCommand> unanswered = new ConcurrentLinkedQueue<>();
+    private final Outbox outbox;
     private final AtomicInteger abandoned = new AtomicInteger();
     private final AtomicBoolean probing = new AtomicBoolean();
 
     Link(StatefulConnection<byte[], byte[]> connection, Lease lease, String host, boolean mayUseReplica) {
         this.connection = connection;
         this.lease = lease;
+        this.outbox = new Outbox(connection);
         this.host = host;
         this.mayUseReplica = mayUseReplica;
     }
@@ -88,7 +90,14 @@ final class Link {
     }
 
     void send(OnceCommand command) {
+        // A Cluster connection may block when it is given several commands.
+        boolean inCompany = !unanswered.isEmpty() && !routesByKey();
         remember(command);
+        if (inCompany) {
+            outbox.add(command);
+            outbox.flush();
+            return;
+        }
         try {
             connection.dispatch(command);
         } catch (RuntimeException ex) {
@@ -96,7 +105,16 @@ final class Link {
         }
     }
 
-    /** Sends the commands in order, to one node, with one flush. */
+    /** Sends the commands in order, and leaves the work to the event loop. */
+    void stream(List<OnceCommand> commands) {
+        for (OnceCommand command : commands) {
+            remember(command);
+            outbox.add(command);
+        }
+        outbox.flush();
+    }
+
+    /** Hands Lettuce the commands now and together, so that they go to one node with one flush. */
     void send(List<? extends OnceCommand> commands) {
         commands.forEach(this::remember);
         try {
@@ -111,10 +129,12 @@ final class Link {
         for (OnceCommand command : List.copyOf(unanswered)) {
             command.fail(connectionLost());
         }
-        heard();
+        abandoned.set(0);
     }
 
+    /** Called on the event loop, for each reply. */
     void heard() {
+        outbox.noteReply();
         if (abandoned.get() != 0) {
             abandoned.set(0);
         }

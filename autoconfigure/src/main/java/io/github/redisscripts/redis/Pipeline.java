@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +24,8 @@ final class Pipeline {
 
     static final int MAX_IN_FLIGHT = 10_000;
 
-    /** Small enough that encoding, Redis and decoding overlap. */
-    private static final int SLICE = 512;
+    /** The event loop starts on one slice while the next is made. */
+    private static final int SLICE = 256;
 
     private static final long MAX_INVENTORY_WAIT = TimeUnit.SECONDS.toNanos(1);
 
@@ -43,7 +42,7 @@ final class Pipeline {
         int window = Math.max(1, Math.min(MAX_IN_FLIGHT, client.requestQueueSize() / 4));
         for (int from = 0; from < requests.size(); from += window) {
             long now = System.nanoTime();
-            List<Call> calls = new ArrayList<>();
+            List<Call> calls = new ArrayList<>(Math.min(window, requests.size() - from));
             for (Request request : requests.subList(from, Math.min(requests.size(), from + window))) {
                 progress.starting(from + calls.size());
                 calls.add(new Call(client, request, now));
@@ -140,7 +139,7 @@ final class Pipeline {
             call.addCommands(commands, link, false, cold, round);
         }
         if (!commands.isEmpty()) {
-            link.send(commands);
+            link.stream(commands);
         }
     }
 
@@ -148,26 +147,28 @@ final class Pipeline {
         long now = System.nanoTime();
         Map<Link, List<Call>> byNode = new LinkedHashMap<>();
         // A slot is routed once, so that a node that comes back now does not get a later call before an earlier one.
-        Map<Integer, Optional<Link>> bySlot = new HashMap<>();
+        Map<Integer, List<Call>> bySlot = new HashMap<>();
+        List<Call> waiting = new ArrayList<>();
         for (Call call : calls) {
-            if (call.hasEnded()) {
-                continue;
-            }
+            List<Call> node = bySlot.get(call.slot());
             try {
-                Optional<Link> link = bySlot.get(call.slot());
-                if (link == null || (link.isPresent() && call.redirect() != null)) {
-                    link = Optional.ofNullable(call.route(lease, false, now));
-                    bySlot.put(call.slot(), link);
+                if (!call.hasEnded() && (node == null || (node != waiting && call.redirect() != null))) {
+                    Link link = call.route(lease, false, now);
+                    node = link != null ? byNode.computeIfAbsent(link, key -> new ArrayList<>()) : waiting;
+                    bySlot.put(call.slot(), node);
                 }
-                if (link.isPresent()) {
-                    byNode.computeIfAbsent(link.get(), node -> new ArrayList<>())
-                            .add(call);
-                } else if (outOfPatience && !call.mayHaveRun()) {
-                    call.giveUp("Redis was not connected, and earlier calls of the pipeline had timed out", null);
+                if (node != null && !call.hasEnded()) {
+                    node.add(call);
                 }
             } catch (Unreachable ex) {
                 call.endUnlessRepeating(ex);
             }
+        }
+        if (outOfPatience) {
+            waiting.stream()
+                    .filter(call -> !call.mayHaveRun())
+                    .forEach(call -> call.giveUp(
+                            "Redis was not connected, and earlier calls of the pipeline had timed out", null));
         }
         return byNode;
     }

@@ -72,6 +72,9 @@ class ArgumentsTest extends ContractTest {
         List<String> doubles(@Arg double... values);
 
         @Script("echo")
+        List<String> longs(@Arg long... values);
+
+        @Script("echo")
         List<String> floats(@Arg float... values);
 
         @Script("echo")
@@ -161,6 +164,8 @@ class ArgumentsTest extends ContractTest {
                 .containsExactly("|", "5", "10000000", "1000", "1", "GOLD", "00000000-0000-0001-0000-000000000002");
         assertThat(echo.doubles(0.1, -0.0, 5, 1e-7, Double.parseDouble("2e23"), 0.1 + 0.2))
                 .containsExactly("|", "0.1", "0", "5", "0.0000001", "200000000000000000000000", "0.30000000000000004");
+        assertThat(echo.longs(0, -1, 9, 10, -10, Long.MAX_VALUE, Long.MIN_VALUE))
+                .containsExactly("|", "0", "-1", "9", "10", "-10", "9223372036854775807", "-9223372036854775808");
         assertThat(echo.floats(0.1f, 16777216f)).containsExactly("|", "0.1", "16777216");
         assertThat(echo.decimals(new BigDecimal("19.90"))).containsExactly("|", "19.90");
         LocalDateTime noon = LocalDateTime.of(2026, 1, 2, 12, 0);
