@@ -255,6 +255,22 @@ class ObservationTest {
     }
 
     @Test
+    void isTheParentOfLettucesObservationWhenCallsAreWrittenTogether() {
+        Watched watched = app.start(Watched.class);
+        pauseWrites();
+        List<CompletableFuture<Long>> calls =
+                Stream.generate(() -> watched.addLater("a")).limit(20).toList();
+        redis.run(Jedis::clientUnpause);
+        calls.forEach(CompletableFuture::join);
+
+        assertThat(stopped)
+                .filteredOn(context -> context.getParentObservation() != null)
+                .extracting(context -> context.getParentObservation().getContextView())
+                .containsExactlyInAnyOrderElementsOf(ours().toList())
+                .hasSize(20);
+    }
+
+    @Test
     void observesEachCallOfABatchAndNoneThatIsNotSent() {
         Watched watched = app.start(Watched.class);
         List<ScriptCall<Long>> calls = List.of(watched.addInBatch("a"), watched.addInBatch("b"));

@@ -10,6 +10,7 @@ interface Client extends AutoCloseable {
             case "scripts" -> new ScriptsClient(port, ScriptsClient.Observations.NONE);
             case "scripts, observation disabled" -> new ScriptsClient(port, ScriptsClient.Observations.DISABLED);
             case "scripts, timed" -> new ScriptsClient(port, ScriptsClient.Observations.TIMED);
+            case "scripts, timed by Lettuce too" -> new ScriptsClient(port, ScriptsClient.Observations.TIMED_TWICE);
             case "template" -> new TemplateClient(port);
             case "template, WATCH and MULTI" -> new WatchingClient(port);
             case "lettuce" -> new LettuceClient(port, Workload.SCRIPT, true);

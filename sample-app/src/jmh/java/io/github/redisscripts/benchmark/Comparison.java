@@ -66,6 +66,7 @@ public final class Comparison {
                                         : Stream.of(
                                                 "scripts, observation disabled",
                                                 "scripts, timed",
+                                                "scripts, timed by Lettuce too",
                                                 "template, WATCH and MULTI",
                                                 "lettuce, 4 KB by EVALSHA",
                                                 "lettuce, 4 KB by EVAL"))

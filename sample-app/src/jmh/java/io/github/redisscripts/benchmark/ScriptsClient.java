@@ -9,12 +9,14 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.autoconfigure.RedisScriptScan;
 import io.github.redisscripts.autoconfigure.RedisScriptsAutoConfiguration;
+import io.lettuce.core.tracing.MicrometerTracing;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
 final class ScriptsClient implements Client {
@@ -31,8 +33,13 @@ final class ScriptsClient implements Client {
             registry.observationConfig()
                     .observationHandler(DefaultMeterObservationHandler.builder(new SimpleMeterRegistry())
                             .build())
-                    .observationPredicate((name, call) -> observations == Observations.TIMED);
+                    .observationPredicate((name, call) -> observations != Observations.DISABLED);
             context.registerBean(ObservationRegistry.class, () -> registry);
+            if (observations == Observations.TIMED_TWICE) {
+                context.registerBean(
+                        ClientResourcesBuilderCustomizer.class,
+                        () -> resources -> resources.tracing(new MicrometerTracing(registry, "Redis")));
+            }
         }
         context.refresh();
         stock = context.getBean(Stock.class);
@@ -61,7 +68,9 @@ final class ScriptsClient implements Client {
     enum Observations {
         NONE,
         DISABLED,
-        TIMED
+        TIMED,
+        /** By Lettuce too, as Actuator has it by default. */
+        TIMED_TWICE
     }
 
     @RedisScript
