@@ -104,12 +104,13 @@ public final class ContractReader {
             return properties.apply(text);
         } catch (IllegalArgumentException ex) {
             problems.accept(ex.getMessage() + ". Set the property, or give a default as in ${name:default}.");
-            return "";
+            return text;
         }
     }
 
     private static @Nullable Duration timeout(String text, Consumer<String> problems) {
-        if (text.isEmpty()) {
+        // A property that is missing has been reported.
+        if (text.isEmpty() || text.contains("${")) {
             return null;
         }
         try {

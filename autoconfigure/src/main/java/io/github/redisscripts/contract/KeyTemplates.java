@@ -99,6 +99,9 @@ final class KeyTemplates {
             }
         }
         flush(text.append(template, from, template.length()), segments);
+        if (segments.isEmpty() && !template.contains("<")) {
+            problems.accept("The key template \"" + template + "\" gives an empty key.");
+        }
         if (owner != null && !mentionsOwner) {
             problems.accept("The key template \"" + template + "\" does not use " + owner.label()
                     + ", which it stands on. Write <" + Objects.requireNonNullElse(owner.name(), "name")

@@ -81,6 +81,10 @@ class DeclarationsTest {
         void noTemplate();
 
         @Script("ok")
+        @Key("${blank:}")
+        void emptyKey();
+
+        @Script("ok")
         void earlySpread(@Arg List<String> ids, @Arg int limit);
 
         @Script("ok")
@@ -182,6 +186,7 @@ class DeclarationsTest {
                 entry("Wrong.noProperty", "Order has no property 'number'"),
                 entry("Wrong.unclosed", "has a '<' without its partner"),
                 entry("Wrong.unresolved", "Could not resolve placeholder 'nowhere'"),
+                entry("Wrong.emptyKey", "gives an empty key"),
                 entry("Wrong.noTemplate", "A @Key on a method needs a template"),
                 entry("Wrong.earlySpread", "Only the last argument may spread, but argument 1 ('ids') does"),
                 entry("Wrong.earlyKeySpread", "Only the last key may spread"),
