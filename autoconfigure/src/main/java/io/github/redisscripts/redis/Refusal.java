@@ -13,7 +13,7 @@ enum Refusal {
             "NOSCRIPT No matching script\\.( Please use EVAL\\.)?|ERR Function not found",
             "Redis does not have the script, and it could not be loaded"),
     NO_SUCH_COMMAND(
-            "(?s)ERR unknown command [`'](EVAL|EVALSHA|FCALL)(_RO)?[`'], with args beginning with: .*",
+            "(?is)ERR unknown command [`'](EVAL|EVALSHA|FCALL)(_RO)?[`'](, with args beginning with:.*)?",
             "the server lacks the command that runs it. redis-scripts.mode=function needs Redis 7"),
     REDIRECT(
             Redirect.FORM.pattern(),
@@ -51,6 +51,9 @@ enum Refusal {
     READ_ONLY(
             "READONLY (You can't write against a read only replica\\.|Can not run script with write flag on readonly replica)",
             "the server is a replica (READONLY). Connect to the master, or call again after the failover"),
+    CANNOT_SAVE(
+            "MISCONF (\\w+ is configured to (save RDB snapshots|persist data to AOF), but it.*|Errors writing to the AOF file: .*)",
+            "Redis cannot write to its disk (MISCONF), and refuses writes until it can. Its log says why"),
     NO_REPLICAS(
             "NOREPLICAS Not enough good replicas to write\\.",
             "the master has fewer replicas than min-replicas-to-write (NOREPLICAS). Call again when they are back");
@@ -79,7 +82,7 @@ enum Refusal {
         boolean possible = switch (refusal) {
             case CACHE_MISS -> !verb.carriesSource() && program.isFunction() == error.startsWith("ERR");
             // Redis checks these up front only where flags are declared; else a redis.pcall met them.
-            case OUT_OF_MEMORY, READ_ONLY, NO_REPLICAS ->
+            case OUT_OF_MEMORY, READ_ONLY, CANNOT_SAVE, NO_REPLICAS ->
                 program.isFunction() || program.traits().flags() != null;
             default -> true;
         };

@@ -94,6 +94,14 @@ class ClusterTest {
     }
 
     @Test
+    void redisRefusesTwoSlotsWhenTheCheckIsOff() {
+        Counter counter = app.with("redis-scripts.target=standalone").start(Counter.class);
+        assertThatThrownBy(() -> counter.countBoth("a", "b"))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContaining("CROSSSLOT");
+    }
+
+    @Test
     void slotCheckAgreesWithRedisOnAnyBraces() {
         Counter counter = app.start(Counter.class);
         Random random = new Random(7);

@@ -14,11 +14,15 @@ import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -129,6 +133,36 @@ class RefusalsTest extends OwnServerTest {
             jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
         });
         assertNotRun(() -> scripts.flagged("k"), "READONLY", "Connect to the master");
+    }
+
+    @Test
+    void tooFewReplicasOrAFailingDiskBeforeTheScriptStarts(@TempDir Path folder) throws IOException {
+        assumeRedis7("A #!lua line");
+        Path data = Files.createDirectory(folder.resolve("data"));
+        try (RedisServer fragile = RedisServer.start("dir " + data, "min-replicas-to-write 1")) {
+            Flagged scripts = app.on(fragile).start(Flagged.class);
+            assertNotRun(() -> scripts.flagged("k"), "NOREPLICAS");
+            Files.delete(data);
+            fragile.run(jedis -> {
+                jedis.configSet("min-replicas-to-write", "0");
+                jedis.configSet("save", "3600 1");
+                jedis.bgsave();
+            });
+            waitUntil(
+                    "the save has failed",
+                    () -> fragile.info("rdb_last_bgsave_status").equals("err"));
+            assertNotRun(() -> scripts.flagged("k"), "MISCONF");
+        }
+    }
+
+    @Test
+    void replicaThatHasLostItsMaster() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> {
+            jedis.configSet("replica-serve-stale-data", "no");
+            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+        });
+        assertNotRun(() -> counter.read("k"), "MASTERDOWN");
     }
 
     @Test
