@@ -1,8 +1,6 @@
 package io.github.redisscripts.redis;
 
 import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisException;
-import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,8 +8,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request on its way to its result, over as many commands as that takes. Another command follows only on proof
- * that the last did not run, or for a script that may be repeated.
+ * One request on its way to its result, over as many {@link Attempt}s as that takes. Its state is what decides between
+ * "not run" and "unknown": a command is written only by the one who moves it from ready to sent.
  *
  * <p>The result is the script's reply, an {@link ErrorReply} that it raised, or an {@link Undelivered}.
  */
@@ -23,7 +21,6 @@ public final class Call {
     private static final int SENT = 1;
     private static final int ENDED = 2;
 
-    private static final int MAX_HOPS = 5;
     private static final AtomicIntegerFieldUpdater<Call> STATE =
             AtomicIntegerFieldUpdater.newUpdater(Call.class, "state");
 
@@ -36,7 +33,7 @@ public final class Call {
     private volatile @Nullable Attempt attempt;
 
     /** Null while nothing has gone wrong. */
-    private volatile @Nullable History history;
+    private volatile @Nullable Setbacks setbacks;
 
     Call(ScriptClient client, Request request, long started) {
         this.client = client;
@@ -52,6 +49,10 @@ public final class Call {
     /** Ends the call now, as its timeout would. */
     public void cancel() {
         giveUp("it was cancelled", null);
+    }
+
+    ScriptClient client() {
+        return client;
     }
 
     Request request() {
@@ -72,13 +73,28 @@ public final class Call {
 
     /** Whether a reply was lost. */
     boolean mayHaveRun() {
-        History past = history;
+        Setbacks past = setbacks;
         return past != null && past.mayHaveRun;
     }
 
+    int misses() {
+        Setbacks past = setbacks;
+        return past != null ? past.misses : 0;
+    }
+
     @Nullable Redirect redirect() {
-        History past = history;
+        Setbacks past = setbacks;
         return past != null ? past.redirect : null;
+    }
+
+    // One thread at a time moves a call on, so this needs no lock.
+    Setbacks setbacks() {
+        Setbacks past = setbacks;
+        if (past == null) {
+            past = new Setbacks();
+            setbacks = past;
+        }
+        return past;
     }
 
     /** Sends the next command, or waits until it can. */
@@ -86,8 +102,7 @@ public final class Call {
         if (hasEnded()) {
             return;
         }
-        History past = history;
-        boolean cold = past != null && past.cold;
+        boolean cold = misses() > 0;
         boolean readOnly = request.program().traits().readOnly() && client.supportsReadOnly(request.program());
         // A library can be loaded on a master only.
         boolean mayUseReplica = readOnly && !(cold && request.program().isFunction());
@@ -96,8 +111,8 @@ public final class Call {
             lease = client.connector().lease(started, now);
             Link link = lease != null ? route(lease, mayUseReplica, now) : null;
             if (link == null) {
-                waitThenAdvance();
-            } else if (past == null) {
+                advanceLater();
+            } else if (setbacks == null) {
                 link.send(attempt(link, readOnly, false, null));
             } else {
                 List<OnceCommand> commands = new ArrayList<>();
@@ -106,7 +121,7 @@ public final class Call {
             }
         } catch (Unreachable ex) {
             if (!endUnlessRepeating(ex)) {
-                waitThenAdvance();
+                advanceLater();
             }
         } finally {
             if (lease != null) {
@@ -115,37 +130,44 @@ public final class Call {
         }
     }
 
+    void advanceLater() {
+        client.scheduler().later(() -> advance(System.nanoTime()));
+    }
+
     /** A link that is ready for this call, or null. */
     @Nullable Link route(Lease lease, boolean mayUseReplica, long now) {
         Redirect redirect = redirect();
         Topology topology = lease.topology();
         try {
             Link link = redirect != null ? topology.route(redirect) : topology.route(slot, mayUseReplica);
-            if (link == null || link.isReady(firstKey())) {
+            if (link == null || link.isReady(request.firstKey())) {
                 return link;
             }
-            history().obstacle = "Redis was not connected, or not answering";
+            setbacks().noteFault("Redis was not connected, or not answering");
         } catch (RuntimeException ex) {
-            history().obstacle = Link.explain(ex);
+            setbacks().noteFault(Link.explain(ex));
         }
-        history().redirect = null;
-        history().ridingOutFault = true;
         topology.doubt();
         client.connector().doubt(now);
-        if (lease.connection().getOptions().getDisconnectedBehavior()
-                        == ClientOptions.DisconnectedBehavior.REJECT_COMMANDS
-                || !lease.connection().getOptions().isAutoReconnect()) {
+        ClientOptions options = lease.connection().getOptions();
+        if (options.getDisconnectedBehavior() == ClientOptions.DisconnectedBehavior.REJECT_COMMANDS
+                || !options.isAutoReconnect()) {
             throw new Unreachable("Redis is not connected, and the client's options reject commands until it is", null);
         }
         return null;
     }
 
-    /** Adds the next command, after those that must precede it on its link. */
+    /**
+     * Adds the next command, after those that must precede it on its link.
+     *
+     * @param cold whether the node lacks the program
+     * @param round null outside a pipeline
+     */
     void addCommands(List<OnceCommand> commands, Link link, boolean readOnly, boolean cold, @Nullable Round round) {
         if (cold && request.program().isFunction()) {
             PlainCommand load = new PlainCommand(
                     link, PlainCommand.TO_MASTER, request.program().loadCommand());
-            history().load = load;
+            setbacks().load = load;
             commands.add(load);
         }
         Redirect redirect = redirect();
@@ -156,9 +178,25 @@ public final class Call {
     }
 
     private Attempt attempt(Link link, boolean readOnly, boolean cold, @Nullable Round round) {
-        Attempt next = new Attempt(link, Verb.of(request.program(), readOnly, cold), cold, round);
+        Attempt next = new Attempt(this, link, Verb.of(request.program(), readOnly, cold), round);
         attempt = next;
         return next;
+    }
+
+    /** Asked just before the script's command is written; false once the call has ended. */
+    boolean markSent() {
+        return STATE.compareAndSet(this, READY, SENT);
+    }
+
+    /** Allows another command; false once the call has ended. */
+    boolean markReady() {
+        return STATE.compareAndSet(this, SENT, READY);
+    }
+
+    void end(@Nullable Object reply) {
+        if (STATE.getAndSet(this, ENDED) != ENDED) {
+            result.complete(reply);
+        }
     }
 
     /** Ends the call because its time is up, or its thread was interrupted. */
@@ -167,7 +205,7 @@ public final class Call {
         if (last != null && !last.isDone()) {
             last.link.lease().topology().doubt();
         }
-        History past = history;
+        Setbacks past = setbacks;
         String obstacle = past != null ? past.obstacle : last == null ? "no connection had been made" : null;
         giveUp(Deadline.explain(request.timeoutNanos()) + (obstacle != null ? "; before that, " + obstacle : ""), null);
     }
@@ -175,7 +213,7 @@ public final class Call {
     /** A call that is being repeated has the rest of its timeout to find Redis again. */
     boolean endUnlessRepeating(Unreachable ex) {
         if (mayHaveRun()) {
-            history().obstacle = ex.reason();
+            setbacks().obstacle = ex.reason();
             return false;
         }
         giveUp(ex.reason(), ex.getCause());
@@ -190,189 +228,6 @@ public final class Call {
                 last.abandon();
             }
             result.complete(new Undelivered(before == SENT || mayHaveRun(), reason, cause));
-        }
-    }
-
-    private void waitThenAdvance() {
-        client.scheduler().later(() -> advance(System.nanoTime()));
-    }
-
-    private byte @Nullable [] firstKey() {
-        return request.keyCount() > 0 ? request.values().get(0) : null;
-    }
-
-    // One thread at a time moves a call on, so this needs no lock.
-    private History history() {
-        History past = history;
-        if (past == null) {
-            past = new History();
-            history = past;
-        }
-        return past;
-    }
-
-    /** What earlier commands have shown. */
-    private static final class History {
-        volatile boolean mayHaveRun;
-        volatile @Nullable String obstacle;
-
-        @Nullable Redirect redirect;
-
-        @Nullable PlainCommand load;
-
-        boolean cold;
-        boolean ridingOutFault;
-        int hops;
-    }
-
-    /** One command of the call, and what its end means for the next. */
-    private final class Attempt extends OnceCommand {
-
-        private final Verb verb;
-        private final boolean cold;
-        private final @Nullable Round round;
-
-        Attempt(Link link, Verb verb, boolean cold, @Nullable Round round) {
-            super(link, verb.type(link.mayUseReplica()));
-            this.verb = verb;
-            this.cold = cold;
-            this.round = round;
-        }
-
-        @Override
-        boolean write(ByteBuf buffer) {
-            if ((round != null && !round.isUnbroken()) || !STATE.compareAndSet(Call.this, READY, SENT)) {
-                return false;
-            }
-            request.write(buffer, verb);
-            return true;
-        }
-
-        @Override
-        void replied(@Nullable Object reply) {
-            if (!(reply instanceof ErrorReply error && !error.nested() && refused(error.text()))
-                    && STATE.getAndSet(Call.this, ENDED) != ENDED) {
-                result.complete(ErrorReply.surface(reply));
-            }
-            settle();
-        }
-
-        @Override
-        void failed(boolean written, Throwable cause) {
-            if (!hasEnded()) {
-                String reason = Link.explain(cause);
-                // A full queue is the application's own limit on what may wait.
-                boolean queueFull = cause instanceof RedisException && reason.contains("size exceeded");
-                if (written ? !request.program().traits().repeatable() : queueFull) {
-                    // Set first: this may run before the write has marked the call as sent.
-                    history().mayHaveRun |= written;
-                    giveUp(reason, cause);
-                } else {
-                    sendAgain(written, reason);
-                }
-            }
-            settle();
-        }
-
-        private void sendAgain(boolean written, String reason) {
-            History past = history();
-            past.obstacle = reason;
-            past.redirect = null;
-            past.ridingOutFault = true;
-            if (written) {
-                past.mayHaveRun = true;
-                request.program().countRetry();
-                STATE.compareAndSet(Call.this, SENT, READY);
-            }
-            link.lease().topology().doubt();
-            next(false);
-        }
-
-        /** Acts on an error that proves the script did not run, and says whether this is one. */
-        private boolean refused(String error) {
-            Refusal refusal = Refusal.of(error, request.program(), verb);
-            Redirect redirect = refusal == Refusal.REDIRECT ? Redirect.parse(error, request.slot(), link) : null;
-            if (refusal == null || (refusal == Refusal.REDIRECT && redirect == null)) {
-                return false;
-            }
-            if (!STATE.compareAndSet(Call.this, SENT, READY)) {
-                return true;
-            }
-            History past = history();
-            past.obstacle = refusal.reason();
-            if (refusal == Refusal.CACHE_MISS) {
-                missed(past);
-            } else if (refusal == Refusal.NO_SUCH_COMMAND
-                    && verb.isReadOnly()
-                    && !request.program().isFunction()) {
-                client.readOnlyIsUnsupported();
-                next(true);
-            } else if (redirect != null && client.isCluster()) {
-                follow(past, redirect);
-            } else if (refusal == Refusal.MIGRATING || (refusal.passes() && past.ridingOutFault)) {
-                past.redirect = null;
-                request.program().countRetry();
-                next(false);
-            } else {
-                giveUp(refusal.reason(), null);
-            }
-            return true;
-        }
-
-        private void missed(History past) {
-            request.program().countCacheMiss();
-            PlainCommand load = past.load;
-            if (cold
-                    && load != null
-                    && load.reply.getNow(null) instanceof ErrorReply failure
-                    && !Libraries.existed(failure)) {
-                giveUp("its function is missing, and FUNCTION LOAD failed: " + failure.text(), null);
-            } else if (cold && past.hops++ >= MAX_HOPS) {
-                giveUp(Refusal.CACHE_MISS.reason(), null);
-            } else {
-                past.cold = true;
-                next(true);
-            }
-        }
-
-        private void follow(History past, Redirect redirect) {
-            if (!redirect.ask()) {
-                link.lease().topology().doubt();
-            }
-            request.program().countRetry();
-            past.obstacle = "its slot was moving to another node";
-            // Nodes that disagree would bounce the call between them.
-            boolean bouncing = ++past.hops % MAX_HOPS == 0;
-            past.redirect = bouncing ? null : redirect;
-            next(!bouncing);
-        }
-
-        private void next(boolean atOnce) {
-            if (round != null) {
-                // The pipeline sends it again, in its order.
-                return;
-            }
-            if (atOnce) {
-                advance(System.nanoTime());
-            } else {
-                waitThenAdvance();
-            }
-        }
-
-        private void settle() {
-            if (round != null) {
-                round.settle();
-            }
-        }
-
-        @Override
-        byte @Nullable [] routingKey() {
-            return firstKey();
-        }
-
-        @Override
-        boolean hasOwnDeadline() {
-            return true;
         }
     }
 }

@@ -129,12 +129,10 @@ final class Pipeline {
     private static void sendSlice(Link link, List<Call> slice, Set<String> missing, Round round) {
         List<OnceCommand> commands = new ArrayList<>(slice.size());
         for (Call call : slice) {
-            // The first call of a missing script brings it along for the rest.
-            boolean cold = !missing.isEmpty()
-                    && missing.remove(call.request().program().id());
-            if (cold) {
-                call.request().program().countCacheMiss();
-            }
+            // The first call of a missing script brings it along for the rest. One that keeps missing brings its own.
+            boolean cold = (!missing.isEmpty()
+                            && missing.remove(call.request().program().id()))
+                    || call.misses() > 1;
             round.expect();
             call.addCommands(commands, link, false, cold, round);
         }
@@ -189,8 +187,17 @@ final class Pipeline {
         // A silent node must not use up the time of the others.
         Deadline soon = Deadline.after(Math.min(MAX_INVENTORY_WAIT, deadline.remaining() / 4));
         Map<Link, Set<String>> missing = new HashMap<>();
-        questions.forEach((link, question) ->
-                missing.put(link, requireNonNull(inventories.get(link)).missing(question.await(soon))));
+        questions.forEach((link, question) -> {
+            Inventory inventory = requireNonNull(inventories.get(link));
+            Object reply = question.await(soon);
+            Set<String> ids = inventory.missing(reply);
+            if (reply instanceof List) {
+                inventory.programs().stream()
+                        .filter(program -> ids.contains(program.id()))
+                        .forEach(Program::countCacheMiss);
+            }
+            missing.put(link, ids);
+        });
         return missing;
     }
 

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Where a {@code MOVED} or an {@code ASK} sends a call. */
 record Redirect(boolean ask, String host, int port) {
 
+    static final String OBSTACLE = "its slot was moving to another node";
+
     static final Pattern FORM = Pattern.compile("(MOVED|ASK) ([0-9]{1,5}) (\\S*):([0-9]{1,5})");
 
     /** The redirect, or null when the error is not one for this slot, and so came from the script. */

@@ -3,6 +3,7 @@ package io.github.redisscripts.redis;
 import io.lettuce.core.cluster.SlotHash;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A program with its keys and arguments.
@@ -21,6 +22,10 @@ public record Request(Program program, List<byte[]> values, int keyCount, long t
 
     public int slot() {
         return keyCount == 0 ? NO_SLOT : slotOf(0);
+    }
+
+    byte @Nullable [] firstKey() {
+        return keyCount > 0 ? values.get(0) : null;
     }
 
     List<byte[]> keys() {

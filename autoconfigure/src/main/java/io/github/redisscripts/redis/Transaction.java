@@ -1,14 +1,7 @@
 package io.github.redisscripts.redis;
 
-import static java.util.Objects.requireNonNull;
-
-import io.netty.buffer.ByteBuf;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs requests between {@code MULTI} and {@code EXEC} on a connection of its own: all of them once, or none. */
@@ -59,7 +52,7 @@ final class Transaction {
 
     /** The results, or null when nothing has run and another try may succeed. */
     private @Nullable List<?> attempt(Lease lease) {
-        Batch batch = new Batch();
+        int disconnects = client.disconnects().count();
         Link link = route(lease.topology());
         if (link == null) {
             return null;
@@ -80,7 +73,16 @@ final class Transaction {
             link.send(new PlainCommand(link, "EXEC"));
             return forAll(new Undelivered(false, "Redis refused DISCARD: " + error.text(), null));
         }
-        return discard.reply.join() instanceof Undelivered ? null : batch.send(link);
+        if (discard.reply.join() instanceof Undelivered) {
+            return null;
+        }
+        Object answer = new MultiExec(link, requests, client.disconnects(), disconnects)
+                .send(redirect != null && redirect.ask(), deadline);
+        if (answer instanceof Undelivered undelivered) {
+            obstacle = undelivered.reason();
+            return undelivered.mayHaveRun() ? forAll(undelivered) : null;
+        }
+        return answer instanceof ErrorReply error ? refused(error.text(), link) : (List<?>) answer;
     }
 
     private @Nullable Link route(Topology topology) {
@@ -102,7 +104,7 @@ final class Transaction {
         Refusal refusal = Refusal.of(error.replaceFirst("^EXECABORT Transaction discarded because of: ", ""));
         redirect = client.isCluster() ? Redirect.parse(error, slot, link) : null;
         if (redirect != null || refusal == Refusal.MIGRATING) {
-            obstacle = "its slot was moving to another node";
+            obstacle = Redirect.OBSTACLE;
             link.lease().topology().doubt();
             requests.forEach(request -> request.program().countRetry());
             return null;
@@ -116,128 +118,5 @@ final class Transaction {
 
     private List<?> forAll(Undelivered undelivered) {
         return Collections.nCopies(requests.size(), undelivered);
-    }
-
-    /** The commands of one try. Each is written only if all before it were, to the same socket. */
-    private final class Batch {
-
-        private final int disconnectsAtStart = client.disconnects().count();
-        private final AtomicInteger written = new AtomicInteger();
-        private final List<PlainCommand> commands = new ArrayList<>();
-        private final int[] replyIndexes = new int[requests.size()];
-        private final Verb[] verbs = new Verb[requests.size()];
-
-        @Nullable List<?> send(Link link) {
-            if (redirect != null && redirect.ask()) {
-                add(link, Resp.words("ASKING"));
-            }
-            PlainCommand multi = add(link, Resp.words("MULTI"));
-            int firstQueued = commands.size();
-            // Each script travels with its first call, so no cache miss can leave the rest to run without it.
-            Set<String> brought = new HashSet<>();
-            for (int i = 0; i < requests.size(); i++) {
-                Request request = requests.get(i);
-                boolean first = brought.add(request.program().id());
-                if (first && request.program().isFunction()) {
-                    add(link, request.program().loadCommand());
-                }
-                verbs[i] = Verb.of(request.program(), false, first);
-                replyIndexes[i] = commands.size() - firstQueued;
-                commands.add(new Member(link, request, verbs[i]));
-            }
-            int queued = commands.size() - firstQueued;
-            PlainCommand exec = add(link, Resp.words("EXEC"));
-            link.send(commands);
-            Object reply = exec.await(deadline);
-            commands.forEach(OnceCommand::abandon);
-            if (reply instanceof Undelivered undelivered) {
-                // The connection must not go back to its pool inside a MULTI.
-                link.send(new PlainCommand(link, "DISCARD"));
-                obstacle = undelivered.reason();
-                return undelivered.mayHaveRun() ? forAll(undelivered) : null;
-            }
-            boolean began = !(multi.reply.join() instanceof ErrorReply);
-            if (began && reply instanceof ErrorReply error) {
-                return refused(firstError(error).text(), link);
-            }
-            return began && reply instanceof List<?> replies && replies.size() == queued
-                    ? results(replies)
-                    : forAll(new Undelivered(true, "Redis did not answer as it does to a transaction", null));
-        }
-
-        private ErrorReply firstError(ErrorReply ofExec) {
-            return commands.stream()
-                    .map(command -> command.reply.join())
-                    .filter(ErrorReply.class::isInstance)
-                    .map(ErrorReply.class::cast)
-                    .findFirst()
-                    .orElse(ofExec);
-        }
-
-        private List<?> results(List<?> replies) {
-            List<@Nullable Object> results = new ArrayList<>(requests.size());
-            for (int i = 0; i < requests.size(); i++) {
-                Object reply = replies.get(replyIndexes[i]);
-                Refusal refusal = reply instanceof ErrorReply error
-                        ? Refusal.of(error.text(), requests.get(i).program(), verbs[i])
-                        : null;
-                boolean notRun = refusal != null && refusal != Refusal.REDIRECT;
-                results.add(
-                        notRun
-                                ? new Undelivered(false, requireNonNull(refusal).reason(), null)
-                                : ErrorReply.surface(reply));
-            }
-            return results;
-        }
-
-        private PlainCommand add(Link link, List<byte[]> words) {
-            PlainCommand command = new Guarded(link, words);
-            commands.add(command);
-            return command;
-        }
-
-        private class Guarded extends PlainCommand {
-
-            private final int position = commands.size();
-
-            Guarded(Link link, List<byte[]> words) {
-                super(link, TO_MASTER, words);
-            }
-
-            @Override
-            final boolean write(ByteBuf buffer) {
-                return client.disconnects().count() == disconnectsAtStart
-                        && !link.isClosedForGood()
-                        && written.compareAndSet(position, position + 1)
-                        && writeBody(buffer);
-            }
-
-            boolean writeBody(ByteBuf buffer) {
-                return super.write(buffer);
-            }
-
-            @Override
-            final boolean hasOwnDeadline() {
-                return true;
-            }
-        }
-
-        private final class Member extends Guarded {
-
-            private final Request request;
-            private final Verb verb;
-
-            Member(Link link, Request request, Verb verb) {
-                super(link, List.of());
-                this.request = request;
-                this.verb = verb;
-            }
-
-            @Override
-            boolean writeBody(ByteBuf buffer) {
-                request.write(buffer, verb);
-                return true;
-            }
-        }
     }
 }

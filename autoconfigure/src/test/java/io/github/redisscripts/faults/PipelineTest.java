@@ -182,6 +182,18 @@ class PipelineTest extends OwnServerTest {
         assertThat(counter.count("k")).isOne();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void givesUpSoonOnAScriptThatCannotBeLoaded(String mode) {
+        Counter counter = in(mode).with("redis-scripts.preload=off").start(Counter.class);
+        redis.run(jedis -> jedis.aclSetUser("default", mode.equals("script") ? "-eval" : "-function"));
+        assertThat(pipeline(Collections.nCopies(200, counter.countCall("k"))))
+                .allSatisfy(outcome -> assertThatThrownBy(outcome::get)
+                        .isInstanceOf(ScriptNotRunException.class)
+                        .hasMessageContaining("NOPERM"));
+        assertThat(redis.calls("evalsha") + redis.calls("fcall")).isLessThanOrEqualTo(3 * 200);
+    }
+
     @Test
     void fitsTheClientsRequestQueue() {
         Counter counter =
