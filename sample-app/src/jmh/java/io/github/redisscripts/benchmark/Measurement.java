@@ -28,8 +28,8 @@ record Measurement(double callsPerSecond, double p99Micros, double cpuMicros, do
                         .timeUnit(TimeUnit.MICROSECONDS)
                         .forks(1)
                         .jvmArgs("-Xms1g", "-Xmx1g")
-                        // With many callers on few cores the compiler gets little time.
-                        .warmupIterations(work.threads > 1 ? 4 : 3)
+                        // A pipeline runs some 30 times a second, so the compiler needs longer to settle.
+                        .warmupIterations(work == Work.PIPELINE ? 10 : 4)
                         .warmupTime(TimeValue.seconds(2))
                         .measurementIterations(2)
                         .measurementTime(TimeValue.seconds(2))
