@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ final class Link {
     /** Lettuce keeps an abandoned command until Redis answers or reconnects. This many close the link until then. */
     private static final int MAX_ABANDONED = 1_000;
 
+    /** A link that is not told of its disconnect, as over a master and replicas, opens again after this long. */
+    private static final long MAX_CLOSING = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final StatefulConnection<byte[], byte[]> connection;
     private final Lease lease;
     private final String host;
@@ -30,6 +34,7 @@ final class Link {
     private final Outbox outbox;
     private final AtomicInteger abandoned = new AtomicInteger();
     private final AtomicBoolean probing = new AtomicBoolean();
+    private volatile @Nullable Deadline closing;
 
     Link(StatefulConnection<byte[], byte[]> connection, Lease lease, String host, boolean mayUseReplica) {
         this.connection = connection;
@@ -78,6 +83,10 @@ final class Link {
      * nothing behind, rather than in Lettuce's buffer.
      */
     boolean isReady(byte @Nullable [] routingKey) {
+        Deadline closed = closing;
+        if (closed != null && closed.nanos() - System.nanoTime() > 0) {
+            return false;
+        }
         // A Cluster connection's own state is that of one arbitrary node.
         if (!routesByKey() && !connection.isOpen()) {
             return false;
@@ -124,12 +133,18 @@ final class Link {
         }
     }
 
+    /** Lettuce reports a reset while it still calls the connection open. What was sent then would have an unknown fate. */
+    void broken() {
+        closing = Deadline.after(MAX_CLOSING);
+    }
+
     /** Ends every command now, so that none waits for a reconnect that may never come. */
     void disconnected() {
         for (OnceCommand command : List.copyOf(unanswered)) {
             command.fail(connectionLost());
         }
         abandoned.set(0);
+        closing = null;
     }
 
     /** Called on the event loop, for each reply. */

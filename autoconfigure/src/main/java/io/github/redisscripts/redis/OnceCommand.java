@@ -8,6 +8,7 @@ import io.lettuce.core.protocol.CompleteableCommand;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import io.lettuce.core.protocol.RedisCommand;
 import io.netty.buffer.ByteBuf;
+import java.io.IOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
@@ -168,6 +169,9 @@ abstract class OnceCommand implements RedisCommand<byte[], byte[], Object>, Comp
 
     @Override
     public final boolean completeExceptionally(Throwable cause) {
+        if (cause instanceof IOException && state == WRITTEN) {
+            link.broken();
+        }
         return !(cause instanceof RedisCommandTimeoutException && hasOwnDeadline()) && fail(cause);
     }
 

@@ -35,6 +35,17 @@ class LostRepliesTest extends OwnServerTest {
         assertThat(runs("k")).isOne();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void callMadeOnHearingOfTheLossWaitsForTheNewConnection(TcpProxy.Close close) {
+        Counter counter = app.start(Counter.class);
+        proxy.holdReplies();
+        proxy.dropNextReply(close);
+        CompletableFuture<Long> next = counter.countAsync("k").exceptionallyCompose(lost -> counter.countAsync("k"));
+        proxy.releaseReplies();
+        assertThat(next.join()).isEqualTo(2);
+    }
+
     /** The control: without it, the test above could pass because the fault does nothing. */
     @Test
     void templateRunsTheScriptTwiceUnderTheSameFault() {
