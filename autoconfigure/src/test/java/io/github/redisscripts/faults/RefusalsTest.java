@@ -89,6 +89,7 @@ class RefusalsTest extends OwnServerTest {
 
     @Test
     void loading() {
+        assumeRedis7("loading-process-events-interval-bytes");
         // The delay makes the load outlast the test, and the interval lets Redis answer during it.
         try (RedisServer slow = RedisServer.start(
                 "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no")) {
