@@ -63,8 +63,8 @@ class ParserAgreesWithRedisTest {
     private static boolean assertAgreement(String code) {
         byte[] bytes = code.getBytes(ISO_8859_1);
         String error = compileError(bytes);
-        if (!redis7 && error.contains("nesting of [[...]]")) {
-            // Only Redis 6.2 refuses this, so the parser must not.
+        if (error.contains("nesting of [[...]]")) {
+            // Debian's build of Redis accepts this and others do not, so the parser leaves it to SCRIPT LOAD.
             return false;
         }
         try {
