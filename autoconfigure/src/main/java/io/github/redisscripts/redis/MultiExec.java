@@ -49,7 +49,7 @@ final class MultiExec {
         }
         boolean began = !(multi.reply.join() instanceof ErrorReply);
         if (began && reply instanceof ErrorReply error) {
-            return firstError().orElse(error);
+            return tellingError().orElse(error);
         }
         return began && reply instanceof List<?> replies && replies.size() == exec.position - multi.position - 1
                 ? members.stream()
@@ -76,12 +76,17 @@ final class MultiExec {
         return command;
     }
 
-    private Optional<ErrorReply> firstError() {
-        return commands.stream()
+    /** A redirect, else the first: a master that has stepped down refuses FUNCTION LOAD before it redirects the call. */
+    private Optional<ErrorReply> tellingError() {
+        List<ErrorReply> errors = commands.stream()
                 .map(command -> command.reply.join())
                 .filter(ErrorReply.class::isInstance)
                 .map(ErrorReply.class::cast)
-                .findFirst();
+                .toList();
+        return errors.stream()
+                .filter(error -> Redirect.FORM.matcher(error.text()).matches())
+                .findFirst()
+                .or(() -> errors.stream().findFirst());
     }
 
     private class Guarded extends PlainCommand {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
@@ -91,6 +92,21 @@ class ClusterBatchesTest {
         assertThat(batches.pipeline(PipelineTest.appends(counter, key, 3)))
                 .extracting(Outcome::get)
                 .containsExactly(9L, 10L, 11L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void batchFollowsAFailover(boolean atomic) {
+        try (RedisCluster failing = RedisCluster.start();
+                App own = new App().with(failing.property(), "redis-scripts.mode=" + mode)) {
+            List<ScriptCall<Long>> calls = PipelineTest.appends(own.start(Counter.class), "k", 2);
+            RedisScripts scripts = own.get(RedisScripts.class);
+            scripts.pipeline(calls);
+            failing.failOver(failing.masterOf("k"));
+            assertThat(atomic ? scripts.transaction(calls) : scripts.pipeline(calls))
+                    .extracting(Outcome::get)
+                    .containsExactly(3L, 4L);
+        }
     }
 
     @Test
