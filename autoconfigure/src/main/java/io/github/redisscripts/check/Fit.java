@@ -1,7 +1,6 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.ValueType;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
@@ -16,18 +15,14 @@ final class Fit {
 
     private static final Set<Class<?>> WHOLE =
             Set.of(Long.class, Integer.class, Short.class, Byte.class, BigInteger.class);
-    private static final Set<Class<?>> FRACTIONAL = Set.of(Double.class, Float.class, BigDecimal.class);
+
     private static final Set<Class<?>> COLLECTIONS =
             Set.of(List.class, Set.class, Collection.class, Iterable.class, Map.class);
 
     private Fit() {}
 
-    static boolean mayBeMissing(ValueType type) {
-        return type.nullable() || type.is(Optional.class) || type.is(Void.class);
-    }
-
     static @Nullable String nothing(ValueType type) {
-        return mayBeMissing(type) || type.is(Boolean.class)
+        return type.mayBeMissing() || type.is(Boolean.class)
                 ? null
                 : "This arrives as nil, which " + type + " cannot take. Declare it Optional or @Nullable.";
     }
@@ -35,7 +30,7 @@ final class Fit {
     static @Nullable String array(ValueType type) {
         Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
         boolean scalar = WHOLE.contains(raw)
-                || FRACTIONAL.contains(raw)
+                || type.isFractional()
                 || raw == Boolean.class
                 || raw == String.class
                 || raw == byte[].class;
@@ -57,10 +52,10 @@ final class Fit {
         if (raw == Boolean.class && !Set.of("0", "1", "OK").contains(constant.toString())) {
             return "A boolean is 1, true or 'OK', or else 0, false or nil. Declare a @Status enum, or an @OnStatus.";
         }
-        if (FRACTIONAL.contains(raw) && constant instanceof Long) {
+        if (type.isFractional() && constant instanceof Long) {
             return type + " takes no integer, since Redis may have cut a fraction from it. Return a string.";
         }
-        boolean number = WHOLE.contains(raw) || FRACTIONAL.contains(raw);
+        boolean number = WHOLE.contains(raw) || type.isFractional();
         return number && constant instanceof String text && !text.matches("(?is).*(\\d|inf|nan).*")
                 ? "This is not a number, so " + type + " cannot take it. Give it a meaning with @OnStatus(text = ...)."
                 : null;

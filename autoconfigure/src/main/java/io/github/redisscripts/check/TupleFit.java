@@ -48,7 +48,8 @@ final class TupleFit {
         }
         boolean value = scriptResult
                 || (spec.kind() == ResultSpec.Kind.VALUE && returned.code().equals(0L));
-        boolean missing = mostGiven(returned) == 0 && !spec.optional() && !Fit.mayBeMissing(spec.value());
+        boolean missing =
+                mostGiven(returned) == 0 && !spec.optional() && !spec.value().mayBeMissing();
         return value && (missing || leastGiven(returned) > 1)
                 ? wrongLength(returned, spec.value().toString(), 1)
                 : null;
@@ -66,7 +67,7 @@ final class TupleFit {
         boolean wrong = all.length > 0 && leastGiven(returned) > all.length;
         for (int i = mostGiven(returned); i < all.length; i++) {
             wrong |= required.computeIfAbsent(
-                    all[i], one -> !Fit.mayBeMissing(variant.type().component(one)));
+                    all[i], one -> !variant.type().component(one).mayBeMissing());
         }
         return wrong ? wrongLength(returned, variant.label(), all.length) : null;
     }

@@ -136,9 +136,7 @@ public final class ReplyDecoder {
     }
 
     private @Nullable Object payload(List<?> tuple) {
-        boolean mayBeMissing = spec.acceptsNil()
-                || spec.value().is(Optional.class)
-                || spec.value().is(Void.class);
+        boolean mayBeMissing = spec.optional() || spec.value().mayBeMissing();
         if (tuple.size() > 2 || (tuple.size() == 1 && !mayBeMissing)) {
             throw new Misfit("expected 1 element after the code for " + spec.value() + ", got " + (tuple.size() - 1)
                     + (tuple.size() == 1 ? ". " + Replies.NIL_ENDS_ARRAY : ""));

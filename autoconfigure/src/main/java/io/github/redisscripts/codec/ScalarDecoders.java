@@ -3,9 +3,7 @@ package io.github.redisscripts.codec;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.redisscripts.contract.ValueType;
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -14,7 +12,6 @@ import org.springframework.util.ClassUtils;
 final class ScalarDecoders {
 
     private static final long FIRST_ROUNDED = 1L << 53;
-    private static final Set<Class<?>> FRACTIONAL = Set.of(Double.class, Float.class, BigDecimal.class);
 
     private ScalarDecoders() {}
 
@@ -46,7 +43,7 @@ final class ScalarDecoders {
         if (raw == Long.class) {
             return reply -> reply instanceof Long number ? exact(number) : parsing.decode(reply);
         }
-        return FRACTIONAL.contains(raw) ? refusingIntegers(parsing, type) : parsing;
+        return type.isFractional() ? refusingIntegers(parsing, type) : parsing;
     }
 
     static Decoder converted(ValueType type, Function<String, @Nullable Object> converter) {

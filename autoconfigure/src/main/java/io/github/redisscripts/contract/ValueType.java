@@ -9,7 +9,9 @@ import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,15 @@ public record ValueType(ResolvableType type, @Nullable AnnotatedType annotated, 
 
     public boolean is(Class<?> other) {
         return ClassUtils.resolvePrimitiveIfNecessary(raw()) == other;
+    }
+
+    /** Whether a reply may leave this out. */
+    public boolean mayBeMissing() {
+        return nullable || is(Optional.class) || is(Void.class);
+    }
+
+    public boolean isFractional() {
+        return is(Double.class) || is(Float.class) || is(BigDecimal.class);
     }
 
     /** A type argument. {@code @Json} passes on to it, so that it reaches through wrappers. */
