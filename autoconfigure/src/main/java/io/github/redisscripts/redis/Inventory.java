@@ -1,6 +1,5 @@
 package io.github.redisscripts.redis;
 
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,18 +19,21 @@ record Inventory(List<Program> programs) {
                         .toArray(String[]::new));
     }
 
-    /** The ids of the programs that the reply does not show to be there. */
-    Set<String> missing(@Nullable Object reply) {
-        Set<String> missing = programs.stream().map(Program::id).collect(Collectors.toCollection(LinkedHashSet::new));
-        if (reply instanceof List<?> answers) {
-            if (programs.get(0).isFunction()) {
-                Libraries.names(answers).forEach(missing::remove);
-            } else {
-                IntStream.range(0, answers.size())
-                        .filter(i -> answers.get(i) instanceof Long exists && exists == 1)
-                        .forEach(i -> missing.remove(programs.get(i).id()));
-            }
+    /** The programs that the reply does not show to be there. */
+    List<Program> missing(@Nullable Object reply) {
+        Set<String> present = reply instanceof List<?> answers ? idsIn(answers) : Set.of();
+        return programs.stream()
+                .filter(program -> !present.contains(program.id()))
+                .toList();
+    }
+
+    private Set<String> idsIn(List<?> answers) {
+        if (programs.get(0).isFunction()) {
+            return Set.copyOf(Libraries.names(answers));
         }
-        return missing;
+        return IntStream.range(0, answers.size())
+                .filter(i -> answers.get(i) instanceof Long exists && exists == 1)
+                .mapToObj(i -> programs.get(i).id())
+                .collect(Collectors.toSet());
     }
 }

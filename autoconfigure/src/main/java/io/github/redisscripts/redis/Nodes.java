@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,15 +88,13 @@ public final class Nodes {
             Object ping = answer.replies().get(1);
             return report(answer, stateOf(ping) == State.BUSY ? ping : reply, List.of(), Map.of(), List.of());
         }
-        Set<String> missing = inventory.missing(list);
+
         return report(
                 answer,
                 stateOf(answer.replies().get(1)) == State.DENIED
                         ? null
                         : answer.replies().get(1),
-                inventory.programs().stream()
-                        .filter(program -> missing.contains(program.id()))
-                        .toList(),
+                inventory.missing(list),
                 Map.of(),
                 inventory.programs().get(0).isFunction() ? Libraries.names(list) : List.of());
     }

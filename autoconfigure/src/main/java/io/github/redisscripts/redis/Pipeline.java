@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pipeline {
 
-    static final int MAX_IN_FLIGHT = 10_000;
+    private static final int MAX_IN_FLIGHT = 10_000;
 
     /** The event loop starts on one slice while the next is made. */
     private static final int SLICE = 256;
@@ -188,15 +189,12 @@ final class Pipeline {
         Deadline soon = Deadline.after(Math.min(MAX_INVENTORY_WAIT, deadline.remaining() / 4));
         Map<Link, Set<String>> missing = new HashMap<>();
         questions.forEach((link, question) -> {
-            Inventory inventory = requireNonNull(inventories.get(link));
             Object reply = question.await(soon);
-            Set<String> ids = inventory.missing(reply);
+            List<Program> lacking = requireNonNull(inventories.get(link)).missing(reply);
             if (reply instanceof List) {
-                inventory.programs().stream()
-                        .filter(program -> ids.contains(program.id()))
-                        .forEach(Program::countCacheMiss);
+                lacking.forEach(Program::countCacheMiss);
             }
-            missing.put(link, ids);
+            missing.put(link, lacking.stream().map(Program::id).collect(Collectors.toCollection(HashSet::new)));
         });
         return missing;
     }
