@@ -36,12 +36,13 @@ final class SlotCheck {
 
     static void ofTransaction(List<BoundCall<?>> calls) {
         int first = -1;
+        int firstSlot = Request.NO_SLOT;
         for (int i = 0; i < calls.size(); i++) {
             int slot = calls.get(i).request().slot();
             if (slot != Request.NO_SLOT && first < 0) {
                 first = i;
-            } else if (slot != Request.NO_SLOT
-                    && slot != calls.get(first).request().slot()) {
+                firstSlot = slot;
+            } else if (slot != Request.NO_SLOT && slot != firstSlot) {
                 throw new InvalidScriptArgumentException(
                         "The transaction was not sent: it needs one Cluster slot, but " + describe(calls, first)
                                 + " and " + describe(calls, i) + "." + REMEDY,
