@@ -200,7 +200,7 @@ final class Lexer {
         if (end < 0) {
             throw source.syntaxError(opening, content, "This " + what + " never ends. Close it with " + closing + ".");
         }
-        // Redis 6.2 refuses [[ inside [[...]] and Redis 7 accepts it, so that is left to the server.
+        // Debian's build of Redis accepts [[ inside [[...]] and others do not, so that is left to the server.
         position = end + closing.length();
     }
 
