@@ -24,6 +24,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
     <embedded-redis.version>1.4.3</embedded-redis.version>
+    <redisson.version>4.8.0</redisson.version>
     <!-- The last Error Prone that runs on Java 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>

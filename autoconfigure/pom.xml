@@ -37,6 +37,23 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>${redisson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson-spring-data-41</artifactId>
+      <version>${redisson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
@@ -79,11 +96,6 @@
       <version>${embedded-redis.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -114,7 +126,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <!-- These are public only so that the library's packages can reach one another. -->
-          <excludePackageNames>*.check:*.codec:*.contract:*.invoke:*.lua:*.redis</excludePackageNames>
+          <excludePackageNames>*.check:*.check.*:*.codec:*.contract:*.definition:*.execution:*.invoke:*.lua:*.lua.*:*.program:*.transport</excludePackageNames>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
         </configuration>

@@ -98,7 +98,6 @@
         <benchmark.rounds>5</benchmark.rounds>
         <benchmark.only>.</benchmark.only>
         <jmh.version>1.37</jmh.version>
-        <redisson.version>4.8.0</redisson.version>
       </properties>
       <dependencies>
         <dependency>

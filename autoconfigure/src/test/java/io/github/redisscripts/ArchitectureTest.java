@@ -19,18 +19,30 @@ class ArchitectureTest {
             .importPackages(ROOT);
 
     /** What each package may use of ours, beside itself. */
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "root", List.of(),
-            "lua", List.of(),
-            "contract", List.of("root"),
-            "check", List.of("root", "contract", "lua"),
-            "codec", List.of("root", "contract"),
-            "redis", List.of("root"),
-            "invoke", List.of("root", "lua", "contract", "check", "codec", "redis"),
-            "test", List.of("root", "lua", "contract", "check", "codec", "redis", "invoke"),
-            "actuate", List.of("root", "invoke", "redis"),
-            "autoconfigure",
-                    List.of("root", "lua", "contract", "check", "codec", "redis", "invoke", "test", "actuate"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("root", List.of()),
+            Map.entry("lua", List.of()),
+            Map.entry("contract", List.of("root")),
+            Map.entry("check", List.of("root", "contract", "lua", "codec")),
+            Map.entry("definition", List.of("root", "lua", "contract", "codec", "check")),
+            Map.entry("codec", List.of("root", "contract")),
+            Map.entry("redis", List.of("root")),
+            Map.entry("invoke", List.of("root", "lua", "contract", "check", "codec", "definition", "redis")),
+            Map.entry("test", List.of("root", "lua", "contract", "check", "codec", "definition", "redis", "invoke")),
+            Map.entry("actuate", List.of("root", "invoke", "redis")),
+            Map.entry(
+                    "autoconfigure",
+                    List.of(
+                            "root",
+                            "lua",
+                            "contract",
+                            "check",
+                            "codec",
+                            "definition",
+                            "redis",
+                            "invoke",
+                            "test",
+                            "actuate")));
 
     @Test
     void dependenciesRunOneWay() {
@@ -70,6 +82,6 @@ class ArchitectureTest {
     private static String layerOf(JavaClass type) {
         return type.getPackageName().equals(ROOT)
                 ? "root"
-                : type.getPackageName().substring(ROOT.length() + 1);
+                : type.getPackageName().substring(ROOT.length() + 1).replaceFirst("\\..*", "");
     }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sends bound calls as a pipeline or a transaction, and decodes each by its own plan. */
+/** Sends bound calls as a pipeline or a transaction, and decodes each by its own method. */
 public final class Batches implements RedisScripts {
 
     @Override
@@ -34,7 +34,7 @@ public final class Batches implements RedisScripts {
             throw new InvalidScriptArgumentException(
                     "The transaction was not sent: its calls use different connection factories.", null);
         }
-        if (batch.calls.stream().anyMatch(call -> call.plan().needsOneSlot())) {
+        if (batch.calls.stream().anyMatch(call -> call.method().needsOneSlot())) {
             SlotCheck.ofTransaction(batch.calls);
         }
         parts.forEach((client, part) -> client.transaction(part.requests, part));
@@ -63,10 +63,10 @@ public final class Batches implements RedisScripts {
         Map<ScriptClient, Part> byClient() {
             Map<ScriptClient, Part> parts = new LinkedHashMap<>();
             for (int i = 0; i < calls.size(); i++) {
-                Part part = parts.get(calls.get(i).plan().client());
+                Part part = parts.get(calls.get(i).method().client());
                 if (part == null) {
                     part = new Part();
-                    parts.put(calls.get(i).plan().client(), part);
+                    parts.put(calls.get(i).method().client(), part);
                 }
                 part.positions[part.requests.size()] = i;
                 part.requests.add(calls.get(i).request());
@@ -88,15 +88,15 @@ public final class Batches implements RedisScripts {
             @Override
             public void starting(int index) {
                 observations[index] =
-                        calls.get(positions[index]).plan().observer().start(null);
+                        calls.get(positions[index]).method().observer().start(null);
             }
 
             @Override
             public void ended(int index, @Nullable Object result) {
                 Outcome<T> outcome;
                 try {
-                    outcome =
-                            new Settled<>(calls.get(positions[index]).plan().finish(result, observations[index]), null);
+                    outcome = new Settled<>(
+                            calls.get(positions[index]).method().finish(result, observations[index]), null);
                 } catch (RuntimeException ex) {
                     outcome = new Settled<>(null, ex);
                 }
@@ -110,7 +110,7 @@ public final class Batches implements RedisScripts {
             @Nullable Object value, @Nullable RuntimeException exception) implements Outcome<T> {
 
         @Override
-        @SuppressWarnings({"unchecked", "NullAway"}) // The plan decodes to T, and to null only where T allows it.
+        @SuppressWarnings({"unchecked", "NullAway"}) // The method decodes to T, and to null only where T allows it.
         public T get() {
             if (exception != null) {
                 throw exception;

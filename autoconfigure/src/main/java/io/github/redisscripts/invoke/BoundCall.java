@@ -6,22 +6,22 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A request that waits to be sent, alone or in a batch. */
-record BoundCall<T extends @Nullable Object>(Plan plan, Request request) implements ScriptCall<T> {
+record BoundCall<T extends @Nullable Object>(ScriptMethod method, Request request) implements ScriptCall<T> {
 
     @Override
-    @SuppressWarnings({"unchecked", "NullAway"}) // The plan decodes to T, and to null only where T allows it.
+    @SuppressWarnings({"unchecked", "NullAway"}) // The method decodes to T, and to null only where T allows it.
     public T execute() {
-        return (T) plan.execute(request);
+        return (T) method.execute(request);
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public CompletableFuture<T> executeAsync() {
-        return (CompletableFuture<T>) plan.submit(request, null);
+        return (CompletableFuture<T>) method.submit(request, null);
     }
 
     @Override
     public String toString() {
-        return "Call of " + plan.definition().subject();
+        return "Call of " + method.definition().subject();
     }
 }

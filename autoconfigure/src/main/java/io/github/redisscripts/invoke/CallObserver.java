@@ -9,6 +9,7 @@ import io.github.redisscripts.ScriptObservationContext;
 import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.UnknownStatusException;
+import io.github.redisscripts.definition.Definition;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;

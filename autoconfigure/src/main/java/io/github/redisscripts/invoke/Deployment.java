@@ -15,7 +15,7 @@ public final class Deployment {
 
     private final String factory;
     private final ScriptClient client;
-    private final List<Plan> plans = new ArrayList<>();
+    private final List<ScriptMethod> methods = new ArrayList<>();
 
     Deployment(String factory, ScriptClient client) {
         this.factory = factory;
@@ -30,30 +30,32 @@ public final class Deployment {
     /** One program for each distinct script. */
     public List<Program> programs() {
         Map<String, Program> distinct = new LinkedHashMap<>();
-        plans.forEach(plan -> distinct.putIfAbsent(plan.program().id(), plan.program()));
+        methods.forEach(method -> distinct.putIfAbsent(method.program().id(), method.program()));
         return List.copyOf(distinct.values());
     }
 
     /** The names of the methods that run these programs. */
     public List<String> methodsOf(List<Program> programs) {
         Set<String> ids = programs.stream().map(Program::id).collect(Collectors.toSet());
-        return plans.stream()
-                .filter(plan -> ids.contains(plan.program().id()))
-                .map(plan -> plan.definition().contract().name())
+        return methods.stream()
+                .filter(method -> ids.contains(method.program().id()))
+                .map(method -> method.definition().contract().name())
                 .distinct()
                 .toList();
     }
 
     public List<ScriptDescription> describe() {
-        return plans.stream().map(plan -> ScriptDescription.of(plan, factory)).toList();
+        return methods.stream()
+                .map(method -> ScriptDescription.of(method, factory))
+                .toList();
     }
 
     /** Each method's name with its programs, of which overloads have several. */
     public Map<String, List<Program>> programsByMethod() {
-        return plans.stream()
+        return methods.stream()
                 .collect(Collectors.groupingBy(
-                        plan -> plan.definition().contract().name(),
-                        Collectors.mapping(Plan::program, Collectors.toList())));
+                        method -> method.definition().contract().name(),
+                        Collectors.mapping(ScriptMethod::program, Collectors.toList())));
     }
 
     public Nodes nodes() {
@@ -64,7 +66,7 @@ public final class Deployment {
         return client;
     }
 
-    List<Plan> plans() {
-        return plans;
+    List<ScriptMethod> methods() {
+        return methods;
     }
 }

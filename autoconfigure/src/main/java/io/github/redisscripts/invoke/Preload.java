@@ -1,5 +1,7 @@
 package io.github.redisscripts.invoke;
 
+import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.definition.Report;
 import io.github.redisscripts.lua.SourceLocation;
 import io.github.redisscripts.redis.NodeReport;
 import java.time.Duration;
@@ -28,10 +30,10 @@ public final class Preload {
     }
 
     private static void judge(Deployment deployment, NodeReport node, boolean required, Report report) {
-        for (Plan plan : deployment.plans()) {
+        for (ScriptMethod method : deployment.methods()) {
             node.compileErrors().forEach((program, error) -> {
-                if (program.id().equals(plan.program().id())) {
-                    reportCompileError(plan, error, report);
+                if (program.id().equals(method.program().id())) {
+                    reportCompileError(method, error, report);
                 }
             });
         }
@@ -56,9 +58,9 @@ public final class Preload {
         }
     }
 
-    private static void reportCompileError(Plan plan, String error, Report report) {
-        Definition definition = plan.definition();
-        SourceLocation location = ScriptErrors.locate(error, definition, plan.program());
+    private static void reportCompileError(ScriptMethod method, String error, Report report) {
+        Definition definition = method.definition();
+        SourceLocation location = ScriptErrors.locate(error, definition, method.program());
         boolean atShebang = definition.script().flags() != null
                 && location != null
                 && location.text().contains("#!");

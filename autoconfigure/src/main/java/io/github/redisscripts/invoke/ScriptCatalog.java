@@ -3,6 +3,9 @@ package io.github.redisscripts.invoke;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.check.Target;
+import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.definition.DefinitionReader;
+import io.github.redisscripts.definition.Report;
 import io.github.redisscripts.redis.NodeReport;
 import io.github.redisscripts.redis.ScriptClient;
 import java.util.ArrayList;
@@ -55,13 +58,13 @@ public final class ScriptCatalog implements AutoCloseable {
         }
         report.conclude().forEach(logger::warn);
         definitions.forEach((type, methods) -> {
-            List<Plan> plans = new ArrayList<>();
+            List<ScriptMethod> plans = new ArrayList<>();
             for (Definition method : methods) {
                 Connections.Factory factory = requireNonNull(factories.get(type));
                 Deployment deployment = deployments.computeIfAbsent(
                         factory.name(), name -> new Deployment(name, new ScriptClient(factory.bean())));
-                Plan plan = new Plan(method, deployment.client(), settings, telemetry);
-                deployment.plans().add(plan);
+                ScriptMethod plan = new ScriptMethod(method, deployment.client(), settings, telemetry);
+                deployment.methods().add(plan);
                 plans.add(plan);
             }
             proxies.put(type, ScriptProxy.create(type, plans));

@@ -7,6 +7,7 @@ import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.redis.Program;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -39,10 +40,10 @@ public record ScriptDescription(
         String timeout,
         List<String> warnings) {
 
-    static ScriptDescription of(Plan plan, String factory) {
-        Definition definition = plan.definition();
+    static ScriptDescription of(ScriptMethod method, String factory) {
+        Definition definition = method.definition();
         MethodContract contract = definition.contract();
-        Program program = plan.program();
+        Program program = method.program();
         return new ScriptDescription(
                 contract.name(),
                 factory,
@@ -59,7 +60,7 @@ public record ScriptDescription(
                 contract.readOnly(),
                 contract.idempotent(),
                 Objects.requireNonNullElse(definition.script().flags(), List.of()),
-                plan.timeout().toMillis() + "ms",
+                method.timeout().toMillis() + "ms",
                 definition.warnings().stream().map(Problem::report).toList());
     }
 

@@ -4,6 +4,7 @@ import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScriptException;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.lua.SourceLocation;
 import io.github.redisscripts.redis.ErrorReply;
 import io.github.redisscripts.redis.Program;

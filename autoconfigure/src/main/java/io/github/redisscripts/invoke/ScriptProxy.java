@@ -30,8 +30,8 @@ final class ScriptProxy implements InvocationHandler {
 
     private final Map<Method, Handler> handlers = new HashMap<>();
 
-    private ScriptProxy(Class<?> type, List<Plan> plans) {
-        for (Plan plan : plans) {
+    private ScriptProxy(Class<?> type, List<ScriptMethod> plans) {
+        for (ScriptMethod plan : plans) {
             handlers.put(plan.definition().contract().method(), handlerOf(plan));
         }
         for (Method method : type.getMethods()) {
@@ -49,7 +49,7 @@ final class ScriptProxy implements InvocationHandler {
                 (proxy, parameters) -> "@RedisScript " + type.getName());
     }
 
-    static Object create(Class<?> type, List<Plan> plans) {
+    static Object create(Class<?> type, List<ScriptMethod> plans) {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new ScriptProxy(type, plans));
     }
 
@@ -59,7 +59,7 @@ final class ScriptProxy implements InvocationHandler {
         return requireNonNull(handlers.get(method)).invoke(proxy, parameters != null ? parameters : NO_PARAMETERS);
     }
 
-    private static Handler handlerOf(Plan plan) {
+    private static Handler handlerOf(ScriptMethod plan) {
         return switch (plan.definition().contract().result().shape()) {
             case BLOCKING -> (proxy, parameters) -> plan.execute(plan.bind(parameters));
             case CALL -> (proxy, parameters) -> new BoundCall<>(plan, plan.bind(parameters));
@@ -69,7 +69,8 @@ final class ScriptProxy implements InvocationHandler {
     }
 
     /** An async method reports a bad argument the way it reports everything else. */
-    private static Handler signalling(Plan plan, Function<Request, Object> send, Function<Throwable, Object> refuse) {
+    private static Handler signalling(
+            ScriptMethod plan, Function<Request, Object> send, Function<Throwable, Object> refuse) {
         return (proxy, parameters) -> {
             Request request;
             try {
@@ -81,7 +82,7 @@ final class ScriptProxy implements InvocationHandler {
         };
     }
 
-    private static Mono<Object> mono(Plan plan, Request request) {
+    private static Mono<Object> mono(ScriptMethod plan, Request request) {
         return Mono.create(sink -> {
             CompletableFuture<@Nullable Object> future =
                     plan.submit(request, sink.contextView().getOrDefault(OBSERVATION_KEY, null));

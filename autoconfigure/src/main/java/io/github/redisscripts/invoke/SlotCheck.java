@@ -2,6 +2,7 @@ package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.redis.Request;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -53,7 +54,7 @@ final class SlotCheck {
 
     private static String describe(List<BoundCall<?>> calls, int index) {
         BoundCall<?> call = calls.get(index);
-        return "call " + (index + 1) + ", " + call.plan().definition().subject() + ", is in slot "
+        return "call " + (index + 1) + ", " + call.method().definition().subject() + ", is in slot "
                 + call.request().slot();
     }
 

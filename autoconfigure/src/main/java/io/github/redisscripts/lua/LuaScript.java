@@ -53,6 +53,11 @@ public final class LuaScript {
         return NameRewriter.rewrite(source.code(), accesses, keys, arguments).getBytes(ISO_8859_1);
     }
 
+    /** Starts a rewriting of the script. */
+    public Edits edit() {
+        return new Edits(source);
+    }
+
     /** Where a line of the bytes sent came from, or null if they have no such line. */
     public @Nullable SourceLocation locate(int line) {
         return source.locateLine(line);

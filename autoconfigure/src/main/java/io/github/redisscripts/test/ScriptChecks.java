@@ -2,9 +2,9 @@ package io.github.redisscripts.test;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.invoke.AssumedConversions;
-import io.github.redisscripts.invoke.DefinitionReader;
-import io.github.redisscripts.invoke.Report;
+import io.github.redisscripts.definition.AssumedConversions;
+import io.github.redisscripts.definition.DefinitionReader;
+import io.github.redisscripts.definition.Report;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

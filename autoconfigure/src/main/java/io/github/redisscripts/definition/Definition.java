@@ -1,4 +1,4 @@
-package io.github.redisscripts.invoke;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.Target;
@@ -24,7 +24,7 @@ public record Definition(
         List<Problem> warnings) {
 
     /** The script as Redis gets it. */
-    byte[] source() {
+    public byte[] source() {
         return script.rewrite(contract.keyPositions(), contract.argumentPositions());
     }
 }

@@ -4,6 +4,7 @@ import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.redis.Call;
 import io.github.redisscripts.redis.ErrorReply;
 import io.github.redisscripts.redis.Program;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** All that a call of one method needs, fixed at startup: bind, send, decode. */
-final class Plan {
+final class ScriptMethod {
 
     /** Far off, and safe to add to {@code System.nanoTime()}. */
     private static final Duration NEVER = Duration.ofDays(36_500);
@@ -30,7 +31,7 @@ final class Plan {
     private final long timeoutNanos;
     private final CallObserver observer;
 
-    Plan(Definition definition, ScriptClient client, Settings settings, Telemetry telemetry) {
+    ScriptMethod(Definition definition, ScriptClient client, Settings settings, Telemetry telemetry) {
         MethodContract contract = definition.contract();
         Program.Traits traits = new Program.Traits(
                 contract.readOnly(), contract.idempotent(), definition.script().flags());

@@ -1,4 +1,4 @@
-package io.github.redisscripts.invoke;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Problem;
@@ -17,12 +17,12 @@ public final class Report {
         problems.add(problem);
     }
 
-    void error(String rule, String subject, @Nullable SourceLocation location, String message) {
+    public void error(String rule, String subject, @Nullable SourceLocation location, String message) {
         add(new Problem(Problem.Level.ERROR, rule, subject, location, message));
     }
 
     /** Takes what is wrong with a Java declaration. */
-    Consumer<String> declarationOf(String subject) {
+    public Consumer<String> declarationOf(String subject) {
         return message -> error("declaration", subject, null, message);
     }
 

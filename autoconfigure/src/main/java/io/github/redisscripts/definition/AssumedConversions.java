@@ -1,4 +1,4 @@
-package io.github.redisscripts.invoke;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.JsonFormat;

@@ -1,4 +1,4 @@
-package io.github.redisscripts.invoke;
+package io.github.redisscripts.definition;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.github.redisscripts.invoke;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Reply;

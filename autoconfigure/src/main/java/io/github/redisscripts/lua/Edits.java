@@ -1,0 +1,83 @@
+package io.github.redisscripts.lua;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Changes to a script's code that keep every line where it is, so that a line in Redis's error is a line of the files.
+ * The Lua that is added must be one line.
+ */
+public final class Edits {
+
+    /** At one offset, an expression that ends is closed before the next is opened. */
+    private enum Phase {
+        PRELUDE,
+        CLOSE,
+        OPEN,
+        REPLACE
+    }
+
+    /** Of two edits in one phase at one offset, the lower rank comes first. */
+    private record Edit(int start, int end, Phase phase, int rank, String lua) {}
+
+    private final Source source;
+    private final List<Edit> edits = new ArrayList<>();
+
+    Edits(Source source) {
+        this.source = source;
+    }
+
+    /** Adds statements that run before the script, after those added earlier. They must end with a semicolon. */
+    public void prepend(String statements) {
+        int shebang = Shebang.length(source);
+        int start = shebang == 0 ? 0 : shebang + 1;
+        add(new Edit(start, start, Phase.PRELUDE, 0, statements));
+    }
+
+    /** Puts Lua before and after a node. When a node is wrapped twice, the first wrapper is the outer one. */
+    public void wrap(Node node, String before, String after) {
+        int length = node.end() - node.start();
+        add(new Edit(node.start(), node.start(), Phase.OPEN, -length, before));
+        edits.add(0, checked(new Edit(node.end(), node.end(), Phase.CLOSE, length, after)));
+    }
+
+    /**
+     * Replaces the code between two offsets, in which no other edit may lie. Its line breaks are kept, before the last
+     * character of the new code: Lua refuses a line break before the parenthesis of a call that may follow.
+     */
+    public void replace(int start, int end, String lua) {
+        int last = Math.max(0, lua.length() - 1);
+        String breaks = source.code().substring(start, end).replaceAll("[^\n]", "");
+        checked(new Edit(start, end, Phase.REPLACE, 0, lua));
+        edits.add(new Edit(start, end, Phase.REPLACE, 0, lua.substring(0, last) + breaks + lua.substring(last)));
+    }
+
+    /** The script with the edits made. */
+    public byte[] apply() {
+        List<Edit> ordered = new ArrayList<>(edits);
+        ordered.sort(
+                Comparator.comparingInt(Edit::start).thenComparing(Edit::phase).thenComparingInt(Edit::rank));
+        String code = source.code();
+        StringBuilder edited = new StringBuilder(code.length());
+        int copied = 0;
+        for (Edit edit : ordered) {
+            edited.append(code, copied, edit.start()).append(edit.lua());
+            copied = edit.end();
+        }
+        return edited.append(code, copied, code.length()).toString().getBytes(ISO_8859_1);
+    }
+
+    private void add(Edit edit) {
+        edits.add(checked(edit));
+    }
+
+    private static Edit checked(Edit edit) {
+        if (edit.lua().indexOf('\n') >= 0) {
+            throw new IllegalArgumentException("An edit must not add a line");
+        }
+        return edit;
+    }
+}
