@@ -34,6 +34,18 @@ public @interface Script {
     /** Running the script twice does no harm: it is sent again when its reply is lost. */
     boolean idempotent() default false;
 
+    /**
+     * The script runs once for each call, even when its reply is lost: Redis keeps a receipt, and the call is sent
+     * again. To recognise a request that the caller repeats, use {@link RequestId}. The method needs a key.
+     */
+    boolean exactlyOnce() default false;
+
+    /**
+     * How many replicas must have the script's writes before the call succeeds. If too few confirm in time, the call
+     * throws {@link OutcomeUnknownException}.
+     */
+    int replicas() default 0;
+
     /** The time allowed for a call with all its retries, such as {@code "200ms"}. May be a {@code ${...}} property. */
     String timeout() default "";
 

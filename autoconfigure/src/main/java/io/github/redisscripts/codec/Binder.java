@@ -2,6 +2,7 @@ package io.github.redisscripts.codec;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.Guarantee.CallerId;
 import io.github.redisscripts.contract.Input;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +24,12 @@ public final class Binder {
     /** Stands for an empty {@code Optional}; told from an empty string by identity. */
     private static final byte[] ABSENT = new byte[0];
 
+    private static final int MAX_ID_BYTES = 256;
+
     private final String subject;
     private final Step[] keys;
     private final Step[] arguments;
+    private final @Nullable Function<@Nullable Object[], byte[]> requestId;
 
     /**
      * Builds the encoders, and reports each type that has none.
@@ -44,6 +49,8 @@ public final class Binder {
         this.arguments = IntStream.range(0, contract.arguments().size())
                 .mapToObj(index -> step(contract.arguments().get(index), toNumber.test(index), encoders))
                 .toArray(Step[]::new);
+        CallerId callerId = contract.guarantee().callerId();
+        this.requestId = callerId != null ? requestId(callerId.input(), encoders) : null;
     }
 
     /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when one cannot be sent. */
@@ -60,11 +67,23 @@ public final class Binder {
             while (values.size() > keyCount && values.get(values.size() - 1) == ABSENT) {
                 values.remove(values.size() - 1);
             }
-            return new Bound(values, keyCount);
+            return new Bound(values, keyCount, requestId != null ? requestId.apply(parameters) : null);
         } catch (Misfit ex) {
             throw new InvalidScriptArgumentException(
                     subject + " was not sent: " + ex.getMessage() + ".", ex.getCause());
         }
+    }
+
+    private static Function<@Nullable Object[], byte[]> requestId(Input input, Encoders encoders) {
+        String label = "the @RequestId in " + input.label();
+        Encoder encoder = encoders.of(input.type(), label);
+        return parameters -> {
+            byte[] id = encode(encoder, parameters[input.index()], label);
+            if (id.length == 0 || id.length > MAX_ID_BYTES) {
+                throw new Misfit(label + (id.length == 0 ? " is empty" : " is over " + MAX_ID_BYTES + " bytes"));
+            }
+            return id;
+        };
     }
 
     private static Step step(KeySpec key, Encoders encoders) {
@@ -127,8 +146,20 @@ public final class Binder {
         return spread instanceof Collection<?> collection ? collection : CollectionUtils.arrayToList(spread);
     }
 
-    /** The keys, then the arguments. */
-    public record Bound(List<byte[]> values, int keyCount) {}
+    /**
+     * What one call sends.
+     *
+     * @param values the keys, then the arguments
+     * @param requestId null unless the method has a {@code @RequestId}
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
+    public record Bound(List<byte[]> values, int keyCount, byte @Nullable [] requestId) {
+
+        /** What a receipt describes: its first key is the one that the receipt belongs to. */
+        public Bound identity() {
+            return this;
+        }
+    }
 
     private interface Step {
         void add(@Nullable Object[] parameters, List<byte[]> values);

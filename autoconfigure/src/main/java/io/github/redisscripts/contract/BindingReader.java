@@ -3,6 +3,7 @@ package io.github.redisscripts.contract;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
+import io.github.redisscripts.RequestId;
 import io.github.redisscripts.contract.ArgumentSpec.Form;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +37,7 @@ final class BindingReader {
     private final Consumer<String> problems;
     private final List<KeySpec> keys = new ArrayList<>();
     private final List<ArgumentSpec> arguments = new ArrayList<>();
+    private final Map<Input, RequestId> requestIds = new LinkedHashMap<>();
 
     BindingReader(Class<?> type, Method method, UnaryOperator<String> properties, Consumer<String> problems) {
         this.problems = problems;
@@ -51,6 +54,7 @@ final class BindingReader {
         for (Input input : inputs) {
             MergedAnnotations declared = annotations.get(input.index());
             declared.stream(Key.class).forEach(key -> keys.add(templates.read(key.synthesize(), input)));
+            declared.stream(RequestId.class).forEach(id -> requestIds.put(input, id.synthesize()));
             if (declared.isPresent(Arg.class)) {
                 arguments.add(argument(input, declared.get(Arg.class).synthesize(), declared.isPresent(Json.class)));
             }
@@ -68,6 +72,10 @@ final class BindingReader {
 
     List<ArgumentSpec> arguments() {
         return List.copyOf(arguments);
+    }
+
+    Map<Input, RequestId> requestIds() {
+        return requestIds;
     }
 
     private static Input input(Class<?> type, Method method, int index) {
@@ -124,7 +132,10 @@ final class BindingReader {
                     + Key.class.getName() + " in its place.");
         } else if (declared.isPresent(Json.class) && !declared.isPresent(Arg.class)) {
             problems.accept("@Json on " + input.label() + " needs @Arg beside it.");
-        } else if (!declared.isPresent(Arg.class) && !declared.isPresent(Key.class) && !templates.mentions(input)) {
+        } else if (!declared.isPresent(Arg.class)
+                && !declared.isPresent(Key.class)
+                && !declared.isPresent(RequestId.class)
+                && !templates.mentions(input)) {
             problems.accept("Nothing binds " + input.label() + ". Add @Key or @Arg, or use it in a key template.");
         }
     }

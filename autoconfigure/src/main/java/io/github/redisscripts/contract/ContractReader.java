@@ -8,7 +8,6 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -17,10 +16,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
-import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.util.ClassUtils;
 
 /** Reads the contracts of an interface's methods, and reports what is wrong with their declarations. */
@@ -84,7 +81,8 @@ public final class ContractReader {
         Set<String> unchecked = new LinkedHashSet<>(List.of(script.unchecked()));
         unchecked.addAll(List.of(home.unchecked()));
         unchecked.addAll(List.of(annotationOf(type).unchecked()));
-        BindingReader bindings = new BindingReader(type, method, text -> resolve(text, problems), problems);
+        AttributeReader attributes = new AttributeReader(properties, problems);
+        BindingReader bindings = new BindingReader(type, method, attributes::text, problems);
         return new MethodContract(
                 method,
                 nameOf(type, method),
@@ -93,35 +91,9 @@ public final class ContractReader {
                 bindings.keys(),
                 bindings.arguments(),
                 new ResultReader(type, method, problems).read(script.reply()),
-                script.readOnly(),
-                script.idempotent(),
-                timeout(resolve(script.timeout(), problems), problems),
+                new GuaranteeReader(attributes, problems)
+                        .read(nameOf(type, method), script, bindings.requestIds(), bindings.keys()),
+                attributes.duration("timeout", script.timeout(), "\"200ms\" or \"2s\""),
                 Collections.unmodifiableSet(unchecked));
-    }
-
-    private String resolve(String text, Consumer<String> problems) {
-        try {
-            return properties.apply(text);
-        } catch (IllegalArgumentException ex) {
-            problems.accept(ex.getMessage() + ". Set the property, or give a default as in ${name:default}.");
-            return text;
-        }
-    }
-
-    private static @Nullable Duration timeout(String text, Consumer<String> problems) {
-        // A property that is missing has been reported.
-        if (text.isEmpty() || text.contains("${")) {
-            return null;
-        }
-        try {
-            Duration timeout = DurationFormatterUtils.detectAndParse(text);
-            if (timeout.compareTo(Duration.ZERO) > 0) {
-                return timeout;
-            }
-            problems.accept("The timeout \"" + text + "\" must be more than zero.");
-        } catch (IllegalArgumentException ex) {
-            problems.accept("The timeout \"" + text + "\" is not a duration such as \"200ms\" or \"2s\".");
-        }
-        return null;
     }
 }

@@ -25,24 +25,21 @@ public record MethodContract(
         List<KeySpec> keys,
         List<ArgumentSpec> arguments,
         ResultSpec result,
-        boolean readOnly,
-        boolean idempotent,
+        Guarantee guarantee,
         @Nullable Duration timeout,
         Set<String> unchecked) {
 
     public MethodContract withReply(Reply reply) {
         return new MethodContract(
-                method,
-                name,
-                folder,
-                file,
-                keys,
-                arguments,
-                result.withReply(reply),
-                readOnly,
-                idempotent,
-                timeout,
-                unchecked);
+                method, name, folder, file, keys, arguments, result.withReply(reply), guarantee, timeout, unchecked);
+    }
+
+    public boolean readOnly() {
+        return guarantee.kind() == Guarantee.Kind.READ_ONLY;
+    }
+
+    public boolean idempotent() {
+        return guarantee.kind() == Guarantee.Kind.IDEMPOTENT;
     }
 
     /** The 1-based positions of the keys that Lua can reach by name. */

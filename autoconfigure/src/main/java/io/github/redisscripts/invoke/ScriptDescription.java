@@ -3,6 +3,7 @@ package io.github.redisscripts.invoke;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
@@ -11,8 +12,11 @@ import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.redis.Program;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.format.annotation.DurationFormat;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
 
 /**
  * One method as an operator reads it. It holds declarations only.
@@ -36,6 +40,7 @@ public record ScriptDescription(
         List<StatusEntry> statuses,
         boolean readOnly,
         boolean idempotent,
+        GuaranteeEntry guarantee,
         List<String> flags,
         String timeout,
         List<String> warnings) {
@@ -59,6 +64,7 @@ public record ScriptDescription(
                 contract.result().statuses().stream().map(StatusEntry::of).toList(),
                 contract.readOnly(),
                 contract.idempotent(),
+                GuaranteeEntry.of(contract.guarantee()),
                 Objects.requireNonNullElse(definition.script().flags(), List.of()),
                 method.timeout().toMillis() + "ms",
                 definition.warnings().stream().map(Problem::report).toList());
@@ -71,6 +77,32 @@ public record ScriptDescription(
         return result.optional()
                 ? "Optional<" + result.value() + ">"
                 : result.value().toString();
+    }
+
+    /**
+     * How often the script may run for one call.
+     *
+     * @param kind {@code at-most-once}, {@code idempotent}, {@code read-only} or {@code exactly-once}
+     * @param requestId null unless the caller gives the id
+     */
+    public record GuaranteeEntry(String kind, @Nullable RequestIdEntry requestId, int replicas) {
+
+        static GuaranteeEntry of(Guarantee guarantee) {
+            Guarantee.CallerId id = guarantee.callerId();
+            return new GuaranteeEntry(
+                    guarantee.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                    id != null ? RequestIdEntry.of(id) : null,
+                    guarantee.replicas());
+        }
+    }
+
+    /** A {@code @RequestId}. */
+    public record RequestIdEntry(@Nullable String parameter, String keep, String scope) {
+
+        static RequestIdEntry of(Guarantee.CallerId id) {
+            String keep = DurationFormatterUtils.print(id.keep(), DurationFormat.Style.COMPOSITE);
+            return new RequestIdEntry(id.input().name(), keep, id.scope());
+        }
     }
 
     /** An entry of {@code KEYS}. */

@@ -1,0 +1,16 @@
+package io.github.redisscripts;
+
+/**
+ * A {@link RequestId} was used before with other keys or arguments. The script did not run for this call.
+ *
+ * <pre>
+ * try { wallets.credit(payment, user, cents); } catch (RequestIdReusedException ex) { return unprocessable(); }
+ * </pre>
+ */
+public class RequestIdReusedException extends RedisScriptException {
+
+    /** Creates the exception. */
+    public RequestIdReusedException(String message) {
+        super(message, null);
+    }
+}
