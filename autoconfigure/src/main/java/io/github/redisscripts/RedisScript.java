@@ -21,7 +21,10 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 public @interface RedisScript {
 
-    /** The folder of the scripts, under {@code redis-scripts.location}. By default, that location itself. */
+    /**
+     * The folder of the scripts, under {@code redis-scripts.location}. By default, that location itself. A library
+     * names a {@code classpath:} folder, which the property does not move.
+     */
     String value() default "";
 
     /** The bean name of the connection factory. By default, the only or the primary one. */

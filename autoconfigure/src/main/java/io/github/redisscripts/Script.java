@@ -25,6 +25,9 @@ public @interface Script {
      */
     String value() default "";
 
+    /** The Lua itself, in place of a file. Its includes are relative to the interface's folder. */
+    String source() default "";
+
     /** Where the reply holds its status code. */
     Reply reply() default Reply.AUTO;
 

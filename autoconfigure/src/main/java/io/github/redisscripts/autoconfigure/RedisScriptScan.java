@@ -9,7 +9,8 @@ import org.springframework.context.annotation.Import;
 import org.springframework.core.annotation.AliasFor;
 
 /**
- * Names the packages to scan for {@code @RedisScript} interfaces, in place of the application's own.
+ * Names the packages to scan for {@code @RedisScript} interfaces, in place of the application's own. On a
+ * library's auto-configuration it adds its packages, and the application's are still scanned.
  *
  * <pre>
  * &#64;RedisScriptScan("com.example.shared.scripts")

@@ -25,7 +25,7 @@ import org.springframework.util.StringUtils;
 abstract class ScriptScanner implements ImportBeanDefinitionRegistrar {
 
     final Environment environment;
-    private final ResourceLoader resources;
+    final ResourceLoader resources;
 
     ScriptScanner(Environment environment, ResourceLoader resources) {
         this.environment = environment;
@@ -69,7 +69,7 @@ abstract class ScriptScanner implements ImportBeanDefinitionRegistrar {
         }
     }
 
-    /** Scans the application's packages, unless {@link RedisScriptScan} has named others. */
+    /** Scans the application's packages, unless its own {@link RedisScriptScan} has named others. */
     static final class Automatic extends ScriptScanner {
 
         private final BeanFactory beans;
@@ -81,7 +81,8 @@ abstract class ScriptScanner implements ImportBeanDefinitionRegistrar {
 
         @Override
         public void registerBeanDefinitions(AnnotationMetadata importing, BeanDefinitionRegistry registry) {
-            if (!registry.containsBeanDefinition(Scanned.class.getName()) && AutoConfigurationPackages.has(beans)) {
+            if (AutoConfigurationPackages.has(beans)
+                    && !ExplicitScans.byApplication(registry, resources.getClassLoader())) {
                 scan(AutoConfigurationPackages.get(beans), registry);
             }
         }
@@ -108,14 +109,7 @@ abstract class ScriptScanner implements ImportBeanDefinitionRegistrar {
             scan(
                     packages.isEmpty() ? List.of(ClassUtils.getPackageName(importing.getClassName())) : packages,
                     registry);
-            if (!registry.containsBeanDefinition(Scanned.class.getName())) {
-                RootBeanDefinition marker = new RootBeanDefinition(Scanned.class);
-                marker.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
-                registry.registerBeanDefinition(Scanned.class.getName(), marker);
-            }
+            ExplicitScans.add(importing.getClassName(), registry);
         }
     }
-
-    /** Its bean says that there was an explicit scan. */
-    static final class Scanned {}
 }

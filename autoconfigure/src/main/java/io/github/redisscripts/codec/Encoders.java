@@ -92,7 +92,9 @@ final class Encoders {
         Duration duration = value instanceof Instant instant
                 ? Duration.between(Instant.EPOCH, instant.truncatedTo(unit))
                 : (Duration) value;
-        if (!duration.truncatedTo(unit).equals(duration)) {
+        // A measured duration has nanoseconds. Rounded up, a lease or a delay never ends early.
+        boolean whole = duration.truncatedTo(unit).equals(duration);
+        if (!whole && unit.compareTo(ChronoUnit.MILLIS) > 0) {
             throw new Misfit("is not a whole number of " + unit.name() + ". Round it, or declare a finer unit");
         }
         try {
@@ -100,7 +102,7 @@ final class Encoders {
             return unitNanos < 1_000_000_000
                     ? Math.addExact(
                             Math.multiplyExact(duration.toSeconds(), 1_000_000_000 / unitNanos),
-                            duration.toNanosPart() / unitNanos)
+                            duration.toNanosPart() / unitNanos + (whole ? 0 : 1))
                     : duration.toSeconds() / unit.getDuration().toSeconds();
         } catch (ArithmeticException ex) {
             throw new Misfit("is too large to count in " + unit.name());

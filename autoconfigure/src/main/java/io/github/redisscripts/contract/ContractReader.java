@@ -70,24 +70,37 @@ public final class ContractReader {
         return type.getSimpleName() + "." + method.getName();
     }
 
-    /** The method's contract. Where a problem was reported, it lacks the part that was wrong. */
-    public MethodContract read(Class<?> type, Method method, Consumer<String> problems) {
-        Script script = Declarations.nearest(method, Script.class).stream()
+    public static ScriptLocation locationOf(Class<?> type, Method method) {
+        Script script = optionsOf(method);
+        return new ScriptLocation(method.getName(), homeOf(type, method).value(), script.value(), script.source());
+    }
+
+    private static Script optionsOf(Method method) {
+        return Declarations.nearest(method, Script.class).stream()
                 .findFirst()
                 .orElseGet(() -> MergedAnnotation.of(Script.class).synthesize());
-        // An inherited method keeps its scripts where its own interface has them.
+    }
+
+    /** An inherited method keeps its scripts where its own interface has them. */
+    private static RedisScript homeOf(Class<?> type, Method method) {
         Class<?> declaring = method.getDeclaringClass();
-        RedisScript home = annotationOf(declaring.isAnnotationPresent(RedisScript.class) ? declaring : type);
+        return annotationOf(declaring.isAnnotationPresent(RedisScript.class) ? declaring : type);
+    }
+
+    /** The method's contract. Where a problem was reported, it lacks the part that was wrong. */
+    public MethodContract read(Class<?> type, Method method, Consumer<String> problems) {
+        Script script = optionsOf(method);
+        if (!script.value().isEmpty() && !script.source().isEmpty()) {
+            problems.accept("@Script names a file and also has a source. Remove one of the two.");
+        }
         Set<String> unchecked = new LinkedHashSet<>(List.of(script.unchecked()));
-        unchecked.addAll(List.of(home.unchecked()));
+        unchecked.addAll(List.of(homeOf(type, method).unchecked()));
         unchecked.addAll(List.of(annotationOf(type).unchecked()));
         AttributeReader attributes = new AttributeReader(properties, problems);
         BindingReader bindings = new BindingReader(type, method, attributes::text, problems);
         return new MethodContract(
                 method,
                 nameOf(type, method),
-                home.value(),
-                script.value(),
                 bindings.keys(),
                 bindings.arguments(),
                 new ResultReader(type, method, problems).read(script.reply()),

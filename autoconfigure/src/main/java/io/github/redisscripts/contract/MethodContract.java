@@ -13,15 +13,11 @@ import org.jspecify.annotations.Nullable;
  * All that one method declares.
  *
  * @param name such as {@code FlashSale.buy}
- * @param folder the folder of the interface's scripts, under the configured location
- * @param file the file that {@code @Script} names, or empty when it goes by the method's name
  * @param unchecked the ids of the rules switched off, by the method and by its interface
  */
 public record MethodContract(
         Method method,
         String name,
-        String folder,
-        String file,
         List<KeySpec> keys,
         List<ArgumentSpec> arguments,
         ResultSpec result,
@@ -31,7 +27,7 @@ public record MethodContract(
 
     public MethodContract withReply(Reply reply) {
         return new MethodContract(
-                method, name, folder, file, keys, arguments, result.withReply(reply), guarantee, timeout, unchecked);
+                method, name, keys, arguments, result.withReply(reply), guarantee, timeout, unchecked);
     }
 
     public boolean readOnly() {

@@ -61,7 +61,7 @@ public final class DefinitionReader {
         int problemsBefore = report.size();
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
         MethodContract declared = contracts.read(type, method, problems);
-        LuaScript script = files.of(declared, report);
+        LuaScript script = files.of(declared.name(), ContractReader.locationOf(type, method), report);
         MethodContract contract =
                 script != null ? declared.withReply(replyOf(declared.result(), script, problems)) : declared;
         String subject = contract.name() + (script != null ? " (" + script.name() + ")" : "");

@@ -2,7 +2,7 @@ package io.github.redisscripts.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ScriptLocation;
 import io.github.redisscripts.lua.InvalidLuaException;
 import io.github.redisscripts.lua.LuaScript;
 import java.util.HashMap;
@@ -11,67 +11,93 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.ResourceUtils;
 import org.springframework.util.StringUtils;
 
-/** Finds and reads the Lua file of each method; a file that several methods share is read once. */
+/** Finds and reads the Lua of each method; a file that several methods share is read once. */
 final class ScriptFiles {
 
     private final ResourceLoader resources;
-    private final String location;
+    private final String root;
     private final Map<String, LuaScript> read = new HashMap<>();
 
-    ScriptFiles(ResourceLoader resources, String location) {
+    ScriptFiles(ResourceLoader resources, String root) {
         this.resources = resources;
-        this.location =
-                location.isEmpty() || location.endsWith("/") || location.endsWith(":") ? location : location + "/";
+        this.root = asFolder(root);
     }
 
     /** The method's script, or null after reporting why there is none. */
-    @Nullable LuaScript of(MethodContract contract, Report report) {
-        List<String> tried = candidates(contract);
-        List<String> found = tried.stream()
-                .filter(path -> resources.getResource(path).exists())
-                .toList();
-        if (found.size() != 1) {
-            report.error(
-                    "file",
-                    contract.name(),
-                    null,
-                    found.isEmpty()
-                            ? "No script was found. Tried " + String.join(", ", tried) + "."
-                            : "Several scripts were found: " + String.join(", ", found)
-                                    + ". Keep one, or name it with @Script.");
-            return null;
-        }
-        String path = found.get(0);
+    @Nullable LuaScript of(String method, ScriptLocation location, Report report) {
         try {
-            LuaScript script = read.get(path);
-            if (script == null) {
-                script = LuaScript.read(resources.getResource(path), path.replaceFirst("^classpath:/?", ""));
-                read.put(path, script);
+            if (location.source().isEmpty()) {
+                String path = find(method, location, report);
+                return path != null ? file(path) : null;
             }
-            return script;
+            Resource source = new InlineScript(
+                    location.source(), include -> resources.getResource(inFolder(location.folder(), include)));
+            return LuaScript.read(source, InlineScript.NAME);
         } catch (InvalidLuaException ex) {
-            report.error(ex.rule(), contract.name(), ex.location(), requireNonNull(ex.getMessage()));
+            report.error(ex.rule(), method, ex.location(), requireNonNull(ex.getMessage()));
             return null;
         }
     }
 
-    private List<String> candidates(MethodContract contract) {
-        String file = contract.file();
-        if (file.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX) || file.startsWith(ResourceUtils.FILE_URL_PREFIX)) {
+    private LuaScript file(String path) throws InvalidLuaException {
+        LuaScript script = read.get(path);
+        if (script == null) {
+            script = LuaScript.read(resources.getResource(path), path.replaceFirst("^classpath:/?", ""));
+            read.put(path, script);
+        }
+        return script;
+    }
+
+    private @Nullable String find(String method, ScriptLocation location, Report report) {
+        List<String> tried = candidates(location);
+        List<String> found = tried.stream()
+                .filter(path -> resources.getResource(path).exists())
+                .toList();
+        if (found.size() == 1) {
+            return found.get(0);
+        }
+        report.error(
+                "file",
+                method,
+                null,
+                found.isEmpty()
+                        ? "No script was found. Tried " + String.join(", ", tried) + "."
+                        : "Several scripts were found: " + String.join(", ", found)
+                                + ". Keep one, or name it with @Script.");
+        return null;
+    }
+
+    private List<String> candidates(ScriptLocation location) {
+        String file = location.file();
+        if (isAbsolute(file)) {
             return List.of(withExtension(file));
         }
-        String method = contract.method().getName();
+        String method = location.methodName();
         String words = method.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ")
                 .toLowerCase(Locale.ROOT);
         return (file.isEmpty() ? Stream.of(method, words.replace(' ', '_'), words.replace(' ', '-')) : Stream.of(file))
-                .map(name -> location + (contract.folder() + "/" + withExtension(name)).replaceAll("^/+|/+(?=/)", ""))
-                .map(StringUtils::cleanPath)
+                .map(name -> inFolder(location.folder(), withExtension(name)))
                 .distinct()
                 .toList();
+    }
+
+    private String inFolder(String folder, String file) {
+        String base = isAbsolute(folder) ? asFolder(folder) : root;
+        String relative = isAbsolute(folder) ? file : folder + "/" + file;
+        return StringUtils.cleanPath(base + relative.replaceAll("^/+|/+(?=/)", ""));
+    }
+
+    private static boolean isAbsolute(String path) {
+        return path.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX) || path.startsWith(ResourceUtils.FILE_URL_PREFIX);
+    }
+
+    private static String asFolder(String path) {
+        return path.isEmpty() || path.endsWith("/") || path.endsWith(":") ? path : path + "/";
     }
 
     private static String withExtension(String name) {

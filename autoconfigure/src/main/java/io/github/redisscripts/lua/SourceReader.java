@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.Resource;
 import org.springframework.util.StringUtils;
 
@@ -112,7 +113,10 @@ final class SourceReader {
     }
 
     private static String identity(Resource file) throws IOException {
-        return StringUtils.cleanPath(file.getURL().toString());
+        // Lua that is given as text has no URL.
+        return file instanceof ByteArrayResource
+                ? ""
+                : StringUtils.cleanPath(file.getURL().toString());
     }
 
     private String read(Resource file, String name, @Nullable SourceLocation directive) throws InvalidLuaException {

@@ -191,6 +191,9 @@ class ArgumentsTest extends ContractTest {
         assertThat(echo.millis(Instant.ofEpochSecond(1_700_000_000, 999_999_999), Duration.ofMillis(-1500)))
                 .containsExactly("|", "1700000000999", "-1500");
         assertThat(echo.millis(Instant.ofEpochSecond(0, -1), Duration.ZERO)).containsExactly("|", "-1", "0");
+        assertThat(echo.millis(Instant.EPOCH, Duration.ofNanos(1))).containsExactly("|", "0", "1");
+        assertThat(echo.millis(Instant.EPOCH, Duration.ofNanos(1_999_000_001))).containsExactly("|", "0", "2000");
+        assertThat(echo.millis(Instant.EPOCH, Duration.ofNanos(-1_500_000))).containsExactly("|", "0", "-1");
         assertRefused(
                 () -> echo.seconds(Duration.ofMillis(500)),
                 "Echo.seconds",

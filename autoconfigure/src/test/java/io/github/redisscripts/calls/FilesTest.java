@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import java.io.IOException;
@@ -126,6 +127,57 @@ class FilesTest extends ContractTest {
                         .get(0)
                         .id())
                 .isEqualTo(redis.ask(jedis -> jedis.scriptLoad(script)));
+    }
+
+    @RedisScript(value = "sums", unchecked = "read-only")
+    interface Inline {
+        @Script(source = "return '库存 ${not.a.property} ' .. ARGV.n")
+        String text(@Arg int n);
+
+        @Script(source = """
+                --- @include "../lib/add"
+                local total = add(KEYS.key, ARGV.n)
+                return redis.call('LLEN', KEYS.key .. '') + total
+                """)
+        long addThenFail(@Key String key, @Arg String n);
+    }
+
+    @Test
+    void sourceInTheAnnotationWorksLikeAFileInTheFolder() {
+        Inline inline = app.file("lib/add.lua", INCLUDED).start(Inline.class);
+
+        assertThat(inline.text(2)).isEqualTo("库存 ${not.a.property} 2");
+        assertThatThrownBy(() -> inline.addThenFail("key", "two")).hasMessageContaining("lib/add.lua:3");
+        assertThatThrownBy(() -> inline.addThenFail("key", "2"))
+                .hasMessageContainingAll("Inline.addThenFail", "@Script(source):3: return redis.call('LLEN'");
+    }
+
+    @RedisScript
+    interface WrongInline {
+        @Script(source = "return ARGV.count")
+        String misspelt(@Arg int amount);
+
+        @Script(value = "other", source = "return 1")
+        long both();
+    }
+
+    @Test
+    void sourceInTheAnnotationIsChecked() {
+        assertThat(app.report(WrongInline.class))
+                .contains(
+                        "@Script(source):1: error [unknown-name] WrongInline.misspelt",
+                        "@Script names a file and also has a source");
+    }
+
+    @RedisScript("classpath:scripts/startup")
+    interface OfALibrary {
+        int answer();
+    }
+
+    @Test
+    void classpathFolderIsNotMovedByTheLocation() {
+        assertThat(app.file("answer.lua", "return 0").start(OfALibrary.class).answer())
+                .isEqualTo(42);
     }
 
     @Test
