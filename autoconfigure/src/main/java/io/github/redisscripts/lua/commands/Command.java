@@ -1,0 +1,93 @@
+package io.github.redisscripts.lua.commands;
+
+import java.util.List;
+import java.util.Set;
+
+/** One command of Redis. */
+public final class Command {
+
+    /**
+     * One form of the reply.
+     *
+     * @param triggers the options or arguments that select it; empty for the usual form
+     * @param perArgument whether it is an array with an element for each of the repeated arguments
+     */
+    record Variant(Set<String> triggers, ReplyType resp2, ReplyType resp3, boolean perArgument) {}
+
+    private final String name;
+    private final Set<String> flags;
+    private final Syntax syntax;
+    private final List<Variant> variants;
+    private final int minimumWords;
+    private final boolean fixedLength;
+
+    Command(String name, Set<String> flags, Syntax syntax, List<Variant> variants) {
+        this.name = name;
+        this.flags = flags;
+        this.syntax = syntax;
+        this.variants = variants;
+        this.minimumWords = nameWords() + syntax.minimum();
+        this.fixedLength = syntax.hasFixedLength();
+    }
+
+    /** In upper case. A subcommand is {@code XGROUP CREATE}. */
+    public String name() {
+        return name;
+    }
+
+    /** For example {@code HSET key field value [field value ...]}. */
+    public String usage() {
+        return (name + " " + syntax).strip();
+    }
+
+    public boolean writes() {
+        return flags.contains("write");
+    }
+
+    /** Whether a read-only script is refused this command although it is no write, as with {@code PUBLISH}. */
+    public boolean mayReplicate() {
+        return flags.contains("replicates");
+    }
+
+    /** Whether every version of Redis refuses it in a script. */
+    public boolean noScript() {
+        return flags.contains("noscript");
+    }
+
+    /** Whether it can wait. In a script it never does, and before Redis 7.2 most of these are refused there. */
+    public boolean blocking() {
+        return flags.contains("blocking");
+    }
+
+    /** Whether it has subcommands, which may do more than its own flags say. */
+    public boolean isContainer() {
+        return Commands.hasSubcommands(name);
+    }
+
+    Syntax syntax() {
+        return syntax;
+    }
+
+    /** The first that a call triggers applies, and the last is the usual one. */
+    List<Variant> variants() {
+        return variants;
+    }
+
+    int nameWords() {
+        return name.contains(" ") ? 2 : 1;
+    }
+
+    /** The name counts, too. */
+    int minimumWords() {
+        return minimumWords;
+    }
+
+    boolean hasFixedLength() {
+        return fixedLength;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,91 @@
+package io.github.redisscripts.lua.commands;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.ClassPathResource;
+
+/** The commands of Redis and Valkey, from {@code commands.txt}. A server may have more. */
+public final class Commands {
+
+    /** The part of each command's line after the names. It is parsed on first use, since scripts use few commands. */
+    private static final Map<String, String> DEFINITIONS = new TreeMap<>();
+
+    private static final Set<String> CONTAINERS = new HashSet<>();
+    private static final Map<String, Command> PARSED = new ConcurrentHashMap<>();
+
+    static {
+        for (String line : table().replace("\r", "").replace("\n ", " ").split("\n", -1)) {
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                define(line);
+            }
+        }
+    }
+
+    private Commands() {}
+
+    public static Set<String> names() {
+        return Collections.unmodifiableSet(DEFINITIONS.keySet());
+    }
+
+    /** @param name in upper case, such as {@code GET} or {@code XGROUP CREATE} */
+    public static @Nullable Command find(String name) {
+        Command parsed = PARSED.get(name);
+        String definition = parsed == null ? DEFINITIONS.get(name) : null;
+        return definition == null ? parsed : PARSED.computeIfAbsent(name, key -> CommandParser.parse(key, definition));
+    }
+
+    /**
+     * Reads one call, or returns null when its command is computed or unknown.
+     *
+     * @param words the command's name and its arguments
+     * @param open whether any number of further words may follow, as after {@code unpack(t)}
+     */
+    public static @Nullable Invocation read(List<Word> words, boolean open) {
+        String name = upperCase(words, 0);
+        Command subcommand = hasSubcommands(name) ? find(name + " " + upperCase(words, 1)) : null;
+        Command command = subcommand != null || name.contains(" ") ? subcommand : find(name);
+        return command == null ? null : new ArgumentMatcher(command, words, open).match();
+    }
+
+    static boolean hasSubcommands(String name) {
+        return CONTAINERS.contains(name);
+    }
+
+    private static String upperCase(List<Word> words, int position) {
+        String text = position < words.size() ? words.get(position).text() : null;
+        return text == null ? "" : text.toUpperCase(Locale.ROOT);
+    }
+
+    private static void define(String line) {
+        int end = 0;
+        while (end < line.length() && line.charAt(end) != ':' && !Character.isLowerCase(line.charAt(end))) {
+            end++;
+        }
+        for (String listed : line.substring(0, end).split(",", -1)) {
+            String name = listed.strip();
+            DEFINITIONS.put(name, line.substring(end));
+            if (name.contains(" ")) {
+                CONTAINERS.add(name.substring(0, name.indexOf(' ')));
+            }
+        }
+    }
+
+    private static String table() {
+        try {
+            return new ClassPathResource("commands.txt", Commands.class).getContentAsString(US_ASCII);
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+    }
+}
