@@ -25,6 +25,7 @@
     <archunit.version>1.5.1</archunit.version>
     <embedded-redis.version>1.4.3</embedded-redis.version>
     <redisson.version>4.8.0</redisson.version>
+    <kotlin-compiler.version>2.4.21</kotlin-compiler.version>
     <!-- The last Error Prone that runs on Java 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
@@ -104,6 +105,16 @@
             </palantirJavaFormat>
             <formatAnnotations/>
           </java>
+          <kotlin>
+            <includes>
+              <include>src/*/kotlin/**/*.kt</include>
+            </includes>
+            <ktfmt>
+              <version>0.64</version>
+              <style>KOTLINLANG</style>
+              <maxWidth>120</maxWidth>
+            </ktfmt>
+          </kotlin>
         </configuration>
       </plugin>
     </plugins>

@@ -68,6 +68,16 @@
       <artifactId>spring-boot-actuator-autoconfigure</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -82,6 +92,11 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-micrometer-metrics</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.module</groupId>
+      <artifactId>jackson-module-kotlin</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -140,4 +155,51 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests in src/test/kotlin. Their compiler is slow, so -Dkotlin.skip=true leaves them out. -->
+    <profile>
+      <id>kotlin-tests</id>
+      <activation>
+        <property>
+          <name>kotlin.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <properties>
+        <!-- A daemon would outlive the build. -->
+        <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin-compiler.version}</version>
+            <executions>
+              <execution>
+                <!-- After the Java tests, whose helpers these use. -->
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>test-compile</goal>
+                </goals>
+                <configuration>
+                  <sourceDirs>
+                    <sourceDir>src/test/kotlin</sourceDir>
+                  </sourceDirs>
+                  <jvmTarget>${maven.compiler.release}</jvmTarget>
+                  <!-- The Kotlin of Spring Boot 4.0. -->
+                  <languageVersion>2.2</languageVersion>
+                  <apiVersion>2.2</apiVersion>
+                  <args>
+                    <arg>-Werror</arg>
+                  </args>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

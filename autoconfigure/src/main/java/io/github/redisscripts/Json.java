@@ -7,14 +7,20 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The argument, result or record component is JSON, written and read by the application's Jackson mapper.
+ * The value is JSON, written and read by the application's Jackson mapper.
  *
  * <pre>
  * &#64;Json
  * Cart add(&#64;Key String cart, &#64;Arg &#64;Json Item item);
+ *
+ * List&lt;&#64;Json Job&gt; take(&#64;Key String queue, &#64;Arg int count);
  * </pre>
+ *
+ * <p>On a method, a parameter or a record component, the whole value is one document, even if it is a list or an array.
+ * On a type argument, each element is one. On the declaration of a class, it applies wherever that class is used.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.PARAMETER, ElementType.RECORD_COMPONENT})
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.PARAMETER, ElementType.RECORD_COMPONENT, ElementType.TYPE_USE
+})
 public @interface Json {}

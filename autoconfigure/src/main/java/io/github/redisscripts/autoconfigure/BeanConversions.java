@@ -3,22 +3,26 @@ package io.github.redisscripts.autoconfigure;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.JsonFormat;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
+import org.springframework.data.redis.serializer.RedisSerializer;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The application's {@code Converter} beans and JSON mapper. Only those that a method needs are created. */
+/** The application's converters, serializers, suppliers and JSON mapper. Only those that a method needs are created. */
 final class BeanConversions implements Conversions {
 
     private static final ResolvableType TEXT = ResolvableType.forClass(String.class);
 
-    private final BeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
     private final boolean jackson;
 
-    BeanConversions(BeanFactory beans, @Nullable ClassLoader classLoader) {
+    BeanConversions(ConfigurableListableBeanFactory beans, @Nullable ClassLoader classLoader) {
         this.beans = beans;
         this.jackson = Conversions.hasJackson(classLoader);
     }
@@ -45,6 +49,41 @@ final class BeanConversions implements Conversions {
     @Override
     public @Nullable JsonFormat json() {
         return jackson ? Jackson.formatOf(beans) : null;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // What it returns is checked against the declared type.
+    public @Nullable RedisSerializer<Object> serializer(String bean) {
+        return has(bean, RedisSerializer.class) ? beans.getBean(bean, RedisSerializer.class) : null;
+    }
+
+    // Looked up at each call, because the bean may be scoped to a request.
+    @Override
+    public @Nullable Supplier<?> supplier(String bean) {
+        return has(bean, Supplier.class)
+                ? () -> beans.getBean(bean, Supplier.class).get()
+                : null;
+    }
+
+    @Override
+    public @Nullable ResolvableType suppliedType(String bean) {
+        if (!has(bean, Supplier.class)) {
+            return null;
+        }
+        // Only the definition has the type argument of a lambda. That of a scoped proxy is on its target.
+        return Stream.concat(
+                        Stream.of(ScopedProxyUtils.getTargetBeanName(bean), bean)
+                                .filter(beans::containsBeanDefinition)
+                                .map(name -> beans.getMergedBeanDefinition(name).getResolvableType()),
+                        Stream.of(ResolvableType.forClass(beans.getType(bean))))
+                .map(type -> type.as(Supplier.class).getGeneric(0))
+                .filter(supplied -> supplied.toClass() != Object.class)
+                .findFirst()
+                .orElse(ResolvableType.forClass(Object.class));
+    }
+
+    private boolean has(String bean, Class<?> type) {
+        return beans.containsBean(bean) && beans.isTypeMatch(bean, type);
     }
 
     private <S, T extends @Nullable Object> @Nullable Converter<S, T> converter(

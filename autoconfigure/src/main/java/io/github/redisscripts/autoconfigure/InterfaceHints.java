@@ -1,15 +1,20 @@
 package io.github.redisscripts.autoconfigure;
 
-import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.ContractReader;
+import io.github.redisscripts.contract.Creator;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.MethodSignature;
+import io.github.redisscripts.contract.Property;
+import io.github.redisscripts.contract.RecordType;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.contract.ValueType;
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +23,7 @@ import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.ResolvableType;
 
 /** The hints for an interface's proxy, and for each type that its methods reach by reflection. */
@@ -39,10 +45,19 @@ final class InterfaceHints {
         hints.proxies().registerJdkProxy(type);
         withParents(type);
         Stream.of(type.getMethods())
-                .filter(Method::isDefault)
+                .flatMap(method ->
+                        Stream.ofNullable(method.isDefault() ? method : MethodSignature.separateBodyOf(method)))
                 .forEach(method -> reflection.registerMethod(method, ExecutableMode.INVOKE));
         ContractReader reader = new ContractReader(property -> "");
-        ContractReader.scriptMethods(type).forEach(method -> contract(reader.read(type, method, problem -> {})));
+        for (Method method : ContractReader.scriptMethods(type)) {
+            // Kotlin's reflection finds a function by its Java method.
+            reflection.registerMethod(method, ExecutableMode.INVOKE);
+            MethodSignature signature = MethodSignature.of(type, method);
+            IntStream.range(0, signature.parameterCount())
+                    .mapToObj(signature::parameter)
+                    .forEach(this::value);
+            contract(reader.read(type, method, problem -> {}));
+        }
     }
 
     private void contract(MethodContract contract) {
@@ -51,11 +66,10 @@ final class InterfaceHints {
                 getters(placeholder);
             }
         });
-        contract.arguments().stream().filter(ArgumentSpec::json).forEach(argument -> json(argument.valueType()));
         value(contract.result().value());
         for (StatusSpec status : contract.result().statuses()) {
             if (status instanceof StatusSpec.Raised raised) {
-                exception(raised.exception());
+                Creator.allOf(raised.exception()).forEach(this::creator);
             }
         }
     }
@@ -72,43 +86,65 @@ final class InterfaceHints {
         }
     }
 
+    /** Covers both directions, since an argument and a result may have the same type. */
     private void value(ValueType type) {
-        if (type.json()) {
+        if (!seen.add(type.identity())) {
+            return;
+        }
+        if (type.adapter() != null) {
+            type.adapter().classes().forEach(this::kotlin);
+        }
+        if (type.isDocument()) {
             json(type.type());
             return;
         }
-        if (!seen.add(type.type().toString())) {
-            return;
-        }
         Class<?> raw = type.raw();
+        RecordType record = type.record();
         if (raw.isEnum()) {
             // The fields carry @Status.
             reflection.registerType(raw, MemberCategory.ACCESS_PUBLIC_FIELDS, MemberCategory.INVOKE_PUBLIC_METHODS);
-        } else if (raw.isRecord()) {
-            reflection.registerType(raw, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
-            for (RecordComponent component : raw.getRecordComponents()) {
-                reflection.registerMethod(component.getAccessor(), ExecutableMode.INVOKE);
-                value(type.component(component));
-            }
-        } else if (raw.isInterface() && raw.isSealed()) {
+        } else if (record != null) {
+            creator(record.creator());
+            record.components().forEach(this::property);
+        } else if (!type.cases().isEmpty()) {
             reflection.registerType(raw);
-            Stream.of(raw.getPermittedSubclasses()).map(type::subtype).forEach(this::value);
-        } else if (raw.isArray()) {
-            reflection.registerType(raw);
+            type.cases().forEach(this::value);
+        } else if (raw.isArray() || Collection.class.isAssignableFrom(raw)) {
+            withParents(raw);
             value(type.element());
-        } else {
-            IntStream.range(0, raw.getTypeParameters().length)
-                    .mapToObj(type::argument)
-                    .forEach(this::value);
+        } else if (Map.class.isAssignableFrom(raw)) {
+            withParents(raw);
+            value(type.mapKey());
+            value(type.mapValue());
+        } else if (Set.of(Optional.class, Iterable.class).contains(raw)) {
+            value(type.argument(0));
         }
     }
 
-    private void exception(Class<?> type) {
-        reflection.registerType(type, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
-        Stream.of(type.getDeclaredConstructors())
-                .flatMap(constructor -> Stream.of(constructor.getParameters()))
-                .map(ValueType::of)
-                .forEach(this::value);
+    private void property(Property property) {
+        Method getter = property.getter();
+        if (getter != null) {
+            reflection.registerMethod(getter, ExecutableMode.INVOKE);
+        }
+        value(property.type());
+    }
+
+    private void creator(Creator creator) {
+        reflection.registerType(creator.type(), MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
+        if (KotlinDetector.isKotlinType(creator.type())) {
+            kotlin(creator.type());
+        }
+        creator.parameters().forEach(parameter -> value(parameter.type()));
+    }
+
+    /** Kotlin's reflection, and the adapter of a value class, call members that the compiler makes. */
+    private void kotlin(Class<?> type) {
+        withParents(type);
+        reflection.registerType(
+                type,
+                MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
+                MemberCategory.INVOKE_DECLARED_METHODS,
+                MemberCategory.ACCESS_DECLARED_FIELDS);
     }
 
     /** Spring's registrar follows properties, but not the cases of a sealed type. */

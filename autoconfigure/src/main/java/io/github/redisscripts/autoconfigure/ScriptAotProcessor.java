@@ -3,12 +3,15 @@ package io.github.redisscripts.autoconfigure;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.Arg;
+import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
+import io.github.redisscripts.Unit;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.AssumedConversions;
 import io.github.redisscripts.definition.DefinitionReader;
@@ -54,6 +57,7 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
     private static void registerLibrary(RuntimeHints hints) {
         // The table of commands that the checks read.
         hints.resources().registerPattern("io/github/redisscripts/check/commands.txt");
+        hints.resources().registerPattern("io/github/redisscripts/lua/commands/commands.txt");
         // CallersBatch reads it, because it has no getter.
         hints.reflection()
                 .registerField(requireNonNull(
@@ -65,6 +69,9 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
                         Key.List.class,
                         Arg.class,
                         Json.class,
+                        Serialized.class,
+                        Fields.class,
+                        Unit.class,
                         Status.class,
                         OnStatus.class,
                         OnStatus.List.class)

@@ -1,11 +1,13 @@
 package io.github.redisscripts.codec;
 
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
+import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.util.ClassUtils;
 
-/** What the application offers for types that have no built-in form. Asked only while plans are built. */
+/** What the application offers for types that have no built-in form. Asked only at startup. */
 public interface Conversions {
 
     /** Whether {@link JsonFormat} can be loaded. */
@@ -21,4 +23,24 @@ public interface Conversions {
 
     /** The application's JSON mapper; null without Jackson. */
     @Nullable JsonFormat json();
+
+    /** The {@code RedisSerializer} bean of this name, if there is one. */
+    default @Nullable RedisSerializer<Object> serializer(String bean) {
+        return null;
+    }
+
+    /** The {@code Supplier} bean of this name, if there is one. The bean is looked up each time that it is asked. */
+    default @Nullable Supplier<?> supplier(String bean) {
+        return null;
+    }
+
+    /** The type that the {@code Supplier} bean of this name declares, or {@code Object} if that cannot be told. */
+    default @Nullable ResolvableType suppliedType(String bean) {
+        return null;
+    }
+
+    /** Whether the application's beans are unknown, so that each converter given here may not exist. */
+    default boolean assumed() {
+        return false;
+    }
 }

@@ -2,14 +2,17 @@ package io.github.redisscripts.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.codec.CollectionDecoder.Pairs;
+import io.github.redisscripts.contract.Creator;
+import io.github.redisscripts.contract.RecordType;
 import io.github.redisscripts.contract.ValueType;
-import java.lang.reflect.Array;
-import java.lang.reflect.RecordComponent;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,182 +20,188 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the decoder of a type. */
 final class Decoders {
 
+    /** For {@code Void}. */
+    static final TypedDecoder IGNORING = new SingleValueDecoder(ValueType.of(Object.class), reply -> null, false);
+
+    private static final Set<Class<?>> COLLECTIONS = Set.of(List.class, Collection.class, Iterable.class, Set.class);
+
     private final Conversions conversions;
     private final Consumer<String> problems;
 
-    /** The records whose decoders are being built, so that one can contain itself. */
-    private final Map<String, AtomicReference<Decoder>> underway = new HashMap<>();
+    /** The types whose decoders are being built, so that one can contain itself. */
+    private final Map<String, AtomicReference<TypedDecoder>> underway;
 
     Decoders(Conversions conversions, Consumer<String> problems) {
-        this.conversions = conversions;
-        this.problems = problems;
+        this(conversions, problems, new HashMap<>());
     }
 
-    Decoder of(ValueType type) {
+    private Decoders(
+            Conversions conversions, Consumer<String> problems, Map<String, AtomicReference<TypedDecoder>> underway) {
+        this.conversions = conversions;
+        this.problems = problems;
+        this.underway = underway;
+    }
+
+    TypedDecoder of(ValueType declared) {
+        ValueType type = Adapters.converted(declared, conversions::reader, conversions);
+        return adapted(type, withNil(type));
+    }
+
+    /** The decoder of the type inside an {@code Optional}, which gives null for a missing value. */
+    TypedDecoder orNull(ValueType declared) {
+        ValueType type = Adapters.converted(declared, conversions::reader, conversions);
+        return new NullableDecoder(type, adapted(type, present(type)));
+    }
+
+    /** The decoder of a record with {@code @Status}. */
+    PayloadDecoder ofPayload(ValueType type) {
+        Components components = components(requireNonNull(type.record()).creator());
+        return type.fields() ? new FieldsDecoder(type, components) : new RecordDecoder(type, components);
+    }
+
+    Components components(Creator creator) {
+        List<TypedDecoder> decoders = new ArrayList<>();
+        for (Creator.Parameter parameter : creator.parameters()) {
+            parameter
+                    .type()
+                    .problems(creator.type().getSimpleName() + "." + parameter.name())
+                    .forEach(problems);
+            decoders.add(of(parameter.type()));
+        }
+        return new Components(creator, decoders);
+    }
+
+    private static TypedDecoder adapted(ValueType type, TypedDecoder decoder) {
+        return type.adapter() == null ? decoder : MappedDecoder.of(decoder, value -> Adapters.fromJava(type, value));
+    }
+
+    private TypedDecoder withNil(ValueType type) {
         if (type.is(Optional.class)) {
-            Decoder present = ofPresent(type.argument(0));
-            return reply -> reply == null ? Optional.empty() : Optional.ofNullable(present.decode(reply));
+            return MappedDecoder.of(orNull(type.argument(0)), Optional::ofNullable);
         }
         if (type.is(Void.class)) {
-            return reply -> null;
+            return IGNORING;
         }
-        Decoder present = ofPresent(type);
-        if (type.nullable()) {
-            return reply -> reply == null ? null : present.decode(reply);
-        }
-        // Lua's false arrives as nil.
-        boolean readsNil = type.is(Boolean.class);
-        return reply -> {
-            Object value = reply == null && !readsNil ? null : present.decode(reply);
-            if (value == null) {
-                throw new Misfit("expected " + type + ", got " + (reply == null ? "nil" : "null")
-                        + ". Declare it Optional or @Nullable if it can be missing");
-            }
-            return value;
-        };
+        return type.nullable() ? new NullableDecoder(type, present(type)) : new RequiredDecoder(type, present(type));
     }
 
     /** The decoder of a reply that is not nil. */
-    Decoder ofPresent(ValueType type) {
-        if (type.json()) {
-            return json(type);
-        }
-        Class<?> raw = type.raw();
-        Decoder builtIn = ScalarDecoders.builtIn(type);
-        if (builtIn != null) {
-            return builtIn;
-        }
-        if (raw.isArray()) {
-            return array(type);
-        }
-        if (raw == List.class || raw == Collection.class || raw == Iterable.class) {
-            return collection(type, ArrayList::new);
-        }
-        if (raw == Set.class) {
-            return collection(type, LinkedHashSet::new);
-        }
-        if (raw == Map.class) {
-            return map(type);
-        }
-        Function<String, @Nullable Object> converter = conversions.reader(type.type());
-        if (!raw.isRecord()) {
-            return converter != null
-                    ? ScalarDecoders.converted(type, converter)
-                    : unusable("A reply cannot become " + type
-                            + ". Use a record, add @Json, or declare a Converter<String, " + type + "> bean.");
-        }
-        return converter != null ? ScalarDecoders.converted(type, converter) : record(type);
-    }
-
-    /** The decoder that takes a record's components from consecutive elements. */
-    Components components(ValueType record) {
-        RecordComponent[] components = record.raw().getRecordComponents();
-        Class<?>[] signature =
-                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
-        try {
-            return new Components(
-                    record.raw().getDeclaredConstructor(signature),
-                    Stream.of(components).map(record::component).toList(),
-                    this);
-        } catch (NoSuchMethodException ex) {
-            throw new IllegalStateException("No canonical constructor in " + record, ex);
-        }
-    }
-
-    private Decoder record(ValueType type) {
-        String key = type.type().toString();
-        AtomicReference<Decoder> outer = underway.get(key);
+    private TypedDecoder present(ValueType type) {
+        String identity = type.identity();
+        AtomicReference<TypedDecoder> outer = underway.get(identity);
         if (outer != null) {
-            return reply -> requireNonNull(outer.get()).decode(reply);
+            return new MappedDecoder(() -> requireNonNull(outer.get()), value -> value);
         }
-        AtomicReference<Decoder> self = new AtomicReference<>();
-        underway.put(key, self);
-        Components components = components(type);
-        underway.remove(key);
-        Decoder decoder = reply -> components.build(elements(reply, type), 0);
+        AtomicReference<TypedDecoder> self = new AtomicReference<>();
+        underway.put(identity, self);
+        TypedDecoder decoder = choose(type);
+        underway.remove(identity);
         self.set(decoder);
         return decoder;
     }
 
-    private Decoder json(ValueType type) {
+    private TypedDecoder choose(ValueType type) {
+        if (type.isDocument()) {
+            return document(type);
+        }
+        ChronoUnit unit = type.unit();
+        Decoder builtIn = unit != null ? count(type, unit) : ScalarDecoders.builtIn(type);
+        if (builtIn != null) {
+            return new SingleValueDecoder(
+                    type, type.isTime() && unit == null ? namingUnit(type, builtIn) : builtIn, true);
+        }
+        if (type.raw().isArray() || COLLECTIONS.contains(type.raw())) {
+            return new CollectionDecoder(type, of(type.element()), pairsOf(type.element()));
+        }
+        if (type.raw() == Map.class) {
+            return new MapDecoder(type, of(type.mapKey()), of(type.mapValue()));
+        }
+        Function<String, @Nullable Object> converter = conversions.reader(type.type());
+        RecordType record = type.record();
+        if (converter != null) {
+            return converted(type, record, ScalarDecoders.converted(type, converter));
+        }
+        return record != null
+                ? record(type, record)
+                : unusable("A reply cannot become " + type
+                        + ". Use a record, add @Json, or declare a Converter<String, " + type + "> bean.");
+    }
+
+    private TypedDecoder record(ValueType type, RecordType record) {
+        Components components = components(record.creator());
+        return type.fields() ? new FieldsDecoder(type, components) : new RecordDecoder(type, components);
+    }
+
+    private TypedDecoder converted(ValueType type, @Nullable RecordType record, Decoder converter) {
+        if (record != null) {
+            // A record that only its converter can build is no problem, unless it asks to be read by its fields.
+            List<String> unreadable = new ArrayList<>();
+            Decoders decoders = type.fields() || conversions.assumed()
+                    ? this
+                    : new Decoders(conversions, unreadable::add, underway);
+            TypedDecoder fromArray = decoders.record(type, record);
+            if (unreadable.isEmpty()) {
+                return new ConvertibleRecordDecoder(fromArray, converter);
+            }
+        }
+        return new SingleValueDecoder(type, converter, false);
+    }
+
+    private Pairs pairsOf(ValueType element) {
+        RecordType record = element.isDocument() || element.fields() ? null : element.record();
+        if (record == null || record.components().size() != 2 || conversions.assumed()) {
+            return Pairs.NONE;
+        }
+        return conversions.reader(element.type()) != null ? Pairs.CONVERTED : Pairs.READ;
+    }
+
+    private TypedDecoder document(ValueType type) {
+        if (!type.json()) {
+            SerializerFormat format = SerializerFormat.of(type, conversions, problems);
+            return format != null ? new SingleValueDecoder(type, format.decoder(), false) : IGNORING;
+        }
         JsonFormat json = conversions.json();
         if (json == null) {
             return unusable("@Json on " + type + " needs Jackson. Add spring-boot-starter-jackson.");
         }
         Function<byte[], @Nullable Object> reader = json.reader(type);
-        return reply -> reader.apply(ScalarDecoders.bytes(reply, type));
+        return new SingleValueDecoder(type, reply -> reader.apply(ScalarDecoders.bytes(reply, type)), false);
     }
 
-    private Decoder collection(ValueType type, IntFunction<Collection<@Nullable Object>> create) {
-        Decoder element = of(type.element());
+    private static Decoder count(ValueType type, ChronoUnit unit) {
+        Decoder whole = requireNonNull(ScalarDecoders.builtIn(ValueType.of(long.class)));
+        boolean instant = type.is(Instant.class);
         return reply -> {
-            List<?> elements = elements(reply, type);
-            Collection<@Nullable Object> values = create.apply(elements.size());
-            for (int i = 0; i < elements.size(); i++) {
-                values.add(decodeAt(element, elements, i));
+            try {
+                Duration duration = unit.getDuration().multipliedBy((Long) requireNonNull(whole.decode(reply)));
+                return instant ? Instant.EPOCH.plus(duration) : duration;
+            } catch (ConversionFailure ex) {
+                throw ex.in("for " + type + " in " + unit.name() + ",");
+            } catch (ArithmeticException | DateTimeException ex) {
+                throw new ConversionFailure("expected " + type + ", got more " + unit.name() + " than one can hold");
             }
-            return values;
         };
     }
 
-    private Decoder array(ValueType type) {
-        Decoder element = of(type.element());
-        Class<?> elementClass = type.element().raw();
+    /** Without a unit, a {@code Duration} or an {@code Instant} is ISO 8601 text. */
+    private static Decoder namingUnit(ValueType type, Decoder iso) {
         return reply -> {
-            List<?> elements = elements(reply, type);
-            Object values = Array.newInstance(elementClass, elements.size());
-            for (int i = 0; i < elements.size(); i++) {
-                Array.set(values, i, decodeAt(element, elements, i));
+            try {
+                return iso.decode(reply);
+            } catch (ConversionFailure ex) {
+                throw new ConversionFailure(ex.getMessage() + ". To read a number as " + type + ", declare its @Unit");
             }
-            return values;
         };
     }
 
-    private Decoder map(ValueType type) {
-        Decoder key = of(type.argument(0));
-        Decoder value = of(type.argument(1));
-        return reply -> {
-            List<?> elements = elements(reply, type);
-            if (elements.size() % 2 != 0) {
-                throw Replies.unexpected("the pairs of " + type, reply);
-            }
-            Map<@Nullable Object, @Nullable Object> pairs = new LinkedHashMap<>();
-            for (int i = 0; i < elements.size(); i += 2) {
-                pairs.put(decodeAt(key, elements, i), decodeAt(value, elements, i + 1));
-            }
-            if (pairs.size() * 2 != elements.size()) {
-                throw new Misfit("expected " + type + ", got pairs with the same key, of which one would be lost");
-            }
-            return pairs;
-        };
-    }
-
-    private Decoder unusable(String problem) {
+    /** The problem stops startup, so the decoder is never used. */
+    private TypedDecoder unusable(String problem) {
         problems.accept(problem);
-        return reply -> {
-            throw new IllegalStateException(problem);
-        };
-    }
-
-    static @Nullable Object decodeAt(Decoder decoder, List<?> elements, int index) {
-        try {
-            return decoder.decode(elements.get(index));
-        } catch (Misfit ex) {
-            throw ex.in("in element " + (index + 1) + ",");
-        }
-    }
-
-    private static List<?> elements(@Nullable Object reply, ValueType type) {
-        if (reply instanceof List<?> elements) {
-            return elements;
-        }
-        throw Replies.unexpected("an array for " + type, reply);
+        return IGNORING;
     }
 }

@@ -3,15 +3,11 @@ package io.github.redisscripts.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.contract.ValueType;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Modifier;
+import io.github.redisscripts.contract.Creator;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the exception of an {@code @OnStatus}: from the payload, else from a message, else from nothing. */
@@ -24,31 +20,25 @@ final class ExceptionBuilder {
 
     ExceptionBuilder(Class<? extends RuntimeException> type, Conversions conversions, Consumer<String> problems) {
         this.type = type;
-        if (!Modifier.isAbstract(type.getModifiers())) {
-            // Any scalar fits a String, so constructors with other types get their turn first.
-            Stream.of(type.getDeclaredConstructors())
-                    .filter(constructor ->
-                            !Modifier.isPrivate(constructor.getModifiers()) || Modifier.isPrivate(type.getModifiers()))
-                    .sorted(Comparator.comparingInt(ExceptionBuilder::stringCount)
-                            .thenComparing(Constructor::toString))
-                    .forEach(constructor -> add(constructor, conversions));
-        }
+        // Any scalar fits a String, so constructors with other types get their turn first.
+        Creator.allOf(type).stream()
+                .sorted(Comparator.comparingLong(ExceptionBuilder::stringCount))
+                .forEach(constructor -> add(constructor, conversions));
         if (fromPayload.isEmpty() && fromText == null && fromNothing == null) {
             problems.accept(type.getSimpleName() + " cannot be built. It must be a concrete top-level or static class, "
                     + "with a constructor that takes the payload, a message or nothing.");
         }
     }
 
-    private static int stringCount(Constructor<?> constructor) {
-        return Collections.frequency(List.of(constructor.getParameterTypes()), String.class);
+    private static long stringCount(Creator constructor) {
+        return constructor.parameters().stream()
+                .filter(parameter -> parameter.type().declaredClass() == String.class)
+                .count();
     }
 
-    private void add(Constructor<?> constructor, Conversions conversions) {
+    private void add(Creator constructor, Conversions conversions) {
         List<String> unusable = new ArrayList<>();
-        Components components = new Components(
-                constructor,
-                Stream.of(constructor.getParameters()).map(ValueType::of).toList(),
-                new Decoders(conversions, unusable::add));
+        Components components = new Decoders(conversions, unusable::add).components(constructor);
         if (components.size() == 0) {
             fromNothing = components;
         } else if (components.size() == 1 && stringCount(constructor) == 1) {
@@ -59,14 +49,14 @@ final class ExceptionBuilder {
     }
 
     RuntimeException build(List<?> payload, String message) {
-        Misfit misfit = null;
+        ConversionFailure failure = null;
         for (Components candidate : fromPayload) {
             try {
-                if (!payload.isEmpty() || (fromText == null && fromNothing == null)) {
+                if (!payload.isEmpty() || needsPayload()) {
                     return type.cast(candidate.build(payload, 0));
                 }
-            } catch (Misfit ex) {
-                misfit = ex;
+            } catch (ConversionFailure ex) {
+                failure = ex;
             }
         }
         if (fromText != null) {
@@ -77,6 +67,22 @@ final class ExceptionBuilder {
         if (fromNothing != null) {
             return type.cast(fromNothing.build(List.of(), 0));
         }
-        throw requireNonNull(misfit).in("no constructor of " + type.getSimpleName() + " takes the payload:");
+        throw requireNonNull(failure).in("no constructor of " + type.getSimpleName() + " takes the payload:");
+    }
+
+    /** Why no constructor takes this payload. See {@link ReplyAcceptor} for what a refusal means. */
+    @Nullable String refusal(ReplyShape.Array payload) {
+        String refusal = null;
+        for (Components candidate : needsPayload() ? fromPayload : List.<Components>of()) {
+            refusal = candidate.refusal(payload, 1);
+            if (refusal == null) {
+                return null;
+            }
+        }
+        return refusal;
+    }
+
+    private boolean needsPayload() {
+        return fromText == null && fromNothing == null;
     }
 }

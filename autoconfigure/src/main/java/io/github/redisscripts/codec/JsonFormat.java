@@ -56,7 +56,7 @@ public final class JsonFormat {
             try {
                 return reader.readValue(bytes);
             } catch (JacksonException ex) {
-                throw new Misfit(
+                throw new ConversionFailure(
                         "expected " + type + " as JSON, got a string that cannot be read as one" + explain(ex));
             }
         };

@@ -2,18 +2,18 @@ package io.github.redisscripts.codec;
 
 import org.jspecify.annotations.Nullable;
 
-/** A value does not fit its type. The message never holds the value; who catches it adds the method's name. */
-final class Misfit extends RuntimeException {
+/** The former name of {@link ConversionFailure}, until the encoders have moved to it. */
+final class Misfit extends ConversionFailure {
 
     Misfit(String message) {
         this(message, null);
     }
 
     Misfit(String message, @Nullable Throwable cause) {
-        super(message, cause, false, false);
+        super(message, cause);
     }
 
-    /** The same fault, said of a part of something larger. */
+    @Override
     Misfit in(String place) {
         return new Misfit(place + " " + getMessage(), getCause());
     }

@@ -26,6 +26,14 @@ final class Replies {
         return reply instanceof byte[] bytes && Arrays.equals(bytes, OK);
     }
 
+    static boolean isScalar(@Nullable Object reply) {
+        return reply instanceof Long || reply instanceof byte[];
+    }
+
+    static boolean isEmptyArray(@Nullable Object reply) {
+        return reply instanceof List<?> elements && elements.isEmpty();
+    }
+
     /** The text, or null when the bytes are not UTF-8. */
     static @Nullable String text(byte[] bytes) {
         try {
@@ -60,8 +68,8 @@ final class Replies {
         return reply == null ? "nil" : "an integer";
     }
 
-    static Misfit unexpected(Object expected, @Nullable Object reply) {
-        return new Misfit("expected " + expected + ", got " + describe(reply));
+    static ConversionFailure unexpected(Object expected, @Nullable Object reply) {
+        return new ConversionFailure("expected " + expected + ", got " + describe(reply));
     }
 
     static String count(int number, String noun) {

@@ -11,7 +11,6 @@ import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.ResultSpec.Kind;
 import io.github.redisscripts.contract.StatusSpec;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,36 +29,49 @@ public final class ReplyDecoder {
 
     private final ResultSpec spec;
     private final String subject;
-    private final Decoder value;
-    private final IdentityHashMap<StatusSpec, Components> records = new IdentityHashMap<>();
-    private final IdentityHashMap<StatusSpec, ExceptionBuilder> exceptions = new IdentityHashMap<>();
+    private final ResultDecoders decoders;
     private final boolean hasTextCodes;
 
     /** Builds the decoders, and reports each type that has none. Messages name the method as the subject does. */
     public ReplyDecoder(ResultSpec spec, String subject, Conversions conversions, Consumer<String> problems) {
-        Decoders decoders = new Decoders(conversions, problems);
+        this(spec, subject, new ResultDecoders(spec, conversions, problems));
+    }
+
+    private ReplyDecoder(ResultSpec spec, String subject, ResultDecoders decoders) {
         this.spec = spec;
         this.subject = subject;
-        this.value = switch (spec.kind()) {
-            case VOID, STATUS_TYPE -> reply -> null;
-            case VALUE, SCRIPT_RESULT -> spec.optional() ? decoders.ofPresent(spec.value()) : decoders.of(spec.value());
-        };
-        for (StatusSpec status : spec.statuses()) {
-            if (status instanceof StatusSpec.Variant variant) {
-                records.put(status, decoders.components(variant.type()));
-            } else if (status instanceof StatusSpec.Raised raised) {
-                exceptions.put(status, new ExceptionBuilder(raised.exception(), conversions, problems));
-            }
-        }
+        this.decoders = decoders;
         this.hasTextCodes = spec.statuses().stream()
                 .anyMatch(status -> !status.codes().texts().isEmpty());
+    }
+
+    /** The same method, with its replies in another form. */
+    public ReplyDecoder withReply(Reply reply) {
+        return new ReplyDecoder(spec.withReply(reply), subject, decoders);
+    }
+
+    /**
+     * Why every reply of this shape would fail or be misread, with a remedy; null if one may be accepted, or if only its
+     * status code is undeclared.
+     */
+    public @Nullable String refusal(ReplyShape shape) {
+        return new MethodReplies(spec, decoders).refusal(shape);
+    }
+
+    /** Whether the result does not depend on what follows this code, a {@code Long} or a {@code String}, in a tuple. */
+    public boolean ignoresPayload(@Nullable Object code) {
+        return new MethodReplies(spec, decoders).ignoresPayload(code);
     }
 
     public @Nullable Object decode(@Nullable Object reply) {
         try {
             Object result = isTuple(reply) ? tuple(reply) : bare(reply);
+            if (spec.kind() == Kind.VOID) {
+                // Kotlin has an object for "no value".
+                result = Adapters.fromJava(spec.value(), null);
+            }
             return spec.optional() ? Optional.ofNullable(result) : result;
-        } catch (Misfit ex) {
+        } catch (ConversionFailure ex) {
             throw new UnexpectedReplyException(
                     subject + " ran, but its reply does not fit: " + ex.getMessage() + ".", ex.getCause());
         }
@@ -94,7 +106,7 @@ public final class ReplyDecoder {
         }
         boolean expectsCode =
                 tuple || (spec.kind() != Kind.VALUE && !spec.statuses().isEmpty());
-        if (!expectsCode || !isScalar(code) || (!tuple && spec.kind() == Kind.VOID && Replies.isOk(code))) {
+        if (!expectsCode || !Replies.isScalar(code) || (!tuple && spec.kind() == Kind.VOID && Replies.isOk(code))) {
             return null;
         }
         return SUCCESS.equals(code) && spec.kind() != Kind.STATUS_TYPE ? "0" : "undeclared";
@@ -107,10 +119,10 @@ public final class ReplyDecoder {
     }
 
     private @Nullable Object tuple(@Nullable Object reply) {
-        if (reply == null && spec.acceptsNil() && spec.kind() != Kind.SCRIPT_RESULT && spec.kind() != Kind.VOID) {
+        if (reply == null ? decoders.nilIsNoTuple : decoders.emptyIsNoTuple && Replies.isEmptyArray(reply)) {
             return null;
         }
-        if (!(reply instanceof List<?> tuple) || tuple.isEmpty() || !isScalar(tuple.get(0))) {
+        if (!(reply instanceof List<?> tuple) || tuple.isEmpty() || !Replies.isScalar(tuple.get(0))) {
             throw Replies.unexpected("a tuple {code, payload...}", reply);
         }
         Object code = requireNonNull(tuple.get(0));
@@ -138,10 +150,10 @@ public final class ReplyDecoder {
     private @Nullable Object payload(List<?> tuple) {
         boolean mayBeMissing = spec.optional() || spec.value().mayBeMissing();
         if (tuple.size() > 2 || (tuple.size() == 1 && !mayBeMissing)) {
-            throw new Misfit("expected 1 element after the code for " + spec.value() + ", got " + (tuple.size() - 1)
-                    + (tuple.size() == 1 ? ". " + Replies.NIL_ENDS_ARRAY : ""));
+            throw new ConversionFailure("expected 1 element after the code for " + spec.value() + ", got "
+                    + (tuple.size() - 1) + (tuple.size() == 1 ? ". " + Replies.NIL_ENDS_ARRAY : ""));
         }
-        return valueOf(tuple.size() == 2 ? tuple.get(1) : null);
+        return decoders.value.decode(tuple.size() == 2 ? tuple.get(1) : null);
     }
 
     private @Nullable Object bare(@Nullable Object reply) {
@@ -150,27 +162,26 @@ public final class ReplyDecoder {
             return meaning(status, List.of(requireNonNull(reply)));
         }
         if (spec.kind() == Kind.VALUE) {
-            return valueOf(reply);
+            return decoders.value.decode(reply);
         }
         boolean isVoid = spec.kind() == Kind.VOID;
         if (isVoid
-                ? reply == null || Replies.isOk(reply) || SUCCESS.equals(reply)
+                ? reply == null
+                        || Replies.isOk(reply)
+                        || SUCCESS.equals(reply)
+                        || (decoders.emptyIsNoTuple && Replies.isEmptyArray(reply))
                 : reply == null && spec.acceptsNil()) {
             return null;
         }
-        if (isScalar(reply) && !spec.statuses().isEmpty()) {
+        if (Replies.isScalar(reply) && !spec.statuses().isEmpty()) {
             throw unknown(List.of(requireNonNull(reply)));
         }
         if (isVoid) {
-            throw new Misfit(
+            throw new ConversionFailure(
                     "expected nil, 'OK' or 0 for void, got " + (reply instanceof Long ? reply : Replies.describe(reply))
                             + ". Declare a return type, or an @OnStatus for a failure code");
         }
         throw Replies.unexpected("a bare status code of " + spec.value(), reply);
-    }
-
-    private @Nullable Object valueOf(@Nullable Object reply) {
-        return reply == null && spec.optional() ? null : value.decode(reply);
     }
 
     private @Nullable StatusSpec statusOf(@Nullable Object code, boolean inTuple) {
@@ -185,11 +196,11 @@ public final class ReplyDecoder {
         if (status instanceof StatusSpec.Constant constant) {
             return constant.constant();
         }
-        Components record = records.get(status);
+        PayloadDecoder record = decoders.records.get(status);
         if (record != null) {
-            return record.build(tuple, record.size() == 0 ? tuple.size() : 1);
+            return record.decodePayload(tuple);
         }
-        throw requireNonNull(exceptions.get(status))
+        throw requireNonNull(decoders.exceptions.get(status))
                 .build(tuple.subList(1, tuple.size()), subject + " returned status " + Replies.natural(tuple.get(0)));
     }
 
@@ -209,10 +220,6 @@ public final class ReplyDecoder {
                         + Replies.count(tuple.size() - 1, "payload element") + ". Declared: " + declared + ".",
                 code,
                 Replies.natural(tuple.subList(1, tuple.size())));
-    }
-
-    private static boolean isScalar(@Nullable Object reply) {
-        return reply instanceof Long || reply instanceof byte[];
     }
 
     /** A tuple whatever the method's reply form. */

@@ -36,7 +36,7 @@ final class ScalarDecoders {
                 return reader.apply(text);
             } catch (RuntimeException ex) {
                 // Not kept as the cause: it quotes the text.
-                throw new Misfit(
+                throw new ConversionFailure(
                         "expected " + type + ", got " + Replies.describe(reply) + " that is not a valid " + type);
             }
         };
@@ -52,7 +52,7 @@ final class ScalarDecoders {
             try {
                 return converter.apply(text);
             } catch (RuntimeException ex) {
-                throw new Misfit(
+                throw new ConversionFailure(
                         "expected " + type + ", got " + Replies.describe(reply) + " that its converter refused", ex);
             }
         };
@@ -71,7 +71,8 @@ final class ScalarDecoders {
     private static String text(@Nullable Object reply, ValueType type) {
         String text = reply instanceof Long number ? exact(number).toString() : Replies.text(bytes(reply, type));
         if (text == null) {
-            throw new Misfit("expected " + type + ", got bytes that are not UTF-8. Declare byte[] for binary data");
+            throw new ConversionFailure(
+                    "expected " + type + ", got bytes that are not UTF-8. Declare byte[] for binary data");
         }
         return text;
     }
@@ -79,8 +80,8 @@ final class ScalarDecoders {
     private static Decoder refusingIntegers(Decoder parsing, ValueType type) {
         return reply -> {
             if (reply instanceof Long) {
-                throw new Misfit("expected " + type + ", got an integer. Redis cuts the fraction from a Lua number: "
-                        + "return tostring(number)");
+                throw new ConversionFailure("expected " + type
+                        + ", got an integer. Redis cuts the fraction from a Lua number: " + "return tostring(number)");
             }
             return parsing.decode(reply);
         };
@@ -88,7 +89,8 @@ final class ScalarDecoders {
 
     private static Long exact(Long number) {
         if (number >= FIRST_ROUNDED || number <= -FIRST_ROUNDED) {
-            throw new Misfit("got an integer of 2^53 or more in size, which Lua has rounded. Return it as a string");
+            throw new ConversionFailure(
+                    "got an integer of 2^53 or more in size, which Lua has rounded. Return it as a string");
         }
         return number;
     }

@@ -2,7 +2,6 @@ package io.github.redisscripts.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.Json;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.ScriptCall;
@@ -19,7 +18,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import reactor.core.publisher.Mono;
 
@@ -37,17 +38,20 @@ final class ResultReader {
     }
 
     ResultSpec read(Reply reply) {
-        ValueType value = ValueType.returnedBy(
-                method, owner, !Declarations.nearest(method, Json.class).isEmpty());
-        Shape shape = shapeOf(value.raw());
-        if (shape != Shape.BLOCKING) {
+        MethodSignature signature = MethodSignature.of(owner, method);
+        checkKotlinLibraries(signature);
+        ValueType value = signature.result();
+        value.problems("the result").forEach(problems);
+        Shape shape = signature.isSuspending() ? Shape.SUSPENDING : shapeOf(value.declaredClass());
+        if (shape != Shape.BLOCKING && shape != Shape.SUSPENDING) {
             value = value.argument(0);
         }
-        boolean optional = value.is(Optional.class);
+        boolean optional = value.declaredClass() == Optional.class;
         if (optional) {
             value = value.argument(0);
         }
-        List<StatusSpec> statuses = new ArrayList<>(value.json() ? List.of() : statusesOf(value));
+        List<StatusSpec> statuses =
+                new ArrayList<>(value.isDocument() || value.adapter() != null ? List.of() : statusesOf(value));
         Kind kind = kindOf(value, !statuses.isEmpty());
         if (kind == Kind.SCRIPT_RESULT) {
             if (optional || reply == Reply.BARE || reply == Reply.EITHER) {
@@ -55,7 +59,7 @@ final class ResultReader {
                         "A ScriptResult is always a tuple: it takes no Optional around it, and no other reply form.");
             }
             value = value.argument(0);
-        } else if (shape == Shape.MONO && !optional && !value.is(Boolean.class)) {
+        } else if (shape == Shape.MONO && !optional && kind != Kind.VOID && !value.is(Boolean.class)) {
             // Lua's false arrives as nil, so a Mono<Boolean> must emit it rather than be empty.
             value = value.orNull();
         }
@@ -71,6 +75,18 @@ final class ResultReader {
         return new ResultSpec(shape, kind, value, optional, reply, List.copyOf(statuses));
     }
 
+    private void checkKotlinLibraries(MethodSignature signature) {
+        if (signature.lacksKotlinReflection()) {
+            problems.accept("A function that suspends or uses a value class needs Kotlin's reflection. "
+                    + "Add org.jetbrains.kotlin:kotlin-reflect.");
+        }
+        if (signature.isSuspending()
+                && !ClassUtils.isPresent(
+                        "kotlinx.coroutines.reactor.MonoKt", getClass().getClassLoader())) {
+            problems.accept("A suspending function needs org.jetbrains.kotlinx:kotlinx-coroutines-reactor. Add it.");
+        }
+    }
+
     private static Shape shapeOf(Class<?> type) {
         if (type == CompletableFuture.class || type == CompletionStage.class) {
             return Shape.FUTURE;
@@ -82,7 +98,9 @@ final class ResultReader {
         if (value.is(Void.class) || value.raw() == void.class) {
             return Kind.VOID;
         }
-        return value.is(ScriptResult.class) ? Kind.SCRIPT_RESULT : hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
+        return value.declaredClass() == ScriptResult.class
+                ? Kind.SCRIPT_RESULT
+                : hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
     }
 
     private List<StatusSpec> statusesOf(ValueType type) {
@@ -103,16 +121,17 @@ final class ResultReader {
             for (Object constant : raw.getEnumConstants()) {
                 collect((Enum<?>) constant, statuses, unmarked);
             }
-        } else if (raw.isInterface() && raw.isSealed()) {
-            for (Class<?> subclass : raw.getPermittedSubclasses()) {
-                collect(type.subtype(subclass), statuses, unmarked);
-            }
+        } else if (!type.cases().isEmpty()) {
+            type.cases().forEach(subtype -> collect(subtype, statuses, unmarked));
         } else if (status == null) {
             unmarked.add(raw.getSimpleName());
-        } else if (raw.isRecord()) {
+        } else if (type.record() != null) {
             statuses.add(new StatusSpec.Variant(Codes.of(status.value(), status.text()), type));
         } else {
-            problems.accept("@Status belongs on a record or an enum constant, but " + type + " is neither.");
+            problems.accept("@Status belongs on a record or an enum constant, but " + type + " is neither."
+                    + (KotlinDetector.isKotlinType(raw)
+                            ? " Make it a data class or a data object, and have kotlin-reflect on the class path."
+                            : ""));
         }
     }
 

@@ -14,13 +14,21 @@ import org.jspecify.annotations.Nullable;
 public record ResultSpec(
         Shape shape, Kind kind, ValueType value, boolean optional, Reply reply, List<StatusSpec> statuses) {
 
-    ResultSpec withReply(Reply resolved) {
+    public ResultSpec withReply(Reply resolved) {
         return new ResultSpec(shape, kind, value, optional, resolved, statuses);
     }
 
-    /** Whether a nil reply is empty or null, rather than a fault. */
+    /** Whether a nil reply is empty or null, rather than an error. */
     public boolean acceptsNil() {
         return optional || value.nullable();
+    }
+
+    /** Whether there are statuses, and each is an {@code @OnStatus} with only text, as an error reply can carry. */
+    public boolean raisesOnlyByText() {
+        return !statuses.isEmpty()
+                && statuses.stream()
+                        .allMatch(status -> status instanceof StatusSpec.Raised
+                                && status.codes().ranges().isEmpty());
     }
 
     /** What an integer code means, or null when nothing declares it. */
@@ -54,14 +62,16 @@ public record ResultSpec(
         BLOCKING,
         FUTURE,
         MONO,
-        CALL
+        CALL,
+        /** A Kotlin {@code suspend} function. */
+        SUSPENDING
     }
 
     /** What the result is. */
     public enum Kind {
         VOID,
         VALUE,
-        /** An enum or a sealed interface with {@code @Status}. */
+        /** An enum or a sealed type with {@code @Status}. */
         STATUS_TYPE,
         SCRIPT_RESULT
     }

@@ -1,123 +1,253 @@
 package io.github.redisscripts.contract;
 
-import io.github.redisscripts.Json;
-import java.lang.reflect.AnnotatedArrayType;
-import java.lang.reflect.AnnotatedParameterizedType;
-import java.lang.reflect.AnnotatedType;
-import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
-import java.lang.reflect.ParameterizedType;
+import io.github.redisscripts.contract.TypeUse.Boxing;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.MethodParameter;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /**
- * A type that a reply, or a part of one, becomes.
+ * The type of an argument or a result, or of a part of one, with its annotations and its nullability.
  *
- * @param annotated the type as written, where it is known; it tells {@code List<@Nullable String>} apart
+ * <p>A Kotlin value class appears as its Java equivalent: the {@link #raw()} of a {@code UInt} is {@code Long}, and the
+ * {@link #adapter()} converts the values.
  */
-public record ValueType(ResolvableType type, @Nullable AnnotatedType annotated, boolean nullable, boolean json) {
+public final class ValueType {
 
-    static ValueType returnedBy(Method method, Class<?> owner, boolean json) {
-        return new ValueType(
-                ResolvableType.forMethodReturnType(method, owner),
-                method.getAnnotatedReturnType(),
-                Nullness.forMethodReturnType(method) == Nullness.NULLABLE,
-                json);
-    }
+    /** As written, with the marks that it takes from the types around it. */
+    private final TypeUse declared;
 
-    public static ValueType of(Parameter parameter) {
-        return new ValueType(
-                ResolvableType.forMethodParameter(MethodParameter.forParameter(parameter)),
-                parameter.getAnnotatedType(),
-                Nullness.forParameter(parameter) == Nullness.NULLABLE,
-                parameter.isAnnotationPresent(Json.class));
+    private final TypeUse equivalent;
+    private final @Nullable Adapter adapter;
+
+    private ValueType(TypeUse declared, TypeUse equivalent, @Nullable Adapter adapter) {
+        this.declared = declared;
+        this.equivalent = equivalent;
+        this.adapter = adapter;
     }
 
     public static ValueType of(Class<?> type) {
-        return new ValueType(ResolvableType.forClass(type), null, false, false);
+        return of(TypeUse.of(type));
+    }
+
+    public static ValueType of(ResolvableType type) {
+        return of(TypeUse.of(type));
+    }
+
+    static ValueType of(TypeUse declared) {
+        TypeUse use = withMarksOfClass(declared);
+        KotlinEquivalent kotlin = TypeUse.isKotlin(use.raw()) ? KotlinEquivalent.of(use) : null;
+        if (kotlin == null) {
+            return new ValueType(declared, use, null);
+        }
+        if (use.marks().isDocument()) {
+            // A mapper or a serializer is given an instance of the class itself.
+            Adapter boxing = use.boxing() == Boxing.UNBOXED
+                    ? KotlinEquivalent.boxing(use.raw()).orNull()
+                    : null;
+            return new ValueType(declared, use, boxing);
+        }
+        ValueType wrapped = of(kotlin.type().with(use.marks(), use.nullable()));
+        Adapter adapter = kotlin.adapter().then(wrapped.adapter);
+        return new ValueType(declared, wrapped.equivalent, use.nullable() ? adapter.orNull() : adapter);
+    }
+
+    private static TypeUse withMarksOfClass(TypeUse use) {
+        boolean hasForm = use.marks().isDocument() || use.marks().fields();
+        return hasForm ? use : use.with(Marks.of(use.raw().getAnnotations()), false);
+    }
+
+    public ResolvableType type() {
+        return equivalent.type();
     }
 
     public Class<?> raw() {
-        return type.toClass();
+        return equivalent.raw();
     }
 
+    /** A primitive type is its wrapper here. */
     public boolean is(Class<?> other) {
         return ClassUtils.resolvePrimitiveIfNecessary(raw()) == other;
     }
 
+    public boolean nullable() {
+        return equivalent.nullable();
+    }
+
+    public boolean json() {
+        return equivalent.marks().json();
+    }
+
+    /** The name of the bean that {@code @Serialized} gives. */
+    public @Nullable String serializer() {
+        return equivalent.marks().serializer();
+    }
+
+    /** Whether a mapper or a serializer turns the whole value into one string. */
+    public boolean isDocument() {
+        return equivalent.marks().isDocument();
+    }
+
+    /** Whether this is a record that travels as field and value pairs. */
+    public boolean fields() {
+        return equivalent.marks().fields() && !isDocument() && record() != null;
+    }
+
+    /** The unit in which this is counted. Only a {@code Duration} or an {@code Instant} has one. */
+    public @Nullable ChronoUnit unit() {
+        return isTime() && !isDocument() ? equivalent.marks().unit() : null;
+    }
+
+    /** Null unless this stands for a Kotlin type that is held differently. */
+    public @Nullable Adapter adapter() {
+        return adapter;
+    }
+
+    /** The class as written, which differs from {@link #raw()} where there is an adapter. */
+    public Class<?> declaredClass() {
+        return declared.raw();
+    }
+
+    /** This as the Kotlin type itself, if it has an adapter and values are instances of that type. */
+    public @Nullable ValueType unadapted() {
+        return adapter != null && declared.boxing() == Boxing.INSTANCE ? new ValueType(declared, declared, null) : null;
+    }
+
     /** Whether a reply may leave this out. */
     public boolean mayBeMissing() {
-        return nullable || is(Optional.class) || is(Void.class);
+        return nullable() || is(Optional.class) || is(Void.class);
     }
 
     public boolean isFractional() {
         return is(Double.class) || is(Float.class) || is(BigDecimal.class);
     }
 
-    /** A type argument. {@code @Json} passes on to it, so that it reaches through wrappers. */
+    public boolean isTime() {
+        return is(Duration.class) || is(Instant.class);
+    }
+
+    /** A type argument. Marks pass on to it, so that they reach through an {@code Optional} or a future. */
     public ValueType argument(int index) {
-        AnnotatedType written = annotated instanceof AnnotatedParameterizedType parameterized
-                        && index < parameterized.getAnnotatedActualTypeArguments().length
-                ? parameterized.getAnnotatedActualTypeArguments()[index]
-                : null;
-        return inner(type.getGeneric(index), written);
+        return inner(equivalent.argument(index));
     }
 
-    /** The element type of an array or a collection. */
+    /** The element type of an array or of any {@code Iterable}. */
     public ValueType element() {
-        if (!type.isArray()) {
-            return argument(0);
+        return inner((type().isArray() ? equivalent : equivalent.as(Iterable.class)).argument(0));
+    }
+
+    public ValueType mapKey() {
+        return inner(equivalent.as(Map.class).argument(0));
+    }
+
+    public ValueType mapValue() {
+        return inner(equivalent.as(Map.class).argument(1));
+    }
+
+    private ValueType inner(TypeUse part) {
+        // The part's own unit comes before the one around it.
+        return of(part.with(part.marks().and(equivalent.marks()), false));
+    }
+
+    /** Null unless this is a record, a Kotlin data class or a Kotlin object. */
+    public @Nullable RecordType record() {
+        return RecordType.of(equivalent);
+    }
+
+    /** The property is read from the Java equivalent, even if it is one of the value class itself. */
+    public @Nullable Property property(String name) {
+        Property own = adapter != null ? Property.find(declared, name) : null;
+        if (own == null) {
+            return Property.find(equivalent, name);
         }
-        return inner(
-                type.getComponentType(),
-                annotated instanceof AnnotatedArrayType array ? array.getAnnotatedGenericComponentType() : null);
+        Adapter ofInstance = of(declared.with(Boxing.INSTANCE)).adapter;
+        return ofInstance != null ? own.readAfter(ofInstance.fromJava()) : own;
     }
 
-    /** The type of one of this record's components. */
     public ValueType component(RecordComponent component) {
-        return new ValueType(
-                ResolvableType.forType(component.getGenericType(), type),
-                component.getAnnotatedType(),
-                Nullness.forMethodReturnType(component.getAccessor()) == Nullness.NULLABLE,
-                component.isAnnotationPresent(Json.class));
+        return Objects.requireNonNull(property(component.getName())).type();
     }
 
-    /** A permitted subclass of this sealed interface, with the type arguments that the two share. */
-    public ValueType subtype(Class<?> subclass) {
-        Type[] passed = Stream.of(subclass.getGenericInterfaces())
-                .filter(parent -> parent instanceof ParameterizedType generic && generic.getRawType() == raw())
-                .flatMap(parent -> Stream.of(((ParameterizedType) parent).getActualTypeArguments()))
-                .toArray(Type[]::new);
-        ResolvableType[] arguments = Stream.of(subclass.getTypeParameters())
-                .map(variable -> Arrays.asList(passed).indexOf(variable))
-                .map(index -> index < 0 ? ResolvableType.forClass(Object.class) : type.getGeneric(index))
-                .toArray(ResolvableType[]::new);
-        return arguments.length == 0
-                ? of(subclass)
-                : new ValueType(ResolvableType.forClassWithGenerics(subclass, arguments), null, false, false);
+    /** The direct subtypes of a sealed interface or a sealed abstract class; none for any other type. */
+    public List<ValueType> cases() {
+        Class<?> raw = raw();
+        if (raw.isEnum() || !Modifier.isAbstract(raw.getModifiers())) {
+            return List.of();
+        }
+        List<Class<?>> subclasses = raw.isSealed()
+                ? List.of(raw.getPermittedSubclasses())
+                : TypeUse.isKotlin(raw) ? KotlinTypes.sealedSubclassesOf(raw) : List.of();
+        return subclasses.stream()
+                .map(equivalent::subtype)
+                .map(subtype -> new ValueType(subtype, withMarksOfClass(subtype), null))
+                .toList();
+    }
+
+    public ValueType withUnit(ChronoUnit unit) {
+        return of(declared.with(new Marks(false, null, false, unit), false));
     }
 
     ValueType orNull() {
-        return new ValueType(type, annotated, true, json);
+        return of(declared.with(Marks.NONE, true));
     }
 
-    private ValueType inner(ResolvableType inner, @Nullable AnnotatedType written) {
-        return new ValueType(inner, written, written != null && written.isAnnotationPresent(Nullable.class), json);
+    /** What is wrong with the annotations here and on the type arguments. The label says where this type stands. */
+    public List<String> problems(String label) {
+        List<String> problems = new ArrayList<>();
+        Marks marks = equivalent.marks();
+        ChronoUnit unit = marks.unit();
+        if (anyPart(part -> part.json() && part.serializer() != null)) {
+            problems.add("Both @Json and @Serialized apply to " + label + ". Remove one.");
+        }
+        if (unit != null && unit.compareTo(ChronoUnit.DAYS) > 0) {
+            problems.add("The unit of " + label + " is " + unit.name() + ". Use one from NANOS to DAYS.");
+        } else if (unit != null && !anyPart(part -> part.unit() != null)) {
+            problems.add("The @Unit on " + label + " would be ignored. Put it on a Duration or an Instant"
+                    + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : "."));
+        }
+        if (marks.fields() && !anyPart(ValueType::fields)) {
+            problems.add("The @Fields on " + label + " would be ignored. Put it on a record"
+                    + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : "."));
+        }
+        // Each part answers for its own marks only, since those from here have been checked.
+        writtenParts()
+                .forEach(part ->
+                        problems.addAll(of(part.with(marks.ofDocument(), false)).problems(label)));
+        return problems.stream().distinct().toList();
+    }
+
+    private boolean anyPart(Predicate<ValueType> test) {
+        return test.test(this) || writtenParts().anyMatch(part -> inner(part).anyPart(test));
+    }
+
+    // A record's type arguments reach its components, which are checked on their own. A value class may hold itself.
+    private Stream<TypeUse> writtenParts() {
+        return record() != null && !isDocument()
+                ? Stream.empty()
+                : equivalent.arguments().stream().filter(part -> adapter == null || part.raw() != declared.raw());
+    }
+
+    /** Equal for two types that are encoded and decoded alike, so that a type that contains itself is noticed. */
+    public String identity() {
+        return declared.toString();
     }
 
     @Override
     public String toString() {
-        return nameOf(type);
+        return nameOf(declared.type());
     }
 
     /** A type as its user wrote it, without packages. */

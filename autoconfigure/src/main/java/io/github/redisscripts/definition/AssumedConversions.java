@@ -3,10 +3,12 @@ package io.github.redisscripts.definition;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.JsonFormat;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
+import org.springframework.data.redis.serializer.RedisSerializer;
 
-/** For reading definitions without the application's beans: any converter is taken to exist, and none can be used. */
+/** For reading definitions without the application's beans: any converter, serializer or supplier is taken to exist, and none can be used. */
 public final class AssumedConversions implements Conversions {
 
     @Override
@@ -24,7 +26,38 @@ public final class AssumedConversions implements Conversions {
         return Conversions.hasJackson(getClass().getClassLoader()) ? new JsonFormat() : null;
     }
 
-    private static String refuse(Object value) {
+    @Override
+    public RedisSerializer<Object> serializer(String bean) {
+        return new RedisSerializer<>() {
+            @Override
+            public byte[] serialize(@Nullable Object value) {
+                return refuse(value);
+            }
+
+            @Override
+            public Object deserialize(byte @Nullable [] bytes) {
+                return refuse(bytes);
+            }
+        };
+    }
+
+    @Override
+    public Supplier<?> supplier(String bean) {
+        return () -> refuse(bean);
+    }
+
+    @Override
+    public ResolvableType suppliedType(String bean) {
+        return ResolvableType.forClass(String.class);
+    }
+
+    @Override
+    public boolean assumed() {
+        return true;
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
+    private static <T> T refuse(@Nullable Object value) {
         throw new IllegalStateException("These definitions are for checking only");
     }
 }

@@ -1,0 +1,38 @@
+package io.github.redisscripts.codec;
+
+import io.github.redisscripts.contract.Adapter;
+import io.github.redisscripts.contract.ValueType;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/** Converts Kotlin values to and from their Java equivalents. A value whose type has no adapter passes unchanged. */
+final class Adapters {
+
+    private Adapters() {}
+
+    static @Nullable Object toJava(ValueType type, @Nullable Object value) {
+        Adapter adapter = type.adapter();
+        try {
+            return adapter != null ? adapter.toJava().apply(value) : value;
+        } catch (RuntimeException ex) {
+            throw new Misfit("has no equivalent as a " + type.raw().getName(), ex);
+        }
+    }
+
+    static @Nullable Object fromJava(ValueType type, @Nullable Object value) {
+        Adapter adapter = type.adapter();
+        try {
+            return adapter != null ? adapter.fromJava().apply(value) : value;
+        } catch (RuntimeException ex) {
+            throw new ConversionFailure("expected " + type + ", got a value that it refused", ex);
+        }
+    }
+
+    /** The type without its adapter, if the application has a converter that can be given the Kotlin value itself. */
+    static ValueType converted(
+            ValueType type, Function<ResolvableType, @Nullable Object> converters, Conversions conversions) {
+        ValueType unadapted = conversions.assumed() ? null : type.unadapted();
+        return unadapted != null && converters.apply(unadapted.type()) != null ? unadapted : type;
+    }
+}

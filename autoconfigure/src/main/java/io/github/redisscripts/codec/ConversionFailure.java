@@ -1,0 +1,20 @@
+package io.github.redisscripts.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/** A value does not fit its type. The message never holds the value; the catcher adds the method's name. */
+class ConversionFailure extends RuntimeException {
+
+    ConversionFailure(String message) {
+        this(message, null);
+    }
+
+    ConversionFailure(String message, @Nullable Throwable cause) {
+        super(message, cause, false, false);
+    }
+
+    /** The same failure, with the place where it happened in a larger value. */
+    ConversionFailure in(String place) {
+        return new ConversionFailure(place + " " + getMessage(), getCause());
+    }
+}

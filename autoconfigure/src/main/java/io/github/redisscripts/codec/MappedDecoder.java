@@ -1,0 +1,37 @@
+package io.github.redisscripts.codec;
+
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Accepts what another decoder does, and wraps its value.
+ *
+ * @param source is asked at each use, because the decoder of a type that contains itself is not built yet
+ */
+record MappedDecoder(Supplier<TypedDecoder> source, UnaryOperator<@Nullable Object> wrap) implements TypedDecoder {
+
+    static TypedDecoder of(TypedDecoder source, UnaryOperator<@Nullable Object> wrap) {
+        return new MappedDecoder(() -> source, wrap);
+    }
+
+    @Override
+    public @Nullable Object decode(@Nullable Object reply) {
+        return wrap.apply(source.get().decode(reply));
+    }
+
+    @Override
+    public @Nullable String refusalOfScalar(ReplyShape scalar) {
+        return source.get().refusalOfScalar(scalar);
+    }
+
+    @Override
+    public @Nullable String refusalOfArray(ReplyShape.Array array) {
+        return source.get().refusalOfArray(array);
+    }
+
+    @Override
+    public @Nullable String misreading(ReplyShape.Array array) {
+        return source.get().misreading(array);
+    }
+}

@@ -1,0 +1,140 @@
+package io.github.redisscripts.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.Status;
+import io.github.redisscripts.contract.TypeUse.Boxing;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kotlin.jvm.JvmClassMappingKt;
+import kotlin.reflect.KClass;
+import kotlin.reflect.KFunction;
+import kotlin.reflect.KParameter;
+import kotlin.reflect.KProperty;
+import kotlin.reflect.KVisibility;
+import kotlin.reflect.full.KClasses;
+import kotlin.reflect.jvm.KCallablesJvm;
+import kotlin.reflect.jvm.ReflectJvmMapping;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** Reads the constructors and properties of Kotlin classes. */
+final class KotlinClasses {
+
+    private KotlinClasses() {}
+
+    static @Nullable RecordType recordOf(TypeUse type) {
+        KClass<?> kotlin = JvmClassMappingKt.getKotlinClass(type.raw());
+        KFunction<?> constructor = KClasses.getPrimaryConstructor(kotlin);
+        if (constructor == null) {
+            return objectOf(type.raw());
+        }
+        // Elsewhere a value class stands for what it wraps. As a case of a sealed type, it takes the payload.
+        if (!kotlin.isData() && !(kotlin.isValue() && type.raw().isAnnotationPresent(Status.class))) {
+            return null;
+        }
+        return new RecordType(
+                constructor.getParameters().stream()
+                        .map(parameter -> requireNonNull(propertyOf(type, requireNonNull(parameter.getName()))))
+                        .toList(),
+                creatorOf(type, constructor));
+    }
+
+    // KClass.getObjectInstance cannot read a private object, and would initialize the class.
+    private static @Nullable RecordType objectOf(Class<?> type) {
+        Field instance = ReflectionUtils.findField(type, "INSTANCE", type);
+        if (instance == null || !Modifier.isStatic(instance.getModifiers())) {
+            return null;
+        }
+        ReflectionUtils.makeAccessible(instance);
+        return new RecordType(List.of(), new Creator(type, List.of(), none -> instance.get(null)));
+    }
+
+    static List<Creator> constructorsOf(Class<?> type) {
+        KClass<?> kotlin = JvmClassMappingKt.getKotlinClass(type);
+        if (kotlin.isInner()) {
+            return List.of();
+        }
+        return kotlin.getConstructors().stream()
+                .filter(constructor -> constructor.getVisibility() != KVisibility.PRIVATE
+                        || kotlin.getVisibility() == KVisibility.PRIVATE)
+                .sorted(Comparator.comparing(
+                        constructor -> String.valueOf(ReflectJvmMapping.getJavaConstructor(constructor))))
+                .map(constructor -> creatorOf(TypeUse.of(type), constructor))
+                .toList();
+    }
+
+    private static Creator creatorOf(TypeUse owner, KFunction<?> constructor) {
+        KCallablesJvm.setAccessible(constructor, true);
+        List<KParameter> parameters = constructor.getParameters();
+        return new Creator(
+                owner.raw(),
+                parameters.stream()
+                        .map(parameter -> parameterOf(owner, parameter))
+                        .toList(),
+                values -> {
+                    Map<KParameter, @Nullable Object> given = new HashMap<>();
+                    for (int i = 0; i < values.length; i++) {
+                        if (values[i] != Creator.DEFAULT) {
+                            given.put(parameters.get(i), values[i]);
+                        }
+                    }
+                    return constructor.callBy(given);
+                });
+    }
+
+    private static Creator.Parameter parameterOf(TypeUse owner, KParameter parameter) {
+        String name = requireNonNull(parameter.getName());
+        TypeUse type = KotlinTypes.of(parameter.getType(), owner.variables())
+                .with(Marks.of(parameter.getAnnotations()).and(marksOf(owner, name)), false)
+                .with(Boxing.REFLECTED);
+        return new Creator.Parameter(name, ValueType.of(type), parameter.isOptional());
+    }
+
+    static @Nullable Property propertyOf(TypeUse owner, String name) {
+        KProperty<?> property = find(owner, name);
+        if (property == null) {
+            return null;
+        }
+        Marks marks = marksOf(owner, name);
+        Method getter = ReflectJvmMapping.getJavaGetter(property);
+        // The getter of a value class is static, so its field is read.
+        if (getter != null && !Modifier.isStatic(getter.getModifiers())) {
+            TypeUse type = KotlinTypes.of(property.getReturnType(), getter.getReturnType(), owner.variables());
+            return new Property(name, type.with(marks, false), getter);
+        }
+        Field field = ReflectJvmMapping.getJavaField(property);
+        if (field == null) {
+            return null;
+        }
+        TypeUse type = KotlinTypes.of(property.getReturnType(), field.getType(), owner.variables());
+        return new Property(name, type.with(marks, false), field);
+    }
+
+    /** Kotlin puts a property's annotations on its constructor parameter, or with {@code @get:} on its getter. */
+    private static Marks marksOf(TypeUse owner, String name) {
+        KProperty<?> property = find(owner, name);
+        Marks marks = property != null ? Marks.of(property.getGetter().getAnnotations()) : Marks.NONE;
+        KFunction<?> constructor = KClasses.getPrimaryConstructor(JvmClassMappingKt.getKotlinClass(owner.raw()));
+        for (KParameter parameter : constructor != null ? constructor.getParameters() : List.<KParameter>of()) {
+            if (name.equals(parameter.getName())) {
+                return Marks.of(parameter.getAnnotations()).and(marks);
+            }
+        }
+        return marks;
+    }
+
+    private static @Nullable KProperty<?> find(TypeUse owner, String name) {
+        for (KProperty<?> property : KClasses.getMemberProperties(JvmClassMappingKt.getKotlinClass(owner.raw()))) {
+            if (property.getName().equals(name)) {
+                return property;
+            }
+        }
+        return null;
+    }
+}

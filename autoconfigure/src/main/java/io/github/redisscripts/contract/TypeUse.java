@@ -1,0 +1,163 @@
+package io.github.redisscripts.contract;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedArrayType;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.AnnotatedTypeVariable;
+import java.lang.reflect.AnnotatedWildcardType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ResolvableType;
+
+/**
+ * A type as it is written in one place, in Java or Kotlin, with its type variables replaced. Unlike a
+ * {@link ResolvableType}, it keeps the annotations and the nullability of every level.
+ *
+ * @param arguments the type arguments, or the element type of an array; empty where the source does not show them
+ */
+record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse> arguments, Boxing boxing) {
+
+    /** How the JVM holds a Kotlin value class in this place. */
+    enum Boxing {
+        /** As an instance of the class, as it does any other type. */
+        INSTANCE,
+        /** As the value that the class wraps. */
+        UNBOXED,
+        /** As an instance, which Kotlin's reflection unboxes. */
+        REFLECTED
+    }
+
+    static TypeUse of(Class<?> type) {
+        return of(ResolvableType.forClass(type));
+    }
+
+    static TypeUse of(ResolvableType type) {
+        return of(type, List.of());
+    }
+
+    static TypeUse of(ResolvableType type, List<TypeUse> arguments) {
+        return new TypeUse(type, Marks.NONE, false, arguments, Boxing.INSTANCE);
+    }
+
+    static TypeUse generic(Class<?> raw, List<TypeUse> arguments) {
+        ResolvableType[] generics = arguments.stream().map(TypeUse::type).toArray(ResolvableType[]::new);
+        return generics.length == 0 ? of(raw) : of(ResolvableType.forClassWithGenerics(raw, generics), arguments);
+    }
+
+    /** Reads a Java type. The map gives the type of each variable that is known. */
+    static TypeUse of(ResolvableType type, AnnotatedType written, Map<String, TypeUse> variables) {
+        Annotation[] annotations = written.getAnnotations();
+        boolean nullable = Stream.of(annotations)
+                .anyMatch(annotation ->
+                        annotation.annotationType().getSimpleName().equals("Nullable"));
+        return unannotated(type, written, variables).with(Marks.of(annotations), nullable);
+    }
+
+    private static TypeUse unannotated(ResolvableType type, AnnotatedType written, Map<String, TypeUse> variables) {
+        if (written instanceof AnnotatedTypeVariable) {
+            return variables.getOrDefault(written.getType().getTypeName(), of(type));
+        }
+        if (written instanceof AnnotatedWildcardType wildcard) {
+            return of(type, wildcard.getAnnotatedUpperBounds()[0], variables);
+        }
+        if (written instanceof AnnotatedArrayType array) {
+            AnnotatedType writtenElement = array.getAnnotatedGenericComponentType();
+            TypeUse element = of(type.getComponentType(), writtenElement, variables);
+            // Java gives the annotation in "@Json Job[]" to Job, but its author means the array.
+            Marks marks = writtenElement instanceof AnnotatedTypeVariable
+                    ? Marks.of(writtenElement.getAnnotations())
+                    : element.marks;
+            return of(type, List.of(element)).with(marks.ofDocument(), false);
+        }
+        if (written instanceof AnnotatedParameterizedType parameterized) {
+            AnnotatedType[] arguments = parameterized.getAnnotatedActualTypeArguments();
+            return of(
+                    type,
+                    IntStream.range(0, arguments.length)
+                            .mapToObj(index -> of(type.getGeneric(index), arguments[index], variables))
+                            .toList());
+        }
+        return of(type);
+    }
+
+    Class<?> raw() {
+        return type.toClass();
+    }
+
+    /** Whether the class is Kotlin's, and Kotlin's reflection is there to read it. */
+    static boolean isKotlin(Class<?> type) {
+        return KotlinDetector.isKotlinReflectPresent() && KotlinDetector.isKotlinType(type);
+    }
+
+    /** Adds marks, and nullability if it is asked for. */
+    TypeUse with(Marks more, boolean orNull) {
+        return new TypeUse(type, more.and(marks), nullable || orNull, arguments, boxing);
+    }
+
+    TypeUse with(Boxing held) {
+        return new TypeUse(type, marks, nullable, arguments, held);
+    }
+
+    TypeUse argument(int index) {
+        if (index < arguments.size()) {
+            return arguments.get(index);
+        }
+        return of(type.isArray() ? type.getComponentType() : type.getGeneric(index));
+    }
+
+    /** What the class's type variables stand for here, by name. */
+    Map<String, TypeUse> variables() {
+        TypeVariable<?>[] declared = raw().getTypeParameters();
+        Map<String, TypeUse> variables = new HashMap<>();
+        for (int i = 0; i < Math.min(declared.length, arguments.size()); i++) {
+            variables.put(declared[i].getName(), arguments.get(i));
+        }
+        return variables;
+    }
+
+    /** This type as one of its superclasses or interfaces. */
+    TypeUse as(Class<?> ancestor) {
+        if (raw() == ancestor) {
+            return this;
+        }
+        return parents()
+                .filter(parent -> ancestor.isAssignableFrom(parent.raw()))
+                .findFirst()
+                .map(parent -> parent.as(ancestor))
+                .orElseGet(() -> of(type.as(ancestor)));
+    }
+
+    private Stream<TypeUse> parents() {
+        if (isKotlin(raw())) {
+            return KotlinTypes.parentsOf(this);
+        }
+        return Stream.concat(
+                        Stream.ofNullable(raw().getAnnotatedSuperclass()), Stream.of(raw().getAnnotatedInterfaces()))
+                .map(parent ->
+                        of(type.as(ResolvableType.forType(parent.getType()).toClass()), parent, variables()));
+    }
+
+    /** A direct subclass, with the type arguments that it passes on to this type. */
+    TypeUse subtype(Class<?> subclass) {
+        List<Type> passed = Stream.concat(
+                        Stream.ofNullable(subclass.getGenericSuperclass()), Stream.of(subclass.getGenericInterfaces()))
+                .filter(parent -> parent instanceof ParameterizedType generic && generic.getRawType() == raw())
+                .flatMap(parent -> Arrays.stream(((ParameterizedType) parent).getActualTypeArguments()))
+                .toList();
+        return generic(
+                subclass,
+                Stream.of(subclass.getTypeParameters())
+                        .map(variable ->
+                                passed.contains(variable) ? argument(passed.indexOf(variable)) : of(Object.class))
+                        .toList());
+    }
+}
