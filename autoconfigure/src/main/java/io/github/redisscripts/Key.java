@@ -14,16 +14,19 @@ import java.lang.annotation.Target;
  * &#64;Key(name = "buyers", value = "sale:{&lt;sku&gt;}:buyers")
  * long count(&#64;Key(name = "stock", value = "sale:{&lt;sku&gt;}:stock") String sku);
  * </pre>
+ *
+ * <p>On an interface it declares a named key for all its methods, which is sent when a method's script reads it. A
+ * template over a collection gives one key for each element, and its name is then a Lua array.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.METHOD, ElementType.PARAMETER})
+@Target({ElementType.TYPE, ElementType.METHOD, ElementType.PARAMETER})
 @Repeatable(Key.List.class)
 public @interface Key {
 
     /**
-     * The key's template, in which {@code <name>} is a parameter, {@code <order.id>} a property of one and
-     * {@code ${...}} a configuration property. By default, the parameter's value as it is.
+     * The key's template, in which {@code <name>} is a parameter, {@code <order.id>} a property of one,
+     * {@code <@tenant>} the value of a {@code Supplier} bean and {@code ${...}} a configuration property. By default, the parameter's value as it is.
      */
     String value() default "";
 
@@ -33,7 +36,7 @@ public @interface Key {
     /** Holds repeated {@code @Key}s; the compiler writes it. */
     @Documented
     @Retention(RetentionPolicy.RUNTIME)
-    @Target({ElementType.METHOD, ElementType.PARAMETER})
+    @Target({ElementType.TYPE, ElementType.METHOD, ElementType.PARAMETER})
     @interface List {
 
         /** The keys, in order. */

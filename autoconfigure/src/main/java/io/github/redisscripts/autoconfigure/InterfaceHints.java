@@ -75,14 +75,15 @@ final class InterfaceHints {
     }
 
     private void getters(KeySpec.Placeholder placeholder) {
-        if (placeholder.getters().isEmpty()) {
-            return;
-        }
-        // A getter is looked up from the declared type, which need not be the one that has it.
-        classesIn(placeholder.input().type()).forEach(this::withParents);
-        for (Method getter : placeholder.getters()) {
-            reflection.registerMethod(getter, ExecutableMode.INVOKE);
-            withParents(getter.getReturnType());
+        Stream.ofNullable(placeholder.elementOf()).forEach(this::getters);
+        ValueType owner = placeholder.start();
+        for (Property property : placeholder.properties()) {
+            // A getter is looked up from the declared type, which need not be the one that has it.
+            withParents(owner.raw());
+            Stream.ofNullable(property.getter())
+                    .forEach(getter -> reflection.registerMethod(getter, ExecutableMode.INVOKE));
+            owner = property.type();
+            value(owner);
         }
     }
 

@@ -8,6 +8,7 @@ import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
@@ -68,6 +69,7 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
                         Key.class,
                         Key.List.class,
                         Arg.class,
+                        RequestId.class,
                         Json.class,
                         Serialized.class,
                         Fields.class,

@@ -33,7 +33,8 @@ public final class Checks {
             MethodContract contract, LuaScript script, Target target, boolean warningsAsErrors) {
         List<Problem> problems = new ArrayList<>();
         for (String id : contract.unchecked()) {
-            if (!ids().contains(id)) {
+            // Ambiguous keys are refused at the call, so no rule here has that id.
+            if (!ids().contains(id) && !id.equals("ambiguous-key")) {
                 String message = "There is no rule '" + id + "' to switch off."
                         + Spelling.suggest(id, ids(), " The rules are " + String.join(", ", ids()) + ".");
                 problems.add(new Problem(Problem.Level.ERROR, "unchecked", contract.name(), null, message));

@@ -44,7 +44,7 @@ final class CrossSlotRule implements Rule {
     private static boolean variesOverSpread(KeySpec key) {
         for (KeySpec.Segment segment : key.segments()) {
             if (segment instanceof KeySpec.Placeholder part
-                    && part.input().equals(key.spread())
+                    && part.ofElement()
                     && hashed(key).contains("<" + part.path() + ">")) {
                 return true;
             }

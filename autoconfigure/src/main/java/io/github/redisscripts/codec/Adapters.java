@@ -16,7 +16,7 @@ final class Adapters {
         try {
             return adapter != null ? adapter.toJava().apply(value) : value;
         } catch (RuntimeException ex) {
-            throw new Misfit("has no equivalent as a " + type.raw().getName(), ex);
+            throw new ConversionFailure("has no equivalent as a " + type.raw().getName(), ex);
         }
     }
 

@@ -1,167 +1,200 @@
 package io.github.redisscripts.codec;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.InvalidScriptArgumentException;
-import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.Guarantee.CallerId;
 import io.github.redisscripts.contract.Input;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.CollectionUtils;
 
 /** Turns one method's parameters into {@code KEYS} and {@code ARGV}. */
 public final class Binder {
 
-    /** Stands for an empty {@code Optional}; told from an empty string by identity. */
-    private static final byte[] ABSENT = new byte[0];
-
-    private static final int MAX_ID_BYTES = 256;
-
     private final String subject;
-    private final Step[] keys;
-    private final Step[] arguments;
-    private final @Nullable Function<@Nullable Object[], byte[]> requestId;
+    private final SuppliedValue[] supplied;
+    private final EntryWriter[] keys;
+    private final EntryWriter[] arguments;
+    private final boolean keysNeedSizes;
+    private final boolean argumentsNeedSizes;
+    private final int fixedArguments;
+    private final int optionalAfterSpread;
+    private final @Nullable RequestIdEncoder requestId;
+
+    /** Null when a request is identified by the keys that are sent. */
+    private final EntryWriter @Nullable [] identifyingKeys;
 
     /**
      * Builds the encoders, and reports each type that has none.
      *
      * @param subject how messages name the method
-     * @param toNumber whether the script makes a Lua number of the argument at a 0-based index
+     * @param toNumber whether the script makes a Lua number of a value
      */
     public Binder(
             MethodContract contract,
             String subject,
-            IntPredicate toNumber,
+            Predicate<ArgumentShape.Value> toNumber,
             Conversions conversions,
             Consumer<String> problems) {
         Encoders encoders = new Encoders(conversions, problems);
-        this.subject = subject;
-        this.keys = contract.keys().stream().map(key -> step(key, encoders)).toArray(Step[]::new);
-        this.arguments = IntStream.range(0, contract.arguments().size())
-                .mapToObj(index -> step(contract.arguments().get(index), toNumber.test(index), encoders))
-                .toArray(Step[]::new);
+        ArgumentWriters writers = new ArgumentWriters(encoders, toNumber);
         CallerId callerId = contract.guarantee().callerId();
-        this.requestId = callerId != null ? requestId(callerId.input(), encoders) : null;
+        this.subject = subject;
+        this.supplied = contract.keys().stream()
+                .flatMap(KeySpec::placeholders)
+                .map(KeySpec.Placeholder::input)
+                .filter(input -> input.bean() != null)
+                .distinct()
+                .map(input -> new SuppliedValue(input, conversions.supplier(requireNonNull(input.bean()))))
+                .toArray(SuppliedValue[]::new);
+        this.keys = writersOf(contract.keys(), contract, encoders, problems);
+        this.arguments = contract.arguments().stream().map(writers::of).toArray(EntryWriter[]::new);
+        this.keysNeedSizes = contract.keyLayout().needsSizes();
+        this.argumentsNeedSizes = contract.argumentLayout().needsSizes();
+        this.fixedArguments = contract.argumentLayout().fixedCount();
+        this.optionalAfterSpread = contract.argumentLayout().optionalAfterSpread();
+        this.requestId = callerId != null ? new RequestIdEncoder(callerId.input(), encoders, problems) : null;
+        this.identifyingKeys = callerId != null && !callerId.keys().equals(contract.keys())
+                ? writersOf(callerId.keys(), contract, encoders, problems)
+                : null;
+    }
+
+    private static EntryWriter[] writersOf(
+            List<KeySpec> keys, MethodContract contract, Encoders encoders, Consumer<String> problems) {
+        boolean ambiguityAllowed = contract.unchecked().contains(KeySeparator.RULE);
+        return keys.stream()
+                .map(key -> new KeyEncoder(key, ambiguityAllowed, encoders, problems))
+                .toArray(EntryWriter[]::new);
     }
 
     /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when one cannot be sent. */
     public Bound bind(@Nullable Object[] parameters) {
-        List<byte[]> values = new ArrayList<>(keys.length + arguments.length);
         try {
-            for (Step key : keys) {
-                key.add(parameters, values);
-            }
+            @Nullable Object[] inputs = supplied.length == 0 ? parameters : withSuppliedValues(parameters);
+            List<byte[]> values = new ArrayList<>(keys.length + arguments.length);
+            List<Integer> keySizes = keysNeedSizes ? new ArrayList<>() : null;
+            List<Integer> argumentSizes = argumentsNeedSizes ? new ArrayList<>() : null;
+            write(keys, inputs, values, keySizes);
             int keyCount = values.size();
-            for (Step argument : arguments) {
-                argument.add(parameters, values);
+            write(arguments, inputs, values, argumentSizes);
+            if (argumentSizes == null) {
+                while (values.size() > keyCount && values.get(values.size() - 1) == ArgumentWriters.ABSENT) {
+                    values.remove(values.size() - 1);
+                }
+            } else if (optionalAfterSpread > 0) {
+                argumentSizes.add(0, absentBefore(keyCount + fixedArguments, values));
             }
-            while (values.size() > keyCount && values.get(values.size() - 1) == ABSENT) {
-                values.remove(values.size() - 1);
-            }
-            return new Bound(values, keyCount, requestId != null ? requestId.apply(parameters) : null);
-        } catch (Misfit ex) {
+            Bound identity = identifyingKeys == null
+                    ? null
+                    : identity(identifyingKeys, inputs, values.subList(keyCount, values.size()), argumentSizes);
+            addSizes(values, keySizes, argumentSizes);
+            return new Bound(values, keyCount, requestId != null ? requestId.encode(inputs) : null, identity);
+        } catch (ConversionFailure ex) {
             throw new InvalidScriptArgumentException(
                     subject + " was not sent: " + ex.getMessage() + ".", ex.getCause());
         }
     }
 
-    private static Function<@Nullable Object[], byte[]> requestId(Input input, Encoders encoders) {
-        String label = "the @RequestId in " + input.label();
-        Encoder encoder = encoders.of(input.type(), label);
-        return parameters -> {
-            byte[] id = encode(encoder, parameters[input.index()], label);
-            if (id.length == 0 || id.length > MAX_ID_BYTES) {
-                throw new Misfit(label + (id.length == 0 ? " is empty" : " is over " + MAX_ID_BYTES + " bytes"));
-            }
-            return id;
-        };
-    }
-
-    private static Step step(KeySpec key, Encoders encoders) {
-        KeyEncoder encoder = new KeyEncoder(key, encoders);
-        Input spread = key.spread();
-        if (spread == null) {
-            return (parameters, values) -> values.add(encoder.encode(parameters, null));
+    private int absentBefore(int end, List<byte[]> values) {
+        int absent = 0;
+        while (absent < optionalAfterSpread && values.get(end - 1 - absent) == ArgumentWriters.ABSENT) {
+            absent++;
         }
-        return (parameters, values) -> {
-            for (Object element : elementsOf(required(parameters, spread))) {
-                values.add(encoder.encode(parameters, element));
-            }
-        };
+        return absent;
     }
 
-    private static Step step(ArgumentSpec argument, boolean toNumber, Encoders encoders) {
-        Input input = argument.input();
-        Encoder encoder = encoders.of(argument, toNumber);
-        String label = input.label();
-        return switch (argument.form()) {
-            case SINGLE -> (parameters, values) -> values.add(encode(encoder, parameters[input.index()], label));
-            case OPTIONAL ->
-                (parameters, values) -> values.add(((Optional<?>) required(parameters, input))
-                        .map(value -> encode(encoder, value, label))
-                        .orElse(ABSENT));
-            case ELEMENTS -> {
-                String elementLabel = "an element of " + label;
-                yield (parameters, values) -> elementsOf(required(parameters, input))
-                        .forEach(element -> values.add(encode(encoder, element, elementLabel)));
-            }
-            case PAIRS -> {
-                String keyLabel = "a key of " + label;
-                String valueLabel = "a value of " + label;
-                Encoder keyEncoder = encoders.of(input.type().asMap().getGeneric(0), keyLabel);
-                yield (parameters, values) -> ((Map<?, ?>) required(parameters, input)).forEach((key, value) -> {
-                    values.add(encode(keyEncoder, key, keyLabel));
-                    values.add(encode(encoder, value, valueLabel));
-                });
-            }
-        };
+    private static Bound identity(
+            EntryWriter[] keys,
+            @Nullable Object[] inputs,
+            List<byte[]> arguments,
+            @Nullable List<Integer> argumentSizes) {
+        List<byte[]> values = new ArrayList<>();
+        List<Integer> keySizes = new ArrayList<>();
+        write(keys, inputs, values, keySizes);
+        int keyCount = values.size();
+        values.addAll(arguments);
+        addSizes(values, keySizes.size() > 1 ? keySizes : null, argumentSizes);
+        return new Bound(values, keyCount, null, null);
     }
 
-    private static byte[] encode(Encoder encoder, @Nullable Object value, String label) {
-        try {
-            return encoder.encodeRequired(value);
-        } catch (Misfit ex) {
-            throw ex.in(label);
+    private static void write(
+            EntryWriter[] entries, @Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes) {
+        for (EntryWriter entry : entries) {
+            entry.write(inputs, values, sizes);
         }
     }
 
-    private static Object required(@Nullable Object[] parameters, Input input) {
-        Object value = parameters[input.index()];
-        if (value == null) {
-            throw new Misfit(input.label() + " is null");
+    private static void addSizes(List<byte[]> values, @Nullable List<Integer> keys, @Nullable List<Integer> arguments) {
+        if (keys == null && arguments == null) {
+            return;
         }
-        return value;
+        StringBuilder text = new StringBuilder();
+        for (List<Integer> sizes : Arrays.asList(keys, arguments)) {
+            if (sizes != null) {
+                sizes.forEach(size -> text.append(text.isEmpty() ? "" : ",").append(size));
+            }
+        }
+        values.add(text.toString().getBytes(US_ASCII));
     }
 
-    private static Collection<?> elementsOf(Object spread) {
-        return spread instanceof Collection<?> collection ? collection : CollectionUtils.arrayToList(spread);
+    // Each bean is asked once, so that all keys of a call agree.
+    private @Nullable Object[] withSuppliedValues(@Nullable Object[] parameters) {
+        @Nullable Object[] inputs = parameters;
+        for (SuppliedValue value : supplied) {
+            int index = value.input().index();
+            inputs = Arrays.copyOf(inputs, Math.max(inputs.length, index + 1));
+            try {
+                inputs[index] = requireNonNull(value.supplier()).get();
+            } catch (RuntimeException ex) {
+                throw new ConversionFailure(value.input().label() + " could not be read", ex);
+            }
+        }
+        return inputs;
     }
 
-    /**
-     * What one call sends.
-     *
-     * @param values the keys, then the arguments
-     * @param requestId null unless the method has a {@code @RequestId}
-     */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
-    public record Bound(List<byte[]> values, int keyCount, byte @Nullable [] requestId) {
+    private record SuppliedValue(Input input, @Nullable Supplier<?> supplier) {}
 
-        /** What a receipt describes: its first key is the one that the receipt belongs to. */
+    /** What one call sends. */
+    public static final class Bound {
+
+        private final List<byte[]> values;
+        private final int keyCount;
+        private final byte @Nullable [] requestId;
+        private final @Nullable Bound identity;
+
+        private Bound(List<byte[]> values, int keyCount, byte @Nullable [] requestId, @Nullable Bound identity) {
+            this.values = values;
+            this.keyCount = keyCount;
+            this.requestId = requestId;
+            this.identity = identity;
+        }
+
+        /** The keys, then the arguments. */
+        public List<byte[]> values() {
+            return values;
+        }
+
+        public int keyCount() {
+            return keyCount;
+        }
+
+        /** Null unless the method has a {@code @RequestId}. */
+        public byte @Nullable [] requestId() {
+            return requestId;
+        }
+
+        /** The values that a receipt describes. Their first key is the one that the receipt belongs to. */
         public Bound identity() {
-            return this;
+            return identity != null ? identity : this;
         }
-    }
-
-    private interface Step {
-        void add(@Nullable Object[] parameters, List<byte[]> values);
     }
 }

@@ -2,7 +2,7 @@ package io.github.redisscripts.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.KeySpec.Placeholder;
 import io.github.redisscripts.contract.ValueType;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -11,7 +11,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /** Chooses the encoder of a type. What these write is stored in users' keys, so it must never change. */
@@ -27,45 +26,89 @@ final class Encoders {
         this.problems = problems;
     }
 
-    Encoder of(ResolvableType type, String label) {
-        Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.toClass());
-        if (raw == byte[].class) {
-            // Copied, because the call may be sent after the caller has reused the array.
-            return value -> ((byte[]) value).clone();
-        }
-        if (raw == Integer.class || raw == Long.class) {
-            return value -> digits(((Number) value).longValue());
-        }
-        Function<Object, String> builtIn = TextForms.writer(raw);
-        if (builtIn != null) {
-            return value -> utf8(builtIn.apply(value));
-        }
-        Function<Object, @Nullable String> converter = conversions.writer(type);
-        if (converter == null) {
-            String name = ValueType.nameOf(type);
-            return unusable("Type " + name + " of " + label + " has no text form. Declare a Converter<" + name
-                    + ", String> bean, or put @Json on an argument.");
-        }
-        return value -> utf8(convert(converter, value));
+    static boolean isBuiltInText(ValueType type) {
+        return TextForms.writer(ClassUtils.resolvePrimitiveIfNecessary(type.raw())) != null;
+    }
+
+    boolean hasTextForm(ValueType type) {
+        return type.is(byte[].class) || isBuiltInText(type) || conversions.writer(type.type()) != null;
+    }
+
+    /** The type to encode: a Kotlin value class that has a converter is not unwrapped. */
+    ValueType converted(ValueType type) {
+        return Adapters.converted(type, conversions::writer, conversions);
     }
 
     /** @param toNumber whether the script makes a Lua number of the argument */
-    Encoder of(ArgumentSpec argument, boolean toNumber) {
-        String label = argument.input().label();
-        if (argument.json()) {
+    Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, boolean toNumber, String label) {
+        if (type.json()) {
             JsonFormat json = conversions.json();
             return json != null
-                    ? json.encoder(argument.valueType())
+                    ? json.encoder(type.type())
                     : unusable("@Json on " + label + " needs Jackson. Add spring-boot-starter-jackson.");
         }
-        ChronoUnit unit = argument.unit();
+        String serializer = type.serializer();
+        if (serializer != null) {
+            return serializer(serializer, type);
+        }
         if (unit != null) {
             Encoder count = value -> digits((Long) value);
             Encoder checked = toNumber ? exactInLua(count) : count;
             return value -> checked.encode(count(value, unit));
         }
-        Encoder encoder = of(argument.valueType(), label);
+        Encoder encoder = text(type, label);
         return toNumber ? exactInLua(encoder) : encoder;
+    }
+
+    Encoder ofKeyPart(Placeholder placeholder, ValueType type) {
+        ChronoUnit unit = type.unit();
+        if (unit != null) {
+            return value -> digits(count(value, unit));
+        }
+        // The definition of a Supplier bean need not say what it supplies.
+        return type.is(Object.class) && placeholder.input().bean() != null
+                ? Encoders::ofAnyBuiltInType
+                : text(type, placeholder.label());
+    }
+
+    Encoder serializer(String bean, ValueType type) {
+        SerializerFormat format = SerializerFormat.of(bean, type, conversions, problems);
+        return format != null ? format.encoder() : text(ValueType.of(String.class), "");
+    }
+
+    /** The plain form of a type, whatever its annotations. */
+    Encoder text(ValueType type, String label) {
+        Encoder builtIn = builtIn(ClassUtils.resolvePrimitiveIfNecessary(type.raw()));
+        if (builtIn != null) {
+            return builtIn;
+        }
+        Function<Object, @Nullable String> converter = conversions.writer(type.type());
+        if (converter == null) {
+            return unusable("Type " + type + " of " + label + " has no text form. Declare a Converter<" + type
+                    + ", String> bean, or put @Json on an argument.");
+        }
+        return value -> utf8(convert(converter, value));
+    }
+
+    private static @Nullable Encoder builtIn(Class<?> type) {
+        if (type == byte[].class) {
+            // Copied, because the call may be sent after the caller has reused the array.
+            return value -> ((byte[]) value).clone();
+        }
+        if (type == Integer.class || type == Long.class) {
+            return value -> digits(((Number) value).longValue());
+        }
+        Function<Object, String> writer = TextForms.writer(type);
+        return writer == null ? null : value -> utf8(writer.apply(value));
+    }
+
+    private static byte[] ofAnyBuiltInType(Object value) {
+        Encoder encoder = builtIn(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+        if (encoder == null) {
+            throw new ConversionFailure("is a " + value.getClass().getSimpleName()
+                    + ", which has no text form. Declare the bean as a Supplier<String>");
+        }
+        return encoder.encode(value);
     }
 
     private Encoder unusable(String problem) {
@@ -81,8 +124,9 @@ final class Encoders {
                     ? number > MAX_EXACT_IN_LUA || number < -MAX_EXACT_IN_LUA
                     : value instanceof BigInteger big && big.abs().compareTo(BigInteger.valueOf(MAX_EXACT_IN_LUA)) > 0;
             if (rounded) {
-                throw new Misfit("is beyond 2^53, and the script makes a Lua number of it, which would round it. "
-                        + "Keep it a string in the script");
+                throw new ConversionFailure(
+                        "is beyond 2^53, and the script makes a Lua number of it, which would round it. "
+                                + "Keep it a string in the script");
             }
             return encoder.encode(value);
         };
@@ -95,7 +139,8 @@ final class Encoders {
         // A measured duration has nanoseconds. Rounded up, a lease or a delay never ends early.
         boolean whole = duration.truncatedTo(unit).equals(duration);
         if (!whole && unit.compareTo(ChronoUnit.MILLIS) > 0) {
-            throw new Misfit("is not a whole number of " + unit.name() + ". Round it, or declare a finer unit");
+            throw new ConversionFailure(
+                    "is not a whole number of " + unit.name() + ". Round it, or declare a finer unit");
         }
         try {
             long unitNanos = unit.getDuration().toNanos();
@@ -105,7 +150,7 @@ final class Encoders {
                             duration.toNanosPart() / unitNanos + (whole ? 0 : 1))
                     : duration.toSeconds() / unit.getDuration().toSeconds();
         } catch (ArithmeticException ex) {
-            throw new Misfit("is too large to count in " + unit.name());
+            throw new ConversionFailure("is too large to count in " + unit.name());
         }
     }
 
@@ -114,10 +159,10 @@ final class Encoders {
         try {
             text = converter.apply(value);
         } catch (RuntimeException ex) {
-            throw new Misfit("was refused by its converter", ex);
+            throw new ConversionFailure("was refused by its converter", ex);
         }
         if (text == null) {
-            throw new Misfit("was converted to null");
+            throw new ConversionFailure("was converted to null");
         }
         return text;
     }
@@ -143,7 +188,7 @@ final class Encoders {
         for (int i = 0; i < text.length(); ) {
             int codePoint = text.codePointAt(i);
             if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-                throw new Misfit("holds half of a surrogate pair, which UTF-8 cannot carry");
+                throw new ConversionFailure("holds half of a surrogate pair, which UTF-8 cannot carry");
             }
             i += Character.charCount(codePoint);
         }

@@ -42,7 +42,7 @@ public final class JsonFormat {
             try {
                 return writer.writeValueAsBytes(value);
             } catch (JacksonException ex) {
-                throw new Misfit("cannot be written as JSON" + explain(ex));
+                throw new ConversionFailure("cannot be written as JSON" + explain(ex));
             }
         };
     }

@@ -2,48 +2,105 @@ package io.github.redisscripts.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.redisscripts.contract.Input;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.KeySpec.Literal;
 import io.github.redisscripts.contract.KeySpec.Placeholder;
-import java.lang.reflect.Method;
+import io.github.redisscripts.contract.Property;
+import io.github.redisscripts.contract.ValueType;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ReflectionUtils;
 
-/** Fills one key template. */
-final class KeyEncoder {
+/** Fills one key template: once, or for each element of its spread. */
+final class KeyEncoder implements EntryWriter {
 
     /** The fixed text before, between and after the placeholders. */
     private final byte[][] texts;
 
     private final Hole[] holes;
+    private final @Nullable Source spread;
 
-    KeyEncoder(KeySpec key, Encoders encoders) {
+    /** Writes the filled template as a string, where the key has a serializer. */
+    private final @Nullable Encoder serializer;
+
+    KeyEncoder(KeySpec key, boolean ambiguityAllowed, Encoders encoders, Consumer<String> problems) {
         List<byte[]> texts = new ArrayList<>(List.of(new byte[0]));
-        List<Hole> holes = new ArrayList<>();
         for (KeySpec.Segment segment : key.segments()) {
             if (segment instanceof Literal literal) {
-                texts.set(holes.size(), literal.text().getBytes(UTF_8));
+                texts.set(texts.size() - 1, literal.text().getBytes(UTF_8));
             } else {
-                holes.add(hole((Placeholder) segment, key, encoders));
                 texts.add(new byte[0]);
             }
         }
+        List<Placeholder> placeholders = key.placeholders().toList();
+        String bean = key.serializer();
+        // A key that is only a value is serialized as that value, as a RedisTemplate<Long, ...> does.
+        boolean bare = key.segments().size() == 1;
         this.texts = texts.toArray(byte[][]::new);
-        this.holes = holes.toArray(Hole[]::new);
+        this.holes = new Hole[placeholders.size()];
+        for (int i = 0; i < holes.length; i++) {
+            Placeholder placeholder = placeholders.get(i);
+            ValueType type = encoders.converted(placeholder.type());
+            boolean followed = i < holes.length - 1 && !ambiguityAllowed;
+            byte[] after = this.texts[i + 1];
+            if (followed && after.length == 0 && !hasFixedLength(type)) {
+                problems.accept("The key template \"" + key.template() + "\" has nothing after <" + placeholder.path()
+                        + ">, so different values could give the same key. Add a separator, or allow it with"
+                        + " unchecked = \"" + KeySeparator.RULE + "\".");
+            }
+            if (bean != null && !bare && type.is(byte[].class)) {
+                problems.accept("The key template \"" + key.template() + "\" is serialized as a string, so <"
+                        + placeholder.path() + "> cannot be a byte[].");
+            }
+            holes[i] = new Hole(
+                    new Source(placeholder, type),
+                    bean != null && bare ? encoders.serializer(bean, type) : encoders.ofKeyPart(placeholder, type),
+                    followed && after.length > 0 && isFreeText(type) ? new KeySeparator(after) : null);
+        }
+        Placeholder collection = key.spread();
+        this.spread = collection != null ? new Source(collection, collection.type()) : null;
+        this.serializer = bean != null && !bare ? encoders.serializer(bean, ValueType.of(String.class)) : null;
     }
 
-    /** The element is the one that this key is for, when the key spreads. */
-    byte[] encode(@Nullable Object[] parameters, @Nullable Object element) {
+    /** Numbers, times, enums and UUIDs have a form that says where they end, even if it holds the separator. */
+    private static boolean isFreeText(ValueType type) {
+        return type.is(String.class) || type.is(CharSequence.class) || !Encoders.isBuiltInText(type);
+    }
+
+    private static boolean hasFixedLength(ValueType type) {
+        return Stream.of(UUID.class, Boolean.class, LocalDate.class).anyMatch(type::is);
+    }
+
+    @Override
+    public void write(@Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes) {
+        if (spread == null) {
+            values.add(encode(inputs, null));
+            return;
+        }
+        int before = values.size();
+        for (Object element : spread.elements(inputs)) {
+            values.add(encode(inputs, element));
+        }
+        if (sizes != null) {
+            sizes.add(values.size() - before);
+        }
+    }
+
+    private byte[] encode(@Nullable Object[] inputs, @Nullable Object element) {
         byte[] key = texts[0];
         for (int i = 0; i < holes.length; i++) {
-            key = join(key, holes[i].fill(parameters, element), texts[i + 1]);
+            key = join(key, holes[i].fill(inputs, element), texts[i + 1]);
         }
-        return key;
+        try {
+            return serializer == null ? key : serializer.encode(new String(key, UTF_8));
+        } catch (ConversionFailure ex) {
+            throw ex.in("the key with " + holes[0].source().label);
+        }
     }
 
     private static byte[] join(byte[] before, byte[] value, byte[] after) {
@@ -53,41 +110,71 @@ final class KeyEncoder {
         return joined;
     }
 
-    private static Hole hole(Placeholder placeholder, KeySpec key, Encoders encoders) {
-        Input input = placeholder.input();
-        boolean ofElement = input.equals(key.spread());
-        Method[] getters = placeholder.getters().toArray(Method[]::new);
-        Stream.of(getters).forEach(ReflectionUtils::makeAccessible);
-        String label = (getters.length > 0 ? "<" + placeholder.path() + "> of " : "")
-                + (ofElement ? "an element of " : "")
-                + input.label();
-        Encoder encoder = encoders.of(placeholder.type(), label);
-        return (parameters, element) -> {
+    private record Hole(
+            Source source, Encoder encoder, @Nullable KeySeparator separator) {
+
+        byte[] fill(@Nullable Object[] inputs, @Nullable Object element) {
             try {
-                byte[] bytes = encoder.encodeRequired(follow(ofElement ? element : parameters[input.index()], getters));
+                byte[] bytes = encoder.encodeRequired(source.read(inputs, element));
                 if (bytes.length == 0) {
-                    throw new Misfit("is empty, and it is part of a key");
+                    throw new ConversionFailure("is empty, and it is part of a key");
+                }
+                if (separator != null) {
+                    separator.check(bytes);
                 }
                 return bytes;
-            } catch (Misfit ex) {
-                throw ex.in(label);
-            }
-        };
-    }
-
-    private static @Nullable Object follow(@Nullable Object start, Method[] getters) {
-        Object value = start;
-        for (int i = 0; i < getters.length && value != null; i++) {
-            try {
-                value = ReflectionUtils.invokeMethod(getters[i], value);
-            } catch (RuntimeException ex) {
-                throw new Misfit("could not be read", ex);
+            } catch (ConversionFailure ex) {
+                throw ex.in(source.label);
             }
         }
-        return value;
     }
 
-    private interface Hole {
-        byte[] fill(@Nullable Object[] parameters, @Nullable Object element);
+    /** Reads a placeholder's value. */
+    private static final class Source {
+
+        final String label;
+        private final int index;
+        private final boolean ofElement;
+        private final Property[] properties;
+
+        /** The type of the start, and then of each property. */
+        private final ValueType[] types;
+
+        Source(Placeholder placeholder, ValueType type) {
+            this.label = placeholder.label();
+            this.index = placeholder.input().index();
+            this.ofElement = placeholder.ofElement();
+            this.properties = placeholder.properties().toArray(Property[]::new);
+            this.types = Stream.concat(
+                            Stream.of(placeholder.start()),
+                            Stream.of(properties).map(Property::type))
+                    .toArray(ValueType[]::new);
+            types[properties.length] = type;
+        }
+
+        @Nullable Object read(@Nullable Object[] inputs, @Nullable Object element) {
+            Object value = Adapters.toJava(types[0], ofElement ? element : inputs[index]);
+            for (int i = 0; i < properties.length && value != null; i++) {
+                try {
+                    value = properties[i].read(value);
+                } catch (RuntimeException ex) {
+                    throw new ConversionFailure("could not be read", ex);
+                }
+                value = Adapters.toJava(types[i + 1], value);
+            }
+            return value;
+        }
+
+        Iterable<?> elements(@Nullable Object[] inputs) {
+            try {
+                Object collection = read(inputs, null);
+                if (collection == null && !types[properties.length].nullable()) {
+                    throw new ConversionFailure("is null");
+                }
+                return collection == null ? List.of() : ArgumentWriters.elementsOf(collection);
+            } catch (ConversionFailure ex) {
+                throw ex.in(label);
+            }
+        }
     }
 }

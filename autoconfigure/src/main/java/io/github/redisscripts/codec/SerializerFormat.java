@@ -26,7 +26,11 @@ final class SerializerFormat {
 
     /** The format of a type that has {@code @Serialized}; null once a problem has been reported. */
     static @Nullable SerializerFormat of(ValueType type, Conversions conversions, Consumer<String> problems) {
-        String bean = requireNonNull(type.serializer());
+        return of(requireNonNull(type.serializer()), type, conversions, problems);
+    }
+
+    static @Nullable SerializerFormat of(
+            String bean, ValueType type, Conversions conversions, Consumer<String> problems) {
         RedisSerializer<Object> serializer = conversions.serializer(bean);
         if (serializer == null) {
             problems.accept("@Serialized(\"" + bean + "\") on " + type + " needs a RedisSerializer bean of that name. "
@@ -48,10 +52,11 @@ final class SerializerFormat {
             try {
                 bytes = serializer.serialize(value);
             } catch (RuntimeException ex) {
-                throw new Misfit("was refused by " + name + " (" + ex.getClass().getSimpleName() + ")");
+                throw new ConversionFailure(
+                        "was refused by " + name + " (" + ex.getClass().getSimpleName() + ")");
             }
             if (bytes == null) {
-                throw new Misfit("was turned into null by " + name);
+                throw new ConversionFailure("was turned into null by " + name);
             }
             // The serializer of byte arrays returns the caller's own, which may be reused before the call is sent.
             return value instanceof byte[] ? bytes.clone() : bytes;

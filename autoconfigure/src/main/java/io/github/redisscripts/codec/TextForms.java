@@ -105,7 +105,7 @@ final class TextForms {
     // Not Double.toString, whose digits differ between Java versions.
     private static String shortest(double value, int safeDigits, ToDoubleFunction<BigDecimal> readBack) {
         if (!Double.isFinite(value)) {
-            throw new Misfit("is not a finite number");
+            throw new ConversionFailure("is not a finite number");
         }
         BigDecimal exact = new BigDecimal(value);
         for (int digits = safeDigits; ; digits++) {
@@ -118,7 +118,7 @@ final class TextForms {
 
     private static String plain(BigDecimal value) {
         if (value.scale() > MAX_SCALE || value.scale() < -MAX_SCALE) {
-            throw new Misfit("has a scale beyond " + MAX_SCALE + " digits");
+            throw new ConversionFailure("has a scale beyond " + MAX_SCALE + " digits");
         }
         return value.toPlainString();
     }

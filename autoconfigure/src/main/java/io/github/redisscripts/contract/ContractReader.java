@@ -7,7 +7,6 @@ import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -33,7 +32,7 @@ public final class ContractReader {
     /** The methods that run a script, inherited ones included, in a stable order. */
     public static List<Method> scriptMethods(Class<?> type) {
         return Stream.of(type.getMethods())
-                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .filter(method -> !MethodSignature.hasBody(method))
                 .filter(method -> !ClassUtils.hasMethod(Object.class, method.getName(), method.getParameterTypes()))
                 .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
                 .toList();
@@ -49,13 +48,14 @@ public final class ContractReader {
             problems.accept("The interface has no @" + RedisScript.class.getName() + ".");
             return false;
         }
+        SharedKeys.check(type, problems);
         for (Method method : type.getMethods()) {
-            boolean hasBody = !Modifier.isAbstract(method.getModifiers()) && !method.isBridge();
+            boolean hasBody = MethodSignature.hasBody(method) && !method.isBridge();
             if (hasBody
                     && Stream.of(Script.class, Key.class, Key.List.class, OnStatus.class, OnStatus.List.class)
                             .anyMatch(method::isAnnotationPresent)) {
                 problems.accept(
-                        "Method " + method.getName()
+                        "Method " + MethodSignature.nameOf(method)
                                 + " has a body, so it runs no script and its annotations would be ignored. Remove one or the other.");
             }
         }
@@ -67,12 +67,13 @@ public final class ContractReader {
     }
 
     public static String nameOf(Class<?> type, Method method) {
-        return type.getSimpleName() + "." + method.getName();
+        return type.getSimpleName() + "." + MethodSignature.nameOf(method);
     }
 
     public static ScriptLocation locationOf(Class<?> type, Method method) {
         Script script = optionsOf(method);
-        return new ScriptLocation(method.getName(), homeOf(type, method).value(), script.value(), script.source());
+        return new ScriptLocation(
+                MethodSignature.nameOf(method), homeOf(type, method).value(), script.value(), script.source());
     }
 
     private static Script optionsOf(Method method) {
@@ -87,8 +88,13 @@ public final class ContractReader {
         return annotationOf(declaring.isAnnotationPresent(RedisScript.class) ? declaring : type);
     }
 
-    /** The method's contract. Where a problem was reported, it lacks the part that was wrong. */
+    /** The method's contract for any script, with all the keys of its interface. */
     public MethodContract read(Class<?> type, Method method, Consumer<String> problems) {
+        return read(type, method, BindingContext.NONE, problems);
+    }
+
+    /** The method's contract. Where a problem was reported, it lacks the part that was wrong. */
+    public MethodContract read(Class<?> type, Method method, BindingContext context, Consumer<String> problems) {
         Script script = optionsOf(method);
         if (!script.value().isEmpty() && !script.source().isEmpty()) {
             problems.accept("@Script names a file and also has a source. Remove one of the two.");
@@ -97,15 +103,14 @@ public final class ContractReader {
         unchecked.addAll(List.of(homeOf(type, method).unchecked()));
         unchecked.addAll(List.of(annotationOf(type).unchecked()));
         AttributeReader attributes = new AttributeReader(properties, problems);
-        BindingReader bindings = new BindingReader(type, method, attributes::text, problems);
+        BindingReader bindings = new BindingReader(type, method, context, properties, problems);
         return new MethodContract(
                 method,
                 nameOf(type, method),
                 bindings.keys(),
                 bindings.arguments(),
                 new ResultReader(type, method, problems).read(script.reply()),
-                new GuaranteeReader(attributes, problems)
-                        .read(nameOf(type, method), script, bindings.requestIds(), bindings.keys()),
+                new GuaranteeReader(attributes, problems).read(nameOf(type, method), script, bindings),
                 attributes.duration("timeout", script.timeout(), "\"200ms\" or \"2s\""),
                 Collections.unmodifiableSet(unchecked));
     }

@@ -2,12 +2,17 @@ package io.github.redisscripts.contract;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a method declares for one position of {@code KEYS} or {@code ARGV}, or for all from there on. */
+/** What a method declares for one position of {@code KEYS} or {@code ARGV}, or for any number of them. */
 public sealed interface Entry permits KeySpec, ArgumentSpec {
 
-    /** The declared name, if there is one. Lua cannot use that of a spread. */
+    /** The name in Lua, if there is one: {@code stock}, or {@code line.sku} for a record's component. */
     @Nullable String name();
 
-    /** Whether this fills any number of positions. Only the last entry can. */
+    /** The name that follows {@code KEYS.} or {@code ARGV.}: {@code line} for {@code line.sku}. */
+    default @Nullable String rootName() {
+        return name();
+    }
+
+    /** Whether this fills any number of positions. */
     boolean spreads();
 }

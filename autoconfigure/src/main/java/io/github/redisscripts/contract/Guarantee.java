@@ -1,6 +1,7 @@
 package io.github.redisscripts.contract;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,10 @@ public record Guarantee(Kind kind, @Nullable CallerId callerId, int replicas) {
         EXACTLY_ONCE
     }
 
-    /** A {@code @RequestId}, with its properties resolved. */
-    public record CallerId(Input input, Duration keep, String scope) {}
+    /**
+     * A {@code @RequestId}, with its properties resolved.
+     *
+     * @param keys the keys that identify a request, whatever the script reads; the receipt belongs to the first
+     */
+    public record CallerId(Input input, Duration keep, String scope, List<KeySpec> keys) {}
 }

@@ -26,11 +26,16 @@ final class GuaranteeReader {
     }
 
     /** @param name such as {@code Wallets.credit}, which is the default scope */
-    Guarantee read(String name, Script script, Map<Input, RequestId> ids, List<KeySpec> keys) {
+    Guarantee read(String name, Script script, BindingReader bindings) {
+        Map<Input, RequestId> ids = bindings.requestIds();
+        List<KeySpec> keys = bindings.identifyingKeys();
         if (script.replicas() < 0) {
             problems.accept("replicas = " + script.replicas() + " is negative. Use 0 to wait for no replica.");
         } else if (script.replicas() > 0 && script.readOnly()) {
             problems.accept("A readOnly method has no writes to replicate. Remove replicas or readOnly.");
+        } else if (script.replicas() > 0 && script.idempotent()) {
+            problems.accept("A retry of an idempotent method may write nothing, and then waits for no replica."
+                    + " Use exactlyOnce in place of idempotent.");
         }
         if (ids.isEmpty() && !script.exactlyOnce()) {
             Kind kind = script.readOnly() ? Kind.READ_ONLY : script.idempotent() ? Kind.IDEMPOTENT : Kind.AT_MOST_ONCE;
@@ -42,16 +47,16 @@ final class GuaranteeReader {
         } else if (script.idempotent()) {
             problems.accept(declared + " prevents a second run, and idempotent allows one. Remove one of the two.");
         }
-        if (keys.stream().allMatch(KeySpec::spreads)) {
+        if (bindings.keys().fixedCount() == 0) {
             problems.accept(declared + " keeps its receipt beside the method's first key, but "
                     + (keys.isEmpty()
                             ? "the method has none. Add a @Key."
                             : "a spread may be empty. Add a @Key that does not spread."));
         }
-        return new Guarantee(Kind.EXACTLY_ONCE, callerId(name, ids), script.replicas());
+        return new Guarantee(Kind.EXACTLY_ONCE, callerId(name, ids, keys), script.replicas());
     }
 
-    private @Nullable CallerId callerId(String name, Map<Input, RequestId> ids) {
+    private @Nullable CallerId callerId(String name, Map<Input, RequestId> ids, List<KeySpec> keys) {
         if (ids.size() > 1) {
             problems.accept(ids.keySet().stream()
                     .map(Input::label)
@@ -61,7 +66,7 @@ final class GuaranteeReader {
                 .findFirst()
                 .map(id -> {
                     String scope = attributes.text(id.getValue().scope());
-                    return new CallerId(id.getKey(), keep(id.getValue()), scope.isEmpty() ? name : scope);
+                    return new CallerId(id.getKey(), keep(id.getValue()), scope.isEmpty() ? name : scope, keys);
                 })
                 .orElse(null);
     }

@@ -1,17 +1,25 @@
 package io.github.redisscripts.contract;
 
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 
 /**
- * A method's parameter.
+ * A method's parameter, or the value of a {@code Supplier} bean that a key template names. Those values are numbered
+ * after the parameters.
  *
- * @param name null when the class was compiled without {@code -parameters}
+ * @param name null when the class was compiled without {@code -parameters}; {@code @tenant} for a bean
  */
-public record Input(int index, @Nullable String name, ResolvableType type) {
+public record Input(int index, @Nullable String name, ValueType type) {
+
+    /** The name of the {@code Supplier} bean, or null for a parameter. */
+    public @Nullable String bean() {
+        return name != null && name.startsWith("@") ? name.substring(1) : null;
+    }
 
     /** How messages name it. */
     public String label() {
+        if (bean() != null) {
+            return "the value of bean '" + bean() + "'";
+        }
         return name != null ? "parameter '" + name + "'" : "parameter " + (index + 1);
     }
 }

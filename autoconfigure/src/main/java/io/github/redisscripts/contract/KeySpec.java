@@ -1,9 +1,8 @@
 package io.github.redisscripts.contract;
 
-import java.lang.reflect.Method;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 
 /**
  * One {@code @Key}.
@@ -11,16 +10,35 @@ import org.springframework.core.ResolvableType;
  * @param template as written, with {@code ${...}} unresolved
  * @param segments the template's parts, with {@code ${...}} resolved
  * @param spread the collection or array that gives one key for each of its elements
+ * @param serializer the {@code RedisSerializer} bean that writes the whole key, if there is one
  */
 public record KeySpec(
         @Nullable String name,
         String template,
         List<Segment> segments,
-        @Nullable Input spread) implements Entry {
+        @Nullable Placeholder spread,
+        @Nullable String serializer)
+        implements Entry {
 
     @Override
     public boolean spreads() {
         return spread != null;
+    }
+
+    public Stream<Placeholder> placeholders() {
+        return segments.stream().filter(Placeholder.class::isInstance).map(Placeholder.class::cast);
+    }
+
+    /** The part of the template that decides the slot: its first hash tag, or all of it if that is missing or empty. */
+    public String hashedPart() {
+        StringBuilder text = new StringBuilder();
+        for (Segment segment : segments) {
+            text.append(
+                    segment instanceof Literal literal ? literal.text() : "<" + ((Placeholder) segment).path() + ">");
+        }
+        int open = text.indexOf("{");
+        int close = open < 0 ? -1 : text.indexOf("}", open);
+        return close > open + 1 ? text.substring(open + 1, close) : text.toString();
     }
 
     /** A part of a key template. */
@@ -30,11 +48,38 @@ public record KeySpec(
     public record Literal(String text) implements Segment {}
 
     /**
-     * The value of a parameter, or of an element of the spread, or of a property of either.
+     * The value of an input, or of an element of the spread, or of a property of either.
      *
      * @param path as written, such as {@code order.id}
-     * @param getters what leads from the parameter or element to the value
-     * @param type the type of the value
+     * @param elementOf the collection from whose element the properties start; null when they start from the input
+     * @param properties what leads from there to the value
      */
-    public record Placeholder(String path, Input input, List<Method> getters, ResolvableType type) implements Segment {}
+    public record Placeholder(
+            String path, Input input, @Nullable Placeholder elementOf, List<Property> properties) implements Segment {
+
+        public boolean ofElement() {
+            return elementOf != null;
+        }
+
+        /** The type that the properties start from. */
+        public ValueType start() {
+            return elementOf != null ? elementOf.type().element() : input.type();
+        }
+
+        /** The type of the value. */
+        public ValueType type() {
+            return properties.isEmpty()
+                    ? start()
+                    : properties.get(properties.size() - 1).type();
+        }
+
+        /** How messages name it. */
+        public String label() {
+            boolean whole = path.equals(input.name()) || (properties.isEmpty() && elementOf == null);
+            boolean element = elementOf != null && elementOf.properties().isEmpty();
+            return (whole || (element && properties.isEmpty()) ? "" : "<" + path + "> of ")
+                    + (element ? "an element of " : "")
+                    + input.label();
+        }
+    }
 }

@@ -4,9 +4,12 @@ import io.github.redisscripts.Reply;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record MethodContract(
         Method method,
         String name,
-        List<KeySpec> keys,
-        List<ArgumentSpec> arguments,
+        Layout<KeySpec> keyLayout,
+        Layout<ArgumentSpec> argumentLayout,
         ResultSpec result,
         Guarantee guarantee,
         @Nullable Duration timeout,
@@ -27,7 +30,7 @@ public record MethodContract(
 
     public MethodContract withReply(Reply reply) {
         return new MethodContract(
-                method, name, keys, arguments, result.withReply(reply), guarantee, timeout, unchecked);
+                method, name, keyLayout, argumentLayout, result.withReply(reply), guarantee, timeout, unchecked);
     }
 
     public boolean readOnly() {
@@ -38,25 +41,41 @@ public record MethodContract(
         return guarantee.kind() == Guarantee.Kind.IDEMPOTENT;
     }
 
-    /** The 1-based positions of the keys that Lua can reach by name. */
+    /** In the order in which they are sent. */
+    public List<KeySpec> keys() {
+        return keyLayout.entries();
+    }
+
+    /** In the order in which they are sent. */
+    public List<ArgumentSpec> arguments() {
+        return argumentLayout.entries();
+    }
+
     public Map<String, Integer> keyPositions() {
-        return positions(keys);
+        return keyLayout.positions();
     }
 
-    /** The 1-based positions of the arguments that Lua can reach by name. */
     public Map<String, Integer> argumentPositions() {
-        return positions(arguments);
+        return argumentLayout.positions();
     }
 
-    private static Map<String, Integer> positions(List<? extends Entry> entries) {
-        Map<String, Integer> positions = new LinkedHashMap<>();
-        for (int i = 0; i < entries.size(); i++) {
-            Entry entry = entries.get(i);
-            String name = entry.name();
-            if (name != null && !entry.spreads()) {
-                positions.put(name, i + 1);
+    /** The names in {@code KEYS} that are Lua arrays. */
+    public Set<String> keyTables() {
+        return keyLayout.spreads().stream()
+                .map(KeySpec::name)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The names in {@code ARGV} that are Lua tables, in the order of declaration. */
+    public Map<String, ArgumentShape> argumentTables() {
+        Map<String, ArgumentShape> tables = new LinkedHashMap<>();
+        for (ArgumentSpec argument : argumentLayout.declared()) {
+            String root = argument.rootName();
+            if (root != null && !(argument.root() instanceof ArgumentShape.Value)) {
+                tables.put(root, argument.root());
             }
         }
-        return positions;
+        return tables;
     }
 }

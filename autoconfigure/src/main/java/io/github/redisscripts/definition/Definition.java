@@ -5,6 +5,7 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.LuaScript;
 import java.util.List;
 
@@ -25,6 +26,8 @@ public record Definition(
 
     /** The script as Redis gets it. */
     public byte[] source() {
-        return script.rewrite(contract.keyPositions(), contract.argumentPositions());
+        Edits edits = script.edit();
+        NamedTables.rewrite(contract, script, edits);
+        return edits.apply();
     }
 }

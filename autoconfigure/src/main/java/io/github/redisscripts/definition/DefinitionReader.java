@@ -8,11 +8,16 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.ReplyDecoder;
-import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultSpec;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Reads;
+import io.github.redisscripts.lua.Uses;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Consumer;
@@ -60,19 +65,30 @@ public final class DefinitionReader {
     private @Nullable Definition read(Class<?> type, Method method, Target target, Report report) {
         int problemsBefore = report.size();
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
-        MethodContract declared = contracts.read(type, method, problems);
-        LuaScript script = files.of(declared.name(), ContractReader.locationOf(type, method), report);
-        MethodContract contract =
-                script != null ? declared.withReply(replyOf(declared.result(), script, problems)) : declared;
-        String subject = contract.name() + (script != null ? " (" + script.name() + ")" : "");
+        LuaScript script =
+                files.of(ContractReader.nameOf(type, method), ContractReader.locationOf(type, method), report);
+        if (script == null) {
+            // The declarations are still read, so that one start shows all their problems.
+            MethodContract contract = contracts.read(type, method, BindingContext.NONE, problems);
+            ReplyDecoder unused = new ReplyDecoder(contract.result(), contract.name(), conversions, problems);
+            return null;
+        }
+        MethodContract declared = contracts.read(type, method, contextOf(type, method, script, target), problems);
+        LayoutCheck.run(declared, script, report);
+        if (declared.guarantee().replicas() > 0 && target == Target.PROXY) {
+            problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
+                    + " Remove replicas, or connect to Redis directly.");
+        }
+        MethodContract contract = declared.withReply(replyOf(declared.result(), script, problems));
+        String subject = contract.name() + " (" + script.name() + ")";
         Binder binder = new Binder(
                 contract,
                 subject,
-                index -> script != null && makesNumberOf(index, contract, script),
+                value -> makesNumberOf(ArgumentReads.of(value, contract, script)),
                 conversions,
                 problems);
         ReplyDecoder decoder = new ReplyDecoder(contract.result(), subject, conversions, problems);
-        if (script == null || report.size() > problemsBefore) {
+        if (report.size() > problemsBefore) {
             // Checks against a contract that is incomplete would report faults that are not there.
             return null;
         }
@@ -84,6 +100,20 @@ public final class DefinitionReader {
         List<Problem> found = Checks.run(contract, script, target, warningsAsErrors);
         found.forEach(report::add);
         return new Definition(contract, script, subject, binder, decoder, target, found);
+    }
+
+    private BindingContext contextOf(Class<?> type, Method method, LuaScript script, Target target) {
+        BindingContext context = new ScriptBindingContext(script, conversions, target, true);
+        if (!conversions.assumed()) {
+            return context;
+        }
+        // Without the beans, a script that reads more positions shows that a record has no converter.
+        int count =
+                contracts.read(type, method, context, problem -> {}).arguments().size();
+        boolean readsMore = Reads.ofElements(Reads.ofTable(script, Input.ARGV)).stream()
+                .map(Reads::positionOf)
+                .anyMatch(position -> position != null && position > count);
+        return new ScriptBindingContext(script, conversions, target, !readsMore);
     }
 
     private static Reply replyOf(ResultSpec result, LuaScript script, Consumer<String> problems) {
@@ -103,13 +133,10 @@ public final class DefinitionReader {
         return tables && !result.statuses().isEmpty() ? Reply.TUPLE : Reply.BARE;
     }
 
-    private static boolean makesNumberOf(int index, MethodContract contract, LuaScript script) {
-        List<ArgumentSpec> arguments = contract.arguments();
-        ArgumentSpec argument = arguments.get(index);
-        // A loop over ARGV is about the spread, where there is one.
-        boolean looped =
-                argument.spreads() || !arguments.get(arguments.size() - 1).spreads();
-        return script.convertsToNumber(index + 1, argument.name())
-                || (looped && script.convertsComputedArgumentToNumber());
+    private static boolean makesNumberOf(List<Node> reads) {
+        return Uses.of(reads).stream()
+                .anyMatch(use -> Uses.isConverted(use)
+                        || ((use.parent().is(Kind.BINARY) || use.parent().is(Kind.UNARY))
+                                && "+-*/%^".contains(use.parent().text())));
     }
 }

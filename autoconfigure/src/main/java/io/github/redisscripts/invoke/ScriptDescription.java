@@ -2,12 +2,12 @@ package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
-import io.github.redisscripts.contract.ValueType;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.redis.Program;
 import java.time.temporal.ChronoUnit;
@@ -114,15 +114,22 @@ public record ScriptDescription(
             String type,
             boolean spread,
             boolean json,
+            @Nullable String serializer,
             @Nullable String unit) {
 
         static ArgumentEntry of(ArgumentSpec argument) {
-            ChronoUnit unit = argument.unit();
+            ArgumentShape shape = argument.shape();
+            List<ArgumentShape.Value> values = shape.values().toList();
+            // Of a map, its values are described. A record in a spread has no one form.
+            ArgumentShape.Value last = values.get(values.size() - 1);
+            boolean uniform = values.size() == 1 || shape instanceof ArgumentShape.Pairs;
+            ChronoUnit unit = uniform ? last.unit() : null;
             return new ArgumentEntry(
                     argument.name(),
-                    ValueType.nameOf(argument.input().type()),
+                    shape.declared().toString(),
                     argument.spreads(),
-                    argument.json(),
+                    uniform && last.type().json(),
+                    uniform ? last.type().serializer() : null,
                     unit != null ? unit.name() : null);
         }
     }

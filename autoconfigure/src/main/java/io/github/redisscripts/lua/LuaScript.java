@@ -1,7 +1,5 @@
 package io.github.redisscripts.lua;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +48,11 @@ public final class LuaScript {
 
     /** The bytes to send, with these names replaced by their positions, counted from 1. Other names stay. */
     public byte[] rewrite(Map<String, Integer> keys, Map<String, Integer> arguments) {
-        return NameRewriter.rewrite(source.code(), accesses, keys, arguments).getBytes(ISO_8859_1);
+        Edits edits = edit();
+        NameRewriter names = new NameRewriter(this, edits);
+        names.rewrite(Input.KEYS, keys, Set.of());
+        names.rewrite(Input.ARGV, arguments, Set.of());
+        return edits.apply();
     }
 
     /** Starts a rewriting of the script. */

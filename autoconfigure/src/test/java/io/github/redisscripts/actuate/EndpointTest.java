@@ -82,7 +82,7 @@ class EndpointTest {
         assertThat(redis.<Boolean>ask(jedis -> jedis.scriptExists(method.sha())))
                 .isTrue();
         assertThat(method.keys()).containsExactly(new KeyEntry("name", "${tenant}:<name>", false));
-        assertThat(method.arguments()).startsWith(new ArgumentEntry("ttl", "Duration", false, false, "SECONDS"));
+        assertThat(method.arguments()).startsWith(new ArgumentEntry("ttl", "Duration", false, false, null, "SECONDS"));
         assertThat(method.statuses())
                 .containsExactly(
                         new StatusEntry("0, 'OK'", "TAKEN", false),

@@ -104,7 +104,7 @@ class DeclarationsTest {
         void strayUnit(@Arg(unit = ChronoUnit.SECONDS) long ttl);
 
         @Script("ok")
-        void noTextForm(@Arg Order order);
+        void noTextForm(@Arg Thread thread);
 
         @Script("ok")
         void optionalKey(@Key Optional<String> key);
@@ -188,13 +188,15 @@ class DeclarationsTest {
                 entry("Wrong.unresolved", "Could not resolve placeholder 'nowhere'"),
                 entry("Wrong.emptyKey", "gives an empty key"),
                 entry("Wrong.noTemplate", "A @Key on a method needs a template"),
-                entry("Wrong.earlySpread", "Only the last argument may spread, but argument 1 ('ids') does"),
+                entry(
+                        "Wrong.earlySpread",
+                        "Only the last argument may spread by position, but argument 1 ('ids') spreads"),
                 entry("Wrong.earlyKeySpread", "Only the last key may spread"),
                 entry("Wrong.twoSpreads", "uses two collections"),
                 entry("Wrong.sameName", "Two arguments are named 'x'"),
                 entry("Wrong.noUnit", "The Duration in parameter 'ttl' needs a unit"),
                 entry("Wrong.strayUnit", "The unit of parameter 'ttl' would be ignored"),
-                entry("Wrong.noTextForm", "Declare a Converter<Order, String> bean"),
+                entry("Wrong.noTextForm", "Declare a Converter<Thread, String> bean"),
                 entry("Wrong.optionalKey", "Optional<String> of parameter 'key' has no text form"),
                 entry("Wrong.jsonKey", "@Json on parameter 'order' needs @Arg"),
                 entry("Wrong.noDecoder", "A reply cannot become Thread"),

@@ -1,0 +1,14 @@
+package io.github.redisscripts.codec;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the values of one declared key or argument to a call. */
+interface EntryWriter {
+
+    /**
+     * @param inputs the parameters, and then the values of {@code Supplier} beans
+     * @param sizes takes the size of each spread, the outer before the inner; null when the script needs none
+     */
+    void write(@Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes);
+}

@@ -1,0 +1,41 @@
+package io.github.redisscripts.contract;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/** What decides a method's keys and arguments beside its declarations: its script, the beans and the server. */
+public interface BindingContext {
+
+    /** For a contract without its script: it has each key of the interface that it has the parameters for. */
+    BindingContext NONE = new BindingContext() {};
+
+    /**
+     * Whether the script reads {@code KEYS.name}.
+     *
+     * @param fillable whether the method has what the key's template needs
+     */
+    default boolean readsKey(String name, boolean fillable) {
+        return fillable;
+    }
+
+    /** Whether the script reads the argument, or the part of one, at a {@link ArgumentShape.Value#path}. */
+    default boolean readsArgument(List<String> path) {
+        return true;
+    }
+
+    /** Whether the application has a converter from the type to text. */
+    default boolean hasConverter(ValueType type) {
+        return false;
+    }
+
+    /** The type that a {@code Supplier} bean gives, or null if there is no such bean. */
+    default @Nullable ResolvableType suppliedType(String bean) {
+        return ResolvableType.forClass(Object.class);
+    }
+
+    /** Whether a call's keys must be in one slot. */
+    default boolean needsOneSlot() {
+        return true;
+    }
+}

@@ -1,0 +1,134 @@
+package io.github.redisscripts.contract;
+
+import io.github.redisscripts.Key;
+import io.github.redisscripts.contract.KeySpec.Placeholder;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.core.annotation.MergedAnnotations;
+
+/** Reads the keys of one method: its own, and those of its interface that its script reads. */
+final class KeyReader {
+
+    private final BindingContext context;
+    private final List<KeySpec> own = new ArrayList<>();
+    private final List<KeySpec> shared = new ArrayList<>();
+
+    /** The interface's keys that the method has the parameters for, whether the script reads them or not. */
+    private final List<KeySpec> available = new ArrayList<>();
+
+    /** @param annotations those of each parameter */
+    KeyReader(
+            Class<?> type,
+            Method method,
+            List<Input> parameters,
+            List<MergedAnnotations> annotations,
+            BindingContext context,
+            UnaryOperator<String> properties,
+            Consumer<String> problems) {
+        this.context = context;
+        PlaceholderReader placeholders = new PlaceholderReader(parameters, annotations, context);
+        KeyTemplates templates = new KeyTemplates(placeholders, properties, problems);
+        Declarations.nearest(method, Key.class).forEach(key -> own.add(templates.read(key, null)));
+        for (Input parameter : parameters) {
+            annotations.get(parameter.index()).stream(Key.class)
+                    .forEach(key -> own.add(templates.read(key.synthesize(), parameter)));
+        }
+        for (Key key : SharedKeys.of(type, method)) {
+            if (own.stream().anyMatch(other -> key.name().equals(other.name()))) {
+                continue;
+            }
+            // What is wrong with a key is no concern of a method that does not use it.
+            List<String> found = new ArrayList<>();
+            KeySpec spec = new KeyTemplates(placeholders, properties, found::add).read(key, null);
+            if (found.isEmpty()) {
+                available.add(spec);
+            }
+            if (context.readsKey(key.name(), found.isEmpty())) {
+                shared.add(spec);
+                found.forEach(problem ->
+                        problems.accept("The script reads the interface's key '" + key.name() + "'. " + problem));
+            }
+        }
+    }
+
+    /** In the order of declaration. The interface's keys come after the method's, but before a spread at their end. */
+    private List<KeySpec> keys() {
+        int end = own.size();
+        while (end > 0 && own.get(end - 1).spreads()) {
+            end--;
+        }
+        return Stream.of(
+                        own.subList(0, end).stream(),
+                        shared.stream().filter(key -> !key.spreads()),
+                        own.subList(end, own.size()).stream(),
+                        shared.stream().filter(KeySpec::spreads))
+                .flatMap(keys -> keys)
+                .toList();
+    }
+
+    /** Whether a key that is sent uses the parameter. */
+    boolean uses(Input parameter) {
+        return keys().stream().anyMatch(key -> mentions(key, parameter));
+    }
+
+    /** The names of the interface's keys that would use the parameter. */
+    List<String> sharedKeysWith(Input parameter) {
+        return available.stream()
+                .filter(key -> mentions(key, parameter))
+                .map(key -> "KEYS." + key.name())
+                .toList();
+    }
+
+    private static boolean mentions(KeySpec key, Input parameter) {
+        return KeyTemplates.parametersIn(key.template()).contains(parameter.name());
+    }
+
+    Layout<KeySpec> layout() {
+        // A loop over the method's own spread must not run into the interface's keys.
+        return !shared.isEmpty() && own.stream().anyMatch(KeySpec::spreads)
+                ? new Layout<>(keys(), Layout.beforeFirstSpread(own))
+                : Layout.of(keys());
+    }
+
+    /**
+     * The keys that identify a request. Which of the interface's keys are sent changes with an edit of the script, and a
+     * receipt must survive that. So they count only by their values, and the first key is chosen without the script.
+     */
+    List<KeySpec> identifyingKeys() {
+        List<KeySpec> keys = new ArrayList<>(own);
+        keys.sort(Comparator.comparing(KeySpec::spreads));
+        if (own.stream().allMatch(KeySpec::spreads)) {
+            shared.stream().filter(key -> !key.spreads()).findFirst().ifPresent(key -> keys.add(0, firstLike(key)));
+        }
+        Map<String, KeySpec> values = new TreeMap<>();
+        shared.stream()
+                .flatMap(KeySpec::placeholders)
+                .forEach(value -> values.put(
+                        value.path(), new KeySpec(null, value.path(), List.of(value), value.elementOf(), null)));
+        keys.forEach(key -> values.keySet().removeAll(pathsIn(key)));
+        keys.addAll(values.values());
+        return List.copyOf(keys);
+    }
+
+    /** The interface's first key that has the same values as this one, and the same slot where that matters. */
+    private KeySpec firstLike(KeySpec key) {
+        return available.stream()
+                .filter(other -> pathsIn(other).equals(pathsIn(key)))
+                .filter(other -> !context.needsOneSlot() || other.hashedPart().equals(key.hashedPart()))
+                .findFirst()
+                .orElse(key);
+    }
+
+    private static Set<String> pathsIn(KeySpec key) {
+        return key.placeholders().map(Placeholder::path).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,121 @@
+package io.github.redisscripts.contract;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Serialized;
+import io.github.redisscripts.contract.KeySpec.Placeholder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotations;
+
+/** Resolves the {@code <...>} of key templates against one method's parameters and the application's beans. */
+final class PlaceholderReader {
+
+    private final List<Input> parameters;
+    private final List<MergedAnnotations> annotations;
+    private final BindingContext context;
+    private final Map<String, Input> supplied = new HashMap<>();
+
+    /** @param annotations those of each parameter */
+    PlaceholderReader(List<Input> parameters, List<MergedAnnotations> annotations, BindingContext context) {
+        this.parameters = parameters;
+        this.annotations = annotations;
+        this.context = context;
+    }
+
+    /** The parameter as it is, or each of its elements. */
+    static Placeholder whole(Input input) {
+        String path = Objects.requireNonNullElse(input.name(), Integer.toString(input.index() + 1));
+        Placeholder value = new Placeholder(path, input, null, List.of());
+        return ShapeReader.hasElements(input.type()) ? elementOf(value) : value;
+    }
+
+    /** The placeholder, or null after giving the reason why there is none. */
+    @Nullable Placeholder read(String path, Consumer<String> reason) {
+        if (path.startsWith("@")) {
+            return supplied(path, reason);
+        }
+        List<String> steps = List.of(path.split("\\.", -1));
+        Placeholder value = parameters.stream()
+                .filter(candidate -> steps.get(0).equals(candidate.name()))
+                .findFirst()
+                .map(PlaceholderReader::whole)
+                .orElse(null);
+        if (value == null) {
+            reason.accept(knownParameters());
+            return null;
+        }
+        for (String step : steps.subList(1, steps.size())) {
+            Property property = value.type().property(step);
+            // In <cart.lines.sku> the key spreads over the lines, but <cart.lines.size> is one value.
+            if (property == null && !value.ofElement() && ShapeReader.hasElements(value.type())) {
+                value = elementOf(value);
+                property = value.type().property(step);
+            }
+            if (property == null) {
+                reason.accept(value.type() + " has no property '" + step + "'.");
+                return null;
+            }
+            value = new Placeholder(
+                    value.path() + "." + step,
+                    value.input(),
+                    value.elementOf(),
+                    Stream.concat(value.properties().stream(), Stream.of(property))
+                            .toList());
+        }
+        boolean spreads =
+                !value.ofElement() && ShapeReader.hasElements(value.type()) && !context.hasConverter(value.type());
+        return spreads ? elementOf(value) : value;
+    }
+
+    /**
+     * The serializer bean that a placeholder asks its key to be written with. Beside {@code @Arg}, {@code @Serialized}
+     * is meant for the argument, and reaches only a key on the same parameter that takes its whole value.
+     */
+    @Nullable String serializerOf(Placeholder value, @Nullable Input owner) {
+        Input input = value.input();
+        if (input.bean() != null) {
+            return null;
+        }
+        MergedAnnotations declared = annotations.get(input.index());
+        boolean whole = value.path().equals(whole(input).path());
+        boolean applies = declared.isPresent(Arg.class)
+                ? whole && input.equals(owner)
+                : whole || declared.isPresent(Serialized.class);
+        String ofElement = value.start().serializer();
+        return !applies ? null : ofElement != null ? ofElement : input.type().serializer();
+    }
+
+    private @Nullable Placeholder supplied(String path, Consumer<String> reason) {
+        String bean = path.substring(1);
+        ResolvableType type = context.suppliedType(bean);
+        if (type == null) {
+            reason.accept("there is no Supplier bean named '" + bean + "'. Declare one, as in @Bean Supplier<String> "
+                    + bean + "().");
+            return null;
+        }
+        int next = parameters.size() + supplied.size();
+        Input input = supplied.computeIfAbsent(path, name -> new Input(next, name, ValueType.of(type.toClass())));
+        return new Placeholder(path, input, null, List.of());
+    }
+
+    private static Placeholder elementOf(Placeholder collection) {
+        return new Placeholder(collection.path(), collection.input(), collection, List.of());
+    }
+
+    private String knownParameters() {
+        if (parameters.isEmpty()) {
+            return "the method has no parameters.";
+        }
+        if (parameters.get(0).name() == null) {
+            return "the parameters' names are not in the class file. Compile with -parameters.";
+        }
+        return parameters.stream().map(Input::name).collect(Collectors.joining(", ", "the parameters are ", "."));
+    }
+}

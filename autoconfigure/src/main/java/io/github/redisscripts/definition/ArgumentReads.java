@@ -1,0 +1,49 @@
+package io.github.redisscripts.definition;
+
+import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.ArgumentShape.Value;
+import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Reads;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the expressions of a script that are one value of an argument. */
+final class ArgumentReads {
+
+    private ArgumentReads() {}
+
+    /** The places that read the argument, or the part of one, at a {@link Value#path}. */
+    static List<Node> byName(LuaScript script, List<String> path) {
+        List<Node> reads = Reads.ofName(script, Input.ARGV, path.get(0));
+        for (String step : path.subList(1, path.size())) {
+            reads = step.equals(ArgumentShape.ELEMENT) ? Reads.ofElements(reads) : Reads.ofField(reads, step);
+        }
+        return reads;
+    }
+
+    /** The places that may read the value, by name or by position. */
+    static List<Node> of(Value value, MethodContract contract, LuaScript script) {
+        List<ArgumentSpec> arguments = contract.arguments();
+        int fixed = contract.argumentLayout().fixedCount();
+        int index = 0;
+        while (arguments.get(index).shape().values().noneMatch(value::equals)) {
+            index++;
+        }
+        List<Node> reads = new ArrayList<>(byName(script, value.path()));
+        for (Node element : Reads.ofElements(Reads.ofTable(script, Input.ARGV))) {
+            Double position = Reads.positionOf(element);
+            // A loop over ARGV is about the spread, where there is one.
+            boolean reached = position == null
+                    ? index >= fixed || fixed == arguments.size()
+                    : index >= fixed ? position > fixed : position == index + 1;
+            if (reached) {
+                reads.add(element);
+            }
+        }
+        return reads;
+    }
+}

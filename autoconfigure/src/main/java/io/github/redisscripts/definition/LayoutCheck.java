@@ -1,0 +1,65 @@
+package io.github.redisscripts.definition;
+
+import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.Entry;
+import io.github.redisscripts.contract.Layout;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Reads;
+import java.util.List;
+
+/** Refuses a script that reads by position where a spread leaves the positions unclear. */
+final class LayoutCheck {
+
+    private LayoutCheck() {}
+
+    static void run(MethodContract contract, LuaScript script, Report report) {
+        check(Input.KEYS, contract.keyLayout(), contract.name(), script, report);
+        check(Input.ARGV, contract.argumentLayout(), contract.name(), script, report);
+    }
+
+    private static void check(Input input, Layout<?> layout, String method, LuaScript script, Report report) {
+        String noun = input == Input.KEYS ? "key" : "argument";
+        List<? extends Entry> declared = layout.declared();
+        boolean allByName = true;
+        for (int i = 0; i < declared.size(); i++) {
+            Entry entry = declared.get(i);
+            String root = entry.rootName();
+            if (!entry.spreads()) {
+                continue;
+            }
+            boolean last = i == declared.size() - 1;
+            if ((last && !Layout.variesInside(entry))
+                    || (root != null && !Reads.ofName(script, input, root).isEmpty())) {
+                continue;
+            }
+            allByName = false;
+            String spread = noun + " " + (i + 1) + (root != null ? " ('" + entry.name() + "')" : "");
+            report.declarationOf(method)
+                    .accept((last
+                                    ? "The parts of " + spread + " vary in length, so they have no fixed position. "
+                                    : "Only the last " + noun + " may spread by position, but " + spread
+                                            + " spreads: those after it would have no fixed position. ")
+                            + remedy(input, entry));
+        }
+        if (allByName && layout.clearPositions() < Layout.ALL) {
+            for (Node use : Reads.byPosition(script, input, layout.clearPositions() + 1)) {
+                report.error(
+                        "declaration",
+                        method,
+                        script.locate(use.parent()),
+                        "A spread is sent after all other " + noun + "s, so these positions are not the declared ones. "
+                                + remedy(input, layout.spreads().get(0)));
+            }
+        }
+    }
+
+    private static String remedy(Input input, Entry spread) {
+        return spread.name() != null
+                ? "Read it by name: " + input + "." + spread.name() + " is a Lua table."
+                : "Name it with " + (spread instanceof ArgumentSpec ? "@Arg(\"...\")" : "@Key(name = ...)")
+                        + ", and read it by that name as a Lua table.";
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.redisscripts.definition;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.ArgumentShape.Component;
+import io.github.redisscripts.contract.ArgumentShape.Components;
+import io.github.redisscripts.contract.ArgumentShape.Elements;
+import io.github.redisscripts.contract.ArgumentShape.Value;
+import io.github.redisscripts.contract.ArgumentSpec;
+import io.github.redisscripts.contract.Entry;
+import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.contract.Layout;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Edits;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.NameRewriter;
+import io.github.redisscripts.lua.Reads;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Writes the Lua that turns the flat {@code KEYS} and {@code ARGV} back into the tables that a script reads by name. It
+ * is made from declarations alone, and runs before the script's first line.
+ */
+final class NamedTables {
+
+    /** {@code value()} takes the next entry of a spread, and {@code list(n, f)} makes an array of n results of f. */
+    private static final String READERS = "local at = %d local function value() at = at + 1 return %s[at] end "
+            + "local function list(n, f) local t = {} for i = 1, n do t[i] = f() end return t end ";
+
+    private static final String SIZES = "local size = string.gmatch(table.remove(ARGV), '%d+') ";
+
+    private final Input input;
+    private final Layout<?> layout;
+
+    /** The position of the last fixed entry that was passed. */
+    private int position;
+
+    private NamedTables(Input input, Layout<?> layout) {
+        this.input = input;
+        this.layout = layout;
+    }
+
+    /** Makes the contract's names work in the script. A script that uses none gets no edit. */
+    static void rewrite(MethodContract contract, LuaScript script, Edits edits) {
+        NamedTables keys = new NamedTables(Input.KEYS, contract.keyLayout());
+        NamedTables arguments = new NamedTables(Input.ARGV, contract.argumentLayout());
+        NameRewriter names = new NameRewriter(script, edits);
+        Map<String, String> locals = new LinkedHashMap<>();
+        keys.rewrite(keys.keyFields(contract.keyLayout().spreads()), script, names, locals);
+        arguments.rewrite(arguments.argumentFields(contract.argumentLayout().declared()), script, names, locals);
+        if (!locals.isEmpty()) {
+            boolean sized = keys.layout.needsSizes() || arguments.layout.needsSizes();
+            edits.prepend("local " + String.join(", ", locals.keySet()) + " do " + (sized ? SIZES : "")
+                    + String.join("", locals.values()) + "end;");
+        }
+    }
+
+    /** Adds the statements that fill this input's local, if the script reads one of its fields. */
+    private void rewrite(Map<String, String> fields, LuaScript script, NameRewriter names, Map<String, String> locals) {
+        names.rewrite(input, layout.positions(), fields.keySet());
+        if (fields.keySet().stream()
+                .allMatch(name -> Reads.ofName(script, input, name).isEmpty())) {
+            return;
+        }
+        String readers =
+                layout.spreads().isEmpty() ? "" : String.format(Locale.ROOT, READERS, layout.fixedCount(), input);
+        String given = layout.optionalAfterSpread() == 0 ? "" : "local given = at - size() ";
+        locals.put(names.localOf(input), readers + given + names.localOf(input) + " = " + table(fields) + " ");
+    }
+
+    private Map<String, String> keyFields(List<KeySpec> spreads) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        spreads.forEach(key -> fields.put(nameOf(key), strings()));
+        return fields;
+    }
+
+    private Map<String, String> argumentFields(List<ArgumentSpec> declared) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        Set<Integer> parameters = new HashSet<>();
+        for (ArgumentSpec argument : declared) {
+            // A record has an entry for each component.
+            if (parameters.add(argument.input().index())) {
+                String lua = outsideSpread(argument.root());
+                if (!(argument.root() instanceof Value) || mayBeLeftOut()) {
+                    fields.put(nameOf(argument), lua);
+                }
+            }
+        }
+        return fields;
+    }
+
+    // Only the last spread may lack a name. It is listed too, since its size comes before those of ARGV.
+    private static String nameOf(Entry entry) {
+        return Objects.requireNonNullElse(entry.rootName(), "");
+    }
+
+    private boolean mayBeLeftOut() {
+        return position > layout.fixedCount() - layout.optionalAfterSpread();
+    }
+
+    private String outsideSpread(ArgumentShape shape) {
+        if (shape instanceof Value) {
+            String entry = input + "[" + ++position + "]";
+            return mayBeLeftOut() ? position + " <= given and " + entry + " or nil" : entry;
+        }
+        return shape instanceof Components record && !record.optional()
+                ? table(record.components(), this::outsideSpread)
+                : inSpread(shape);
+    }
+
+    private String inSpread(ArgumentShape shape) {
+        if (shape instanceof Value) {
+            return "value()";
+        }
+        if (shape instanceof Components record) {
+            String table = table(record.components(), this::inSpread);
+            return record.optional() ? list(record.widthWhenPresent(), table) + "[1]" : table;
+        }
+        return shape instanceof Elements elements && !(elements.element() instanceof Value)
+                ? list(elements.element().width(), inSpread(elements.element()))
+                : strings();
+    }
+
+    private String strings() {
+        return "list(" + count(1) + ", value)";
+    }
+
+    private String list(int width, String element) {
+        return "list(" + count(width) + ", function() return " + element + " end)";
+    }
+
+    /** The number of elements that the spread has, where each fills so many entries. */
+    private String count(int width) {
+        return layout.needsSizes() ? "size()" : "(#" + input + " - at) / " + width;
+    }
+
+    private static String table(List<Component> components, Function<ArgumentShape, String> value) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        components.forEach(component -> fields.put(component.name(), value.apply(component.shape())));
+        return table(fields);
+    }
+
+    // Lua evaluates the fields in order, which is the order in which the spreads are sent.
+    private static String table(Map<String, String> fields) {
+        return fields.entrySet().stream()
+                .map(field -> "[" + quoted(field.getKey()) + "] = " + field.getValue())
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    private static String quoted(String name) {
+        StringBuilder quoted = new StringBuilder("'");
+        for (byte next : name.getBytes(UTF_8)) {
+            boolean plain = next > 0 && (Character.isLetterOrDigit(next) || next == '_');
+            quoted.append(plain ? Character.toString(next) : String.format(Locale.ROOT, "\\%03d", next & 0xFF));
+        }
+        return quoted.append("'").toString();
+    }
+}

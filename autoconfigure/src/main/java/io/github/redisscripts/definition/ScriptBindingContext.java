@@ -1,0 +1,48 @@
+package io.github.redisscripts.definition;
+
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.contract.BindingContext;
+import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Reads;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Answers a contract's questions from its script and the application's beans.
+ *
+ * @param assumeRecordConverters whether a record counts as having a converter where the beans cannot be seen
+ */
+record ScriptBindingContext(LuaScript script, Conversions conversions, Target target, boolean assumeRecordConverters)
+        implements BindingContext {
+
+    @Override
+    public boolean readsKey(String name, boolean fillable) {
+        return !Reads.ofName(script, Input.KEYS, name).isEmpty();
+    }
+
+    @Override
+    public boolean readsArgument(List<String> path) {
+        return !ArgumentReads.byName(script, path).isEmpty();
+    }
+
+    @Override
+    public boolean hasConverter(ValueType type) {
+        return conversions.assumed()
+                ? assumeRecordConverters && type.record() != null
+                : conversions.writer(type.type()) != null;
+    }
+
+    @Override
+    public @Nullable ResolvableType suppliedType(String bean) {
+        return conversions.suppliedType(bean);
+    }
+
+    @Override
+    public boolean needsOneSlot() {
+        return target != Target.STANDALONE;
+    }
+}

@@ -1,0 +1,188 @@
+package io.github.redisscripts.definition;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Json;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.codec.Binder.Bound;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.codec.JsonFormat;
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.DefaultResourceLoader;
+
+/**
+ * The bytes of format version 1. Keys are stored data, and a receipt holds a hash of these bytes, so the expectations
+ * here must never change.
+ */
+class BoundBytesTest {
+
+    private static final UUID ID = new UUID(1, 2);
+
+    record Line(String sku, int quantity) {}
+
+    @RedisScript(unchecked = {"unused", "unknown-name", "cross-slot"})
+    @Key(name = "config", value = "config")
+    @Key(name = "balance", value = "wallet:{<user>}")
+    @Key(name = "history", value = "wallet:{<user>}:history")
+    @Key(name = "untagged", value = "user:<user>")
+    @Key(name = "day", value = "wallet:{<user>}:<day>")
+    interface Calls {
+        @Script(source = "return 0")
+        void values(
+                @Key("k:{<text>}") @Arg String text,
+                @Arg long number,
+                @Arg double fraction,
+                @Arg BigDecimal money,
+                @Arg boolean flag,
+                @Arg DayOfWeek day,
+                @Arg(unit = ChronoUnit.MILLIS) Duration ttl,
+                @Arg @Json Line json,
+                @Arg Line line,
+                @Arg Optional<String> absent);
+
+        @Script(source = "return #KEYS.keys + #KEYS.more + #ARGV.rows")
+        void spreads(
+                @Key List<String> keys,
+                @Key String fixed,
+                @Key List<String> more,
+                @Arg List<List<Integer>> rows,
+                @Arg Optional<String> last);
+
+        @Script(source = "return 0")
+        void idOnly(@RequestId UUID id, @Key String key);
+
+        @Script(source = "return 0")
+        void idAlsoSent(@RequestId @Arg String id, @Key String key);
+
+        @Script(source = "return KEYS.balance")
+        void beforeEdit(@RequestId long id, String user, @Arg int cents);
+
+        @Script(source = "return KEYS.history .. KEYS.untagged")
+        void afterEdit(@RequestId long id, String user, @Arg int cents);
+
+        @Script(source = "return KEYS.untagged")
+        void inAnotherSlot(@RequestId long id, String user, @Arg int cents);
+
+        @Script(source = "return KEYS.day")
+        void besideOwnKey(@RequestId long id, @Key String own, String user, int day);
+    }
+
+    @Test
+    void valuesOfEachKind() {
+        Line line = new Line("tea", 2);
+        Bound bound = bind(
+                "values",
+                "茶",
+                -7L,
+                0.1,
+                new BigDecimal("19.90"),
+                true,
+                DayOfWeek.MONDAY,
+                Duration.ofSeconds(2),
+                line,
+                line,
+                Optional.empty());
+
+        assertThat(text(bound))
+                .isEqualTo("k:{茶} | 茶 -7 0.1 19.90 1 MONDAY 2000 {\"sku\":\"tea\",\"quantity\":2} tea 2");
+    }
+
+    @Test
+    void severalSpreadsEndInTheirSizes() {
+        Bound bound = bind(
+                "spreads", List.of("a", "b"), "f", List.of("c"), List.of(List.of(1, 2), List.of()), Optional.empty());
+
+        assertThat(text(bound)).isEqualTo("f a b c |  1 2 2,1,1,2,2,0");
+    }
+
+    @Test
+    void requestIdIsNoArgumentUnlessDeclaredAsOne() {
+        Bound alone = bind("idOnly", ID, "key");
+
+        assertThat(alone.requestId()).asString(UTF_8).isEqualTo("00000000-0000-0001-0000-000000000002");
+        assertThat(text(alone)).isEqualTo(text(alone.identity())).isEqualTo("key | ");
+        assertThat(text(bind("idAlsoSent", "r1", "key"))).isEqualTo("key | r1");
+    }
+
+    @Test
+    void requestIdHasOneTo256Bytes() {
+        assertThat(bind("idAlsoSent", "é".repeat(128), "key").requestId()).hasSize(256);
+        assertThatThrownBy(() -> bind("idAlsoSent", "é".repeat(128) + "x", "key"))
+                .hasMessageContaining("the @RequestId in parameter 'id' is over 256 bytes");
+        assertThatThrownBy(() -> bind("idAlsoSent", "", "key")).hasMessageContaining("'id' is empty");
+        assertThatThrownBy(() -> bind("idOnly", null, "key")).hasMessageContaining("'id' is null");
+    }
+
+    @Test
+    void identityDoesNotDependOnWhichSharedKeysTheScriptReads() {
+        Bound after = bind("afterEdit", 1L, "ann", 5);
+
+        assertThat(text(after)).isEqualTo("wallet:{ann}:history user:ann | 5");
+        assertThat(text(after.identity()))
+                .isEqualTo(text(bind("beforeEdit", 1L, "ann", 5).identity()))
+                .isEqualTo("wallet:{ann} | 5");
+        assertThat(text(bind("inAnotherSlot", 1L, "ann", 5).identity())).isEqualTo("user:ann | 5");
+        assertThat(text(bind("besideOwnKey", 1L, "own", "ann", 3).identity())).isEqualTo("own 3 ann | ");
+    }
+
+    private static final List<Definition> DEFINITIONS = read();
+
+    private static List<Definition> read() {
+        Report report = new Report();
+        List<Definition> definitions = new DefinitionReader(
+                        new DefaultResourceLoader(), "", new StandardEnvironment(), new NoConverters(), false)
+                .read(Calls.class, annotation -> Target.CLUSTER, report);
+        report.conclude();
+        return definitions;
+    }
+
+    private static Bound bind(String method, Object... parameters) {
+        return DEFINITIONS.stream()
+                .filter(definition -> definition.contract().name().equals("Calls." + method))
+                .findFirst()
+                .orElseThrow()
+                .binder()
+                .bind(parameters);
+    }
+
+    private static String text(Bound bound) {
+        List<String> values =
+                bound.values().stream().map(value -> new String(value, UTF_8)).toList();
+        return String.join(" ", values.subList(0, bound.keyCount())) + " | "
+                + String.join(" ", values.subList(bound.keyCount(), values.size()));
+    }
+
+    private static final class NoConverters implements Conversions {
+        @Override
+        public Function<Object, String> writer(ResolvableType type) {
+            return null;
+        }
+
+        @Override
+        public Function<String, Object> reader(ResolvableType type) {
+            return null;
+        }
+
+        @Override
+        public JsonFormat json() {
+            return new JsonFormat();
+        }
+    }
+}
