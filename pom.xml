@@ -182,6 +182,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- An application on Spring Boot 3, which must be told that it is too old. -->
+    <profile>
+      <id>boot3</id>
+      <modules>
+        <module>.ci/boot3</module>
+      </modules>
+    </profile>
     <!-- The sample's profile of this name runs the benchmark. -->
     <profile>
       <id>benchmark</id>
