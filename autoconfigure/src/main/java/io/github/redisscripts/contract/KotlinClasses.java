@@ -3,14 +3,13 @@ package io.github.redisscripts.contract;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.Status;
-import io.github.redisscripts.contract.TypeUse.Boxing;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import kotlin.jvm.JvmClassMappingKt;
 import kotlin.reflect.KClass;
 import kotlin.reflect.KFunction;
@@ -18,7 +17,6 @@ import kotlin.reflect.KParameter;
 import kotlin.reflect.KProperty;
 import kotlin.reflect.KVisibility;
 import kotlin.reflect.full.KClasses;
-import kotlin.reflect.jvm.KCallablesJvm;
 import kotlin.reflect.jvm.ReflectJvmMapping;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
@@ -38,11 +36,11 @@ final class KotlinClasses {
         if (!kotlin.isData() && !(kotlin.isValue() && type.raw().isAnnotationPresent(Status.class))) {
             return null;
         }
+        List<Property> components = constructor.getParameters().stream()
+                .map(parameter -> requireNonNull(propertyOf(type, requireNonNull(parameter.getName()))))
+                .toList();
         return new RecordType(
-                constructor.getParameters().stream()
-                        .map(parameter -> requireNonNull(propertyOf(type, requireNonNull(parameter.getName()))))
-                        .toList(),
-                creatorOf(type, constructor));
+                components, kotlin.isValue() ? creatorOfValue(type, components.get(0)) : creatorOf(type, constructor));
     }
 
     // KClass.getObjectInstance cannot read a private object, and would initialize the class.
@@ -70,30 +68,31 @@ final class KotlinClasses {
     }
 
     private static Creator creatorOf(TypeUse owner, KFunction<?> constructor) {
-        KCallablesJvm.setAccessible(constructor, true);
-        List<KParameter> parameters = constructor.getParameters();
-        return new Creator(
-                owner.raw(),
-                parameters.stream()
-                        .map(parameter -> parameterOf(owner, parameter))
-                        .toList(),
-                values -> {
-                    Map<KParameter, @Nullable Object> given = new HashMap<>();
-                    for (int i = 0; i < values.length; i++) {
-                        if (values[i] != Creator.DEFAULT) {
-                            given.put(parameters.get(i), values[i]);
-                        }
-                    }
-                    return constructor.callBy(given);
-                });
+        Constructor<?> onJvm = requireNonNull(ReflectJvmMapping.getJavaConstructor(constructor));
+        List<Creator.Parameter> parameters = constructor.getParameters().stream()
+                .map(parameter -> parameterOf(owner, parameter, onJvm.getParameterTypes()[parameter.getIndex()]))
+                .toList();
+        return new Creator(owner.raw(), parameters, new KotlinConstructor(onJvm, parameters));
     }
 
-    private static Creator.Parameter parameterOf(TypeUse owner, KParameter parameter) {
+    private static Creator.Parameter parameterOf(TypeUse owner, KParameter parameter, Class<?> onJvm) {
         String name = requireNonNull(parameter.getName());
-        TypeUse type = KotlinTypes.of(parameter.getType(), owner.variables())
-                .with(Marks.of(parameter.getAnnotations()).and(marksOf(owner, name)), false)
-                .with(Boxing.REFLECTED);
+        TypeUse type = KotlinTypes.of(parameter.getType(), onJvm, owner.variables())
+                .with(Marks.of(parameter.getAnnotations()).and(marksOf(owner, name)), false);
         return new Creator.Parameter(name, ValueType.of(type), parameter.isOptional());
+    }
+
+    /** A value class has no constructor on the JVM. */
+    private static Creator creatorOfValue(TypeUse owner, Property wrapped) {
+        Adapter adapter = requireNonNull(KotlinEquivalent.of(owner)).adapter();
+        return new Creator(
+                owner.raw(), List.of(new Creator.Parameter(wrapped.name(), wrapped.type(), false)), values -> {
+                    try {
+                        return requireNonNull(adapter.fromJava().apply(values[0]));
+                    } catch (RuntimeException ex) {
+                        throw new InvocationTargetException(ex);
+                    }
+                });
     }
 
     static @Nullable Property propertyOf(TypeUse owner, String name) {

@@ -2,7 +2,6 @@ package io.github.redisscripts.contract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.contract.TypeUse.Boxing;
 import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -34,9 +33,7 @@ record KotlinEquivalent(TypeUse type, Adapter adapter) {
             return null;
         }
         KotlinEquivalent wrapped = known != null ? known : wrappedBy(use);
-        Adapter adapter = use.boxing() == Boxing.UNBOXED
-                ? wrapped.adapter
-                : unboxing(use.raw()).then(wrapped.adapter);
+        Adapter adapter = use.unboxed() ? wrapped.adapter : unboxing(use.raw()).then(wrapped.adapter);
         return new KotlinEquivalent(wrapped.type, adapter.calling(use.raw()));
     }
 

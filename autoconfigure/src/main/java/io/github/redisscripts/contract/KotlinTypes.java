@@ -1,6 +1,5 @@
 package io.github.redisscripts.contract;
 
-import io.github.redisscripts.contract.TypeUse.Boxing;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,7 +21,7 @@ final class KotlinTypes {
         TypeUse use = of(type, variables);
         boolean unboxed =
                 type.getClassifier() instanceof KClass<?> declared && declared.isValue() && onJvm != use.raw();
-        return unboxed ? use.with(Boxing.UNBOXED) : use;
+        return use.withUnboxed(unboxed);
     }
 
     static TypeUse of(KType type, Map<String, TypeUse> variables) {

@@ -23,18 +23,9 @@ import org.springframework.core.ResolvableType;
  * {@link ResolvableType}, it keeps the annotations and the nullability of every level.
  *
  * @param arguments the type arguments, or the element type of an array; empty where the source does not show them
+ * @param unboxed whether this is a Kotlin value class that the JVM holds here as the value that it wraps
  */
-record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse> arguments, Boxing boxing) {
-
-    /** How the JVM holds a Kotlin value class in this place. */
-    enum Boxing {
-        /** As an instance of the class, as it does any other type. */
-        INSTANCE,
-        /** As the value that the class wraps. */
-        UNBOXED,
-        /** As an instance, which Kotlin's reflection unboxes. */
-        REFLECTED
-    }
+record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse> arguments, boolean unboxed) {
 
     static TypeUse of(Class<?> type) {
         return of(ResolvableType.forClass(type));
@@ -45,7 +36,7 @@ record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse>
     }
 
     static TypeUse of(ResolvableType type, List<TypeUse> arguments) {
-        return new TypeUse(type, Marks.NONE, false, arguments, Boxing.INSTANCE);
+        return new TypeUse(type, Marks.NONE, false, arguments, false);
     }
 
     static TypeUse generic(Class<?> raw, List<TypeUse> arguments) {
@@ -100,10 +91,10 @@ record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse>
 
     /** Adds marks, and nullability if it is asked for. */
     TypeUse with(Marks more, boolean orNull) {
-        return new TypeUse(type, more.and(marks), nullable || orNull, arguments, boxing);
+        return new TypeUse(type, more.and(marks), nullable || orNull, arguments, unboxed);
     }
 
-    TypeUse with(Boxing held) {
+    TypeUse withUnboxed(boolean held) {
         return new TypeUse(type, marks, nullable, arguments, held);
     }
 

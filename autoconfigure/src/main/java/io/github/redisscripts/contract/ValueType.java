@@ -1,6 +1,5 @@
 package io.github.redisscripts.contract;
 
-import io.github.redisscripts.contract.TypeUse.Boxing;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -55,9 +54,7 @@ public final class ValueType {
         }
         if (use.marks().isDocument()) {
             // A mapper or a serializer is given an instance of the class itself.
-            Adapter boxing = use.boxing() == Boxing.UNBOXED
-                    ? KotlinEquivalent.boxing(use.raw()).orNull()
-                    : null;
+            Adapter boxing = use.unboxed() ? KotlinEquivalent.boxing(use.raw()).orNull() : null;
             return new ValueType(declared, use, boxing);
         }
         ValueType wrapped = of(kotlin.type().with(use.marks(), use.nullable()));
@@ -123,7 +120,7 @@ public final class ValueType {
 
     /** This as the Kotlin type itself, if it has an adapter and values are instances of that type. */
     public @Nullable ValueType unadapted() {
-        return adapter != null && declared.boxing() == Boxing.INSTANCE ? new ValueType(declared, declared, null) : null;
+        return adapter != null && !declared.unboxed() ? new ValueType(declared, declared, null) : null;
     }
 
     /** Whether a reply may leave this out. */
@@ -173,7 +170,7 @@ public final class ValueType {
         if (own == null) {
             return Property.find(equivalent, name);
         }
-        Adapter ofInstance = of(declared.with(Boxing.INSTANCE)).adapter;
+        Adapter ofInstance = of(declared.withUnboxed(false)).adapter;
         return ofInstance != null ? own.readAfter(ofInstance.fromJava()) : own;
     }
 
