@@ -8,6 +8,7 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.autoconfigure.App;
@@ -15,7 +16,9 @@ import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.autoconfigure.RedisScriptsEndpointAutoConfiguration;
 import io.github.redisscripts.invoke.ScriptDescription;
 import io.github.redisscripts.invoke.ScriptDescription.ArgumentEntry;
+import io.github.redisscripts.invoke.ScriptDescription.GuaranteeEntry;
 import io.github.redisscripts.invoke.ScriptDescription.KeyEntry;
+import io.github.redisscripts.invoke.ScriptDescription.RequestIdEntry;
 import io.github.redisscripts.invoke.ScriptDescription.StatusEntry;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisServer;
@@ -24,6 +27,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
@@ -89,9 +93,41 @@ class EndpointTest {
                         new StatusEntry("900..999", "IllegalStateException", true));
         assertThat(method.returns()).isEqualTo("Optional<Grant>");
         assertThat(method.idempotent()).isTrue();
+        assertThat(method.guarantee()).isEqualTo(new GuaranteeEntry("idempotent", null, 0));
         assertThat(method.timeout()).isEqualTo("250ms");
         assertThat(method.warnings()).singleElement().asString().contains("[unused]", "spare");
         assertThat(scripts.toString()).doesNotContain("secret", "acme");
+    }
+
+    record Line(String sku, int quantity) {}
+
+    @RedisScript(unchecked = {"unused", "unknown-name"})
+    @Key(name = "stocks", value = "{<shop>}:<lines.sku>")
+    @Key(name = "orders", value = "{<shop>}:orders")
+    @Key(name = "unread", value = "{<shop>}:unread")
+    interface Orders {
+        @Script(source = "return KEYS.orders .. #KEYS.stocks", replicas = 1)
+        String place(@RequestId(keep = "36h") UUID id, String shop, @Arg Line gift, @Arg List<Line> lines);
+    }
+
+    @Test
+    void describesTheGuaranteeAndWhatIsSent() {
+        app.on(redis).start(Orders.class);
+
+        ScriptDescription method = endpoint().scripts().methods().get(0);
+
+        assertThat(method.guarantee())
+                .isEqualTo(new GuaranteeEntry("exactly-once", new RequestIdEntry("id", "1d12h", "Orders.place"), 1));
+        assertThat(method.file()).isEqualTo("@Script(source)");
+        assertThat(method.keys())
+                .containsExactly(
+                        new KeyEntry("orders", "{<shop>}:orders", false),
+                        new KeyEntry("stocks", "{<shop>}:<lines.sku>", true));
+        assertThat(method.arguments())
+                .containsExactly(
+                        new ArgumentEntry("gift.sku", "String", false, false, null, null),
+                        new ArgumentEntry("gift.quantity", "int", false, false, null, null),
+                        new ArgumentEntry("lines", "List<Line>", true, false, null, null));
     }
 
     @Test

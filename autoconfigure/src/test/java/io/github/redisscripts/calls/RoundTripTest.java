@@ -3,24 +3,32 @@ package io.github.redisscripts.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.Arg;
+import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Serialized;
+import io.github.redisscripts.Unit;
 import io.github.redisscripts.autoconfigure.Lua;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** Seeded values of each type come back from Redis as they went. */
 class RoundTripTest extends ContractTest {
@@ -70,6 +78,57 @@ class RoundTripTest extends ContractTest {
         String key(@Key("a:{<key>}") String key);
     }
 
+    record Line(
+            String sku,
+            long quantity,
+            @Unit(ChronoUnit.MILLIS) Duration hold) {}
+
+    record Order(UUID id, List<Line> lines, Map<String, Long> totals) {}
+
+    record Batch(List<String> first, List<String> second, List<Order> orders, String middle, List<String> tags) {}
+
+    @Fields
+    record Profile(
+            String name,
+            Optional<Long> visits,
+            @Nullable BigDecimal credit,
+            @Unit(ChronoUnit.MILLIS) Instant seen,
+            @Json Item item,
+            @Serialized("jdk") List<String> legacy) {}
+
+    @RedisScript(unchecked = "unknown-name")
+    interface Tables {
+        @Lua("""
+                local orders = {}
+                for i, order in ipairs(ARGV.orders) do
+                  local lines = {}
+                  for j, line in ipairs(order.lines) do lines[j] = {line.sku, line.quantity, line.hold} end
+                  orders[i] = {order.id, lines, order.totals}
+                end
+                return {KEYS.first, KEYS.second, orders, ARGV.middle, ARGV.tags}""")
+        Batch spreads(
+                @Key List<String> first,
+                @Key List<String> second,
+                @Arg List<Order> orders,
+                @Arg String middle,
+                @Arg List<String> tags);
+
+        @Lua("return {ARGV.line.sku, ARGV.line.quantity, ARGV.line.hold}")
+        Line components(@Arg Line line);
+
+        @Lua("""
+                redis.call('DEL', KEYS.key)
+                redis.call('HSET', KEYS.key, unpack(ARGV.profile))
+                return redis.call('HGETALL', KEYS.key)""")
+        Profile fields(@Key String key, @Arg Profile profile);
+
+        @Lua("return ARGV.items")
+        List<@Json Item> jsonElements(@Arg List<@Json Item> items);
+
+        @Lua("return ARGV.items")
+        Map<String, @Json Item> jsonValues(@Arg Map<String, @Json Item> items);
+    }
+
     private final Random random = new Random(20_261_231);
 
     @Test
@@ -114,6 +173,55 @@ class RoundTripTest extends ContractTest {
             String key = "k" + text();
             assertThat(scripts.key(key)).isEqualTo("a:{" + key + "}");
         }
+    }
+
+    @Test
+    void recordsAndSpreads() {
+        Tables tables =
+                app.bean("jdk", RedisSerializer.class, RedisSerializer::java).start(Tables.class);
+
+        for (int i = 0; i < SAMPLES / 2; i++) {
+            Batch batch = new Batch(
+                    some(() -> "k" + text()),
+                    some(() -> "k" + text()),
+                    some(() -> new Order(new UUID(random.nextLong(), 0), some(this::line), pairs(random::nextLong))),
+                    text(),
+                    some(this::text));
+            assertThat(tables.spreads(batch.first(), batch.second(), batch.orders(), batch.middle(), batch.tags()))
+                    .isEqualTo(batch);
+            Line line = line();
+            assertThat(tables.components(line)).isEqualTo(line);
+            Profile profile = new Profile(
+                    text(),
+                    Optional.of(random.nextLong()).filter(visits -> random.nextBoolean()),
+                    random.nextBoolean() ? null : BigDecimal.valueOf(random.nextLong(), 2),
+                    Instant.ofEpochMilli(random.nextLong() >> 16),
+                    item(),
+                    some(this::text));
+            assertThat(tables.fields("key", profile)).isEqualTo(profile);
+            List<Item> items = some(this::item);
+            assertThat(tables.jsonElements(items)).isEqualTo(items);
+            Map<String, Item> named = pairs(this::item);
+            assertThat(tables.jsonValues(named)).isEqualTo(named);
+        }
+    }
+
+    private Line line() {
+        return new Line(text(), random.nextLong(), Duration.ofMillis(random.nextLong() >> 8));
+    }
+
+    private Item item() {
+        return new Item(text(), random.nextLong(), some(this::text));
+    }
+
+    private <T> List<T> some(Supplier<T> values) {
+        return Stream.generate(values).limit(random.nextInt(4)).toList();
+    }
+
+    private <T> Map<String, T> pairs(Supplier<T> values) {
+        Map<String, T> pairs = new LinkedHashMap<>();
+        some(this::text).forEach(key -> pairs.put(key, values.get()));
+        return pairs;
     }
 
     private <T> void survive(Class<? extends Store<T>> type, Supplier<T> values) {

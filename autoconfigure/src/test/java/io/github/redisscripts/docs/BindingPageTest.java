@@ -3,15 +3,22 @@ package io.github.redisscripts.docs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.Arg;
+import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
 import redis.clients.jedis.Jedis;
 
 class BindingPageTest {
@@ -31,9 +38,53 @@ class BindingPageTest {
 
     record Order(long id, String customer) {}
 
-    @RedisScript
+    @RedisScript(unchecked = "unknown-name")
     interface Scores {
         List<Long> addToAll(@Key("score:{<game>}:<players>") List<String> players, String game, @Arg int points);
+    }
+
+    @RedisScript
+    @Key(name = "waiting", value = "queue:{<queue>}:waiting")
+    @Key(name = "active", value = "queue:{<queue>}:active")
+    interface Queues {
+        @Script(source = "return redis.call('LPUSH', KEYS.waiting, ARGV.job)")
+        long add(String queue, @Arg String job);
+
+        @Script(source = "return redis.call('RPOPLPUSH', KEYS.waiting, KEYS.active)")
+        Optional<String> take(String queue);
+    }
+
+    record Bid(String bidder, int cents) {}
+
+    @Fields
+    record Profile(String name, Optional<String> city) {}
+
+    @RedisScript(unchecked = "unknown-name")
+    interface Records {
+        @Script(source = "return redis.call('ZADD', KEYS.bids, ARGV.bid.cents, ARGV.bid.bidder)")
+        long place(@Key String bids, @Arg Bid bid);
+
+        @Script(source = "return redis.call('HSET', KEYS.id, unpack(ARGV.profile))")
+        long save(@Key("user:<id>") long id, @Arg Profile profile);
+    }
+
+    @RedisScript
+    interface Visits {
+        @Script(source = "return redis.call('INCR', KEYS.page)")
+        long visit(@Key("<@tenant>:visits:<page>") String page);
+    }
+
+    static class TenantContext {
+        static String current() {
+            return "acme";
+        }
+    }
+
+    static class Tenants {
+        @Bean
+        Supplier<String> tenant() {
+            return TenantContext::current;
+        }
     }
 
     @BeforeEach
@@ -54,10 +105,37 @@ class BindingPageTest {
     }
 
     @Test
+    void methodsShareTheKeysOfTheirInterface() {
+        Queues queues = app.start(Queues.class);
+        queues.add("mail", "j1");
+
+        assertThat(queues.take("mail")).contains("j1");
+        assertThat(redis.<Set<String>>ask(jedis -> jedis.keys("*"))).containsExactly("queue:{mail}:active");
+    }
+
+    @Test
+    void aRecordIsATableOrTheFieldsOfAHash() {
+        Records records = app.start(Records.class);
+        records.place("bids", new Bid("ann", 250));
+        records.save(7, new Profile("ann", Optional.empty()));
+
+        assertThat(redis.<Double>ask(jedis -> jedis.zscore("bids", "ann"))).isEqualTo(250);
+        assertThat(redis.<Map<String, String>>ask(jedis -> jedis.hgetAll("user:7")))
+                .isEqualTo(Map.of("name", "ann"));
+    }
+
+    @Test
+    void aBeanSuppliesPartOfAKey() {
+        app.with(Tenants.class).start(Visits.class).visit("home");
+
+        assertThat(redis.<String>ask(jedis -> jedis.get("acme:visits:home"))).isEqualTo("1");
+    }
+
+    @Test
     void aListSpreadsIntoKeys() {
         Scores scores = app.file("add-to-all.lua", """
                 local scores = {}
-                for i, key in ipairs(KEYS) do scores[i] = redis.call('INCRBY', key, ARGV.points) end
+                for i, key in ipairs(KEYS.players) do scores[i] = redis.call('INCRBY', key, ARGV.points) end
                 return scores
                 """).start(Scores.class);
         redis.run(jedis -> jedis.set("score:{go}:bob", "10"));
