@@ -144,7 +144,10 @@ final class InterfaceHints {
         reflection.registerType(
                 type,
                 MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
+                MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
                 MemberCategory.INVOKE_DECLARED_METHODS,
+                MemberCategory.INVOKE_PUBLIC_METHODS,
+                MemberCategory.ACCESS_PUBLIC_FIELDS,
                 MemberCategory.ACCESS_DECLARED_FIELDS);
     }
 
@@ -157,9 +160,9 @@ final class InterfaceHints {
                         .map(ResolvableType::forClass)
                         .forEach(this::json);
             }
-            if (raw.isRecord()) {
-                Stream.of(raw.getRecordComponents())
-                        .forEach(component -> json(ResolvableType.forType(component.getGenericType())));
+            RecordType record = ValueType.of(raw).record();
+            if (record != null) {
+                record.components().forEach(component -> json(component.type().type()));
             }
         });
     }

@@ -2,12 +2,14 @@ package io.github.redisscripts.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import kotlin.jvm.JvmClassMappingKt;
 import kotlin.reflect.KParameter;
 import kotlin.reflect.full.KClasses;
@@ -81,6 +83,9 @@ record KotlinEquivalent(TypeUse type, Adapter adapter) {
                         BigInteger.class,
                         value -> new BigInteger(Long.toUnsignedString(value)),
                         value -> Long.parseUnsignedLong(value.toString()));
+            case "kotlin.UShortArray" -> arraysOf(kotlin.UShort.class, short.class);
+            case "kotlin.UIntArray" -> arraysOf(kotlin.UInt.class, int.class);
+            case "kotlin.ULongArray" -> arraysOf(kotlin.ULong.class, long.class);
             case "kotlin.time.Duration" -> durations(type);
             case "kotlin.time.Instant" ->
                 pair(
@@ -96,6 +101,28 @@ record KotlinEquivalent(TypeUse type, Adapter adapter) {
                         value -> UUID.fromString(value.toString()),
                         value -> Uuid.Companion.parse(value.toString()));
             default -> null;
+        };
+    }
+
+    /** An array of unsigned numbers wraps one of signed numbers. {@code UByteArray} is not among these: it is bytes. */
+    private static KotlinEquivalent arraysOf(Class<?> unsigned, Class<?> signed) {
+        KotlinEquivalent element = requireNonNull(ofStandardType(unsigned));
+        Class<?> wide = element.type.raw();
+        return new KotlinEquivalent(
+                TypeUse.of(wide.arrayType()),
+                new Adapter(each(element.adapter.toJava(), wide), each(element.adapter.fromJava(), signed)));
+    }
+
+    private static UnaryOperator<@Nullable Object> each(UnaryOperator<@Nullable Object> conversion, Class<?> to) {
+        return array -> {
+            if (array == null) {
+                return null;
+            }
+            Object converted = Array.newInstance(to, Array.getLength(array));
+            for (int i = 0; i < Array.getLength(array); i++) {
+                Array.set(converted, i, conversion.apply(Array.get(array, i)));
+            }
+            return converted;
         };
     }
 

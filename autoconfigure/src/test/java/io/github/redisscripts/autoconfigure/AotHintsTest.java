@@ -6,12 +6,14 @@ import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.refl
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.resource;
 
 import io.github.redisscripts.Arg;
+import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.actuate.NodeStatus;
 import io.github.redisscripts.actuate.RedisScriptsEndpoint;
@@ -58,6 +60,9 @@ class AotHintsTest {
         @Script(value = "other", reply = Reply.TUPLE)
         Grade grade();
 
+        @Script(value = "other", reply = Reply.BARE)
+        List<@Json Job> submit(@Arg List<Item> items, @Arg Profile profile, @Arg @Serialized("java") Session session);
+
         default boolean isGood() {
             return grade() == Grade.GOOD;
         }
@@ -68,6 +73,19 @@ class AotHintsTest {
     interface Customer {
         String getId();
     }
+
+    record Job(long id) {}
+
+    record Item(Price price) {}
+
+    record Price(long cents) {}
+
+    @Fields
+    record Profile(@Json Address address) {}
+
+    record Address(String city) {}
+
+    record Session(String user) {}
 
     record Note(String text) {}
 
@@ -128,6 +146,7 @@ class AotHintsTest {
                 Refused.class,
                 Reason.class,
                 Receipt.class,
+                Job.class,
                 Payment.Card.class
             })
     void coverWhatRepliesAreMadeInto(Class<?> type) {
@@ -144,8 +163,19 @@ class AotHintsTest {
     }
 
     @Test
+    void coverTheComponentsOfRecordArguments() {
+        assertThat(HINTS)
+                .matches(reflection().onMethodInvocation(Item.class, "price"))
+                .matches(reflection().onMethodInvocation(Price.class, "cents"))
+                .matches(reflection().onMethodInvocation(Profile.class, "address"))
+                .matches(reflection().onMethodInvocation(Address.class, "city"))
+                .matches(reflection().onMethodInvocation(Session.class, "user"))
+                .matches(reflection().onMethodInvocation(Serialized.class, "value"));
+    }
+
+    @Test
     void coverWhatTheLibraryItselfReads() {
-        String commands = "io/github/redisscripts/check/commands.txt";
+        String commands = "io/github/redisscripts/lua/commands/commands.txt";
 
         assertThat(new ClassPathResource(commands).exists()).isTrue();
         assertThat(HINTS)

@@ -31,7 +31,10 @@ class OptionalPartsTest {
     /** The application is loaded anew from fewer jars, so that their classes are missing rather than hidden. */
     @ParameterizedTest
     @ValueSource(
-            strings = {"actuator|health|micrometer-(core|metrics)|spring-boot-micrometer|jackson", "actuator", "health"
+            strings = {
+                "actuator|health|micrometer-(core|metrics)|spring-boot-micrometer|jackson|kotlin",
+                "actuator",
+                "health"
             })
     void runsWithoutTheOptionalJars(String absent) throws Exception {
         List<URL> kept = new ArrayList<>();

@@ -12,13 +12,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds each Java and Lua example of the documentation to a copy that tests compile and run. */
+/** Holds each Java, Kotlin and Lua example of the documentation to a copy that tests compile and run. */
 class ExamplesTest {
 
-    private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```(?:java|lua)$(.*?)^ *```$");
+    private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```(?:java|kotlin|lua)$(.*?)^ *```$");
 
-    private static final List<String> RUN_BY_TESTS =
-            List.of("sample-app/src", "autoconfigure/src/test/java/io/github/redisscripts/docs");
+    private static final List<String> RUN_BY_TESTS = List.of(
+            "sample-app/src",
+            "autoconfigure/src/test/java/io/github/redisscripts/docs",
+            "autoconfigure/src/test/kotlin/io/github/redisscripts/docs");
 
     static Stream<Path> pages() throws IOException {
         // The page of the checks shows wrong scripts, and has a test of its own.
@@ -45,7 +47,7 @@ class ExamplesTest {
         List<String> sources = new ArrayList<>();
         for (String folder : RUN_BY_TESTS) {
             try (Stream<Path> files = Files.walk(Pages.ROOT.resolve(folder))) {
-                for (Path file : files.filter(path -> path.toString().matches(".*\\.(java|lua)"))
+                for (Path file : files.filter(path -> path.toString().matches(".*\\.(java|kt|lua)"))
                         .toList()) {
                     sources.add(squeezed(Files.readString(file)));
                 }

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.assertThrows
 import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration
 import reactor.core.publisher.Mono
 
+@OptIn(ExperimentalUnsignedTypes::class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KotlinResultsTest {
 
@@ -113,6 +114,8 @@ class KotlinResultsTest {
 
         @Script("run") fun unsigned(@Arg lua: String): UInt
 
+        @Script("run") fun unsignedArray(@Arg lua: String): UIntArray
+
         @Script("run") fun unsignedOrNull(@Arg lua: String): UByte?
 
         @Script("run") @TimeUnit(MILLIS) fun duration(@Arg lua: String): Duration
@@ -197,6 +200,7 @@ class KotlinResultsTest {
         assertThat(results.remark("nil")).isEqualTo(Remark(null))
         assertThat(results.wrapped("'a'")).isEqualTo(Wrapped(Sku("a")))
         assertThat(results.unsigned("4000000000")).isEqualTo(4000000000u)
+        assertThat(results.unsignedArray("{1, 4000000000}").toList()).containsExactly(1u, 4000000000u)
         assertThat(results.unsignedOrNull("255")).isEqualTo(UByte.MAX_VALUE)
         assertThat(results.unsignedOrNull("nil")).isNull()
         assertThat(results.duration("30000")).isEqualTo(30000.milliseconds)
@@ -212,6 +216,7 @@ class KotlinResultsTest {
         assertUnexpected("expected Sku") { results.sku("''") }
         assertUnexpected("expected UInt") { results.unsigned("-1") }
         assertUnexpected("expected UInt") { results.unsigned("2^32") }
+        assertUnexpected("expected UIntArray") { results.unsignedArray("{-1}") }
         assertUnexpected("expected UByte") { results.unsignedOrNull("256") }
         assertUnexpected("expected ULong") { results.purchase("{0, -1}") }
         assertUnexpected("expected Duration") { results.duration("'9223372036854775807'") }
