@@ -50,14 +50,23 @@ final class InterfaceHints {
                 .forEach(method -> reflection.registerMethod(method, ExecutableMode.INVOKE));
         ContractReader reader = new ContractReader(property -> "");
         for (Method method : ContractReader.scriptMethods(type)) {
-            // Kotlin's reflection finds a function by its Java method.
-            reflection.registerMethod(method, ExecutableMode.INVOKE);
+            if (KotlinDetector.isKotlinType(method.getDeclaringClass())) {
+                function(method);
+            }
             MethodSignature signature = MethodSignature.of(type, method);
             IntStream.range(0, signature.parameterCount())
                     .mapToObj(signature::parameter)
                     .forEach(this::value);
             contract(reader.read(type, method, problem -> {}));
         }
+    }
+
+    /** Kotlin's reflection loads the classes in a function's signature by name, and then looks up its method. */
+    private void function(Method method) {
+        reflection.registerMethod(method, ExecutableMode.INVOKE);
+        Stream.concat(Stream.of(method.getGenericParameterTypes()), Stream.of(method.getGenericReturnType()))
+                .flatMap(type -> classesIn(ResolvableType.forType(type)))
+                .forEach(reflection::registerType);
     }
 
     private void contract(MethodContract contract) {

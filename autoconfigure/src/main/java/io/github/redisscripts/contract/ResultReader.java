@@ -7,6 +7,7 @@ import io.github.redisscripts.Reply;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.Status;
+import io.github.redisscripts.Unit;
 import io.github.redisscripts.contract.ResultSpec.Kind;
 import io.github.redisscripts.contract.ResultSpec.Shape;
 import java.lang.reflect.Method;
@@ -49,6 +50,10 @@ final class ResultReader {
         boolean optional = value.declaredClass() == Optional.class;
         if (optional) {
             value = value.argument(0);
+        }
+        if (value.is(Unit.class)) {
+            problems.accept("The result is the annotation " + Unit.class.getName()
+                    + ", whose import hides kotlin.Unit. Import it under another name.");
         }
         List<StatusSpec> statuses =
                 new ArrayList<>(value.isDocument() || value.adapter() != null ? List.of() : statusesOf(value));

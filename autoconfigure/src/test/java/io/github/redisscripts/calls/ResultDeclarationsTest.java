@@ -62,6 +62,9 @@ class ResultDeclarationsTest {
         @Script("any")
         @Serialized("text")
         Name otherType();
+
+        @Script("any")
+        Unit meantForKotlin();
     }
 
     @Test
@@ -77,6 +80,7 @@ class ResultDeclarationsTest {
                         "The @Fields on the result would be ignored. Put it on a record.",
                         "Both @Json and @Serialized apply to the result. Remove one.",
                         "@Serialized(\"absent\") on Name needs a RedisSerializer bean of that name.",
+                        "whose import hides kotlin.Unit",
                         "The serializer 'text' is for String, and not for Name.");
     }
 }
