@@ -27,13 +27,11 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.core.ResolvableType;
 import reactor.core.publisher.Mono;
 
 /** What the decoders declare to the checks, against what they do with random replies. */
@@ -174,7 +172,7 @@ class RefusalsAgreeWithDecodingTest {
         ResultSpec spec = new ContractReader(text -> text)
                 .read(Types.class, method, problem -> fail(problem))
                 .result();
-        ReplyDecoder declared = new ReplyDecoder(spec, "method", new NoConversions(), problem -> fail(problem));
+        ReplyDecoder declared = new ReplyDecoder(spec, "method", new JsonOnlyConversions(), problem -> fail(problem));
         Random random = new Random(method.getName().hashCode());
         int refused = 0;
         int decoded = 0;
@@ -288,23 +286,5 @@ class RefusalsAgreeWithDecodingTest {
             return text.matches("[0-9.]+") ? ReplyShape.NUMBER_TEXT : ReplyShape.TEXT;
         }
         return ReplyShape.INTEGER;
-    }
-
-    private static final class NoConversions implements Conversions {
-
-        @Override
-        public Function<Object, String> writer(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public Function<String, Object> reader(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public JsonFormat json() {
-            return null;
-        }
     }
 }
