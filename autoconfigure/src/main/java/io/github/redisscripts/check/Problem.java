@@ -21,6 +21,10 @@ public record Problem(
 
     private static final String INDENT = "\n    ";
 
+    Problem asError() {
+        return new Problem(Level.ERROR, rule, subject, location, message);
+    }
+
     /** The problem as a compiler would print it, with no final line break. */
     public String report() {
         String heading = level.name().toLowerCase(Locale.ROOT) + " [" + rule + "] " + subject;

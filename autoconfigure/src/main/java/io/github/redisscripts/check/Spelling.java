@@ -5,19 +5,19 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the word that a misspelt one was meant to be. */
-final class Spelling {
+public final class Spelling {
 
     private static final int LONGEST_WORD = 64;
 
     private Spelling() {}
 
     /** A sentence to append, with its leading space: the suggestion, or {@code otherwise} when there is none. */
-    static String suggest(String word, Collection<String> candidates, String otherwise) {
+    public static String suggest(String word, Collection<String> candidates, String otherwise) {
         String nearest = nearest(word, candidates);
         return nearest == null ? otherwise : " Did you mean " + nearest + "?";
     }
 
-    static @Nullable String nearest(String word, Collection<String> candidates) {
+    public static @Nullable String nearest(String word, Collection<String> candidates) {
         String plain = plain(word);
         String nearest = null;
         // One slip in a short word, two in a long one, and none but case in a word of one or two letters.
@@ -25,13 +25,22 @@ final class Spelling {
         for (String candidate : candidates) {
             if (!candidate.equals(word) && Math.max(word.length(), candidate.length()) <= LONGEST_WORD) {
                 int distance = distance(plain, plain(candidate));
-                if (distance < least) {
+                // Of two that are as near, the one with the same first letter is the likelier.
+                boolean likelier = distance == least
+                        && nearest != null
+                        && !startsAlike(word, nearest)
+                        && startsAlike(word, candidate);
+                if (distance < least || likelier) {
                     least = distance;
                     nearest = candidate;
                 }
             }
         }
         return nearest;
+    }
+
+    private static boolean startsAlike(String word, String other) {
+        return word.regionMatches(true, 0, other, 0, 1);
     }
 
     private static String plain(String word) {

@@ -35,7 +35,7 @@ final class ResultDecoders {
             }
         }
         this.nilIsNoTuple = spec.acceptsNil() && (spec.kind() == Kind.VALUE || spec.kind() == Kind.STATUS_TYPE);
-        this.emptyIsNoTuple =
-                spec.kind() == Kind.VALUE && spec.acceptsNil() && NullableDecoder.isMissingIfEmpty(spec.value());
+        this.emptyIsNoTuple = spec.kind() == Kind.VOID
+                || (spec.kind() == Kind.VALUE && spec.acceptsNil() && NullableDecoder.isMissingIfEmpty(spec.value()));
     }
 }

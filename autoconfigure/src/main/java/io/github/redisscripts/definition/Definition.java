@@ -14,6 +14,7 @@ import java.util.List;
  *
  * @param subject how messages name the method and its file
  * @param target what its checks assumed of the server
+ * @param writesNothing whether the checks proved that no run of the script writes
  */
 public record Definition(
         MethodContract contract,
@@ -22,6 +23,7 @@ public record Definition(
         Binder binder,
         ReplyDecoder decoder,
         Target target,
+        boolean writesNothing,
         List<Problem> warnings) {
 
     /** The script as Redis gets it. */

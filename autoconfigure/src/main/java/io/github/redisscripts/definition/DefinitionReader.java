@@ -1,17 +1,17 @@
 package io.github.redisscripts.definition;
 
 import io.github.redisscripts.RedisScript;
-import io.github.redisscripts.Reply;
 import io.github.redisscripts.check.Checks;
 import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.check.ReplyForm;
 import io.github.redisscripts.check.Target;
+import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
-import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
@@ -79,7 +79,8 @@ public final class DefinitionReader {
             problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
                     + " Remove replicas, or connect to Redis directly.");
         }
-        MethodContract contract = declared.withReply(replyOf(declared.result(), script, problems));
+        MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, problems));
+        TypedScript typed = TypedScript.of(contract, script);
         String subject = contract.name() + " (" + script.name() + ")";
         Binder binder = new Binder(
                 contract,
@@ -97,9 +98,9 @@ public final class DefinitionReader {
             problems.accept(
                     "The method is readOnly, so the #!lua line of " + script.name() + " needs flags=no-writes.");
         }
-        List<Problem> found = Checks.run(contract, script, target, warningsAsErrors);
+        List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
-        return new Definition(contract, script, subject, binder, decoder, target, found);
+        return new Definition(contract, script, subject, binder, decoder, target, typed.writesNothing(), found);
     }
 
     private BindingContext contextOf(Class<?> type, Method method, LuaScript script, Target target) {
@@ -114,23 +115,6 @@ public final class DefinitionReader {
                 .map(Reads::positionOf)
                 .anyMatch(position -> position != null && position > count);
         return new ScriptBindingContext(script, conversions, target, !readsMore);
-    }
-
-    private static Reply replyOf(ResultSpec result, LuaScript script, Consumer<String> problems) {
-        if (result.reply() != Reply.AUTO) {
-            return result.reply();
-        }
-        if (result.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
-            return Reply.TUPLE;
-        }
-        boolean tables = script.returnsLiteralTable();
-        if (!result.statuses().isEmpty() && tables == script.returnsLiteralScalar()) {
-            problems.accept(
-                    "The method has statuses, and " + script.name()
-                            + (tables ? " returns both tables and scalars" : " has no literal return")
-                            + ", so the form of its reply is unclear. Say it with @Script(reply = Reply.TUPLE), BARE or EITHER.");
-        }
-        return tables && !result.statuses().isEmpty() ? Reply.TUPLE : Reply.BARE;
     }
 
     private static boolean makesNumberOf(List<Node> reads) {

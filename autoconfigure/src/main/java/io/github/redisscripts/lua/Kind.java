@@ -19,7 +19,7 @@ public enum Kind {
     CALL,
     /** Object, arguments. Its text is the method's name. */
     METHOD_CALL,
-    /** List of parameters, block. */
+    /** List of parameters, block. Its text is {@code self} if that is a hidden first parameter. */
     FUNCTION,
     /** Values and fields. */
     TABLE,

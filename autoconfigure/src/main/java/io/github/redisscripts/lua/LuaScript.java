@@ -10,15 +10,12 @@ import org.springframework.core.io.Resource;
 /** A Lua file with its includes inserted, parsed, and with each name bound to its variable. Immutable. */
 public final class LuaScript {
 
-    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", "^");
-
     private final String name;
     private final List<Resource> files;
     private final Source source;
     private final @Nullable List<String> flags;
     private final Tree tree;
     private final List<Access> accesses;
-    private final List<Access> numbers;
     private final List<Result> results;
 
     private LuaScript(String name, SourceReader reader) throws InvalidLuaException {
@@ -28,7 +25,6 @@ public final class LuaScript {
         this.flags = Shebang.flags(source);
         this.tree = Parser.parse(source);
         this.accesses = accessesIn(tree.all(Kind.INDEX));
-        this.numbers = accessesIn(convertedToNumbers(tree));
         this.results = Result.of(tree);
     }
 
@@ -79,6 +75,11 @@ public final class LuaScript {
         return tree.all(kind);
     }
 
+    /** The outermost block. It has the highest {@linkplain Node#id id}. */
+    public Node root() {
+        return tree.root();
+    }
+
     public List<Result> results() {
         return results;
     }
@@ -91,28 +92,6 @@ public final class LuaScript {
     /** Whether the script returns a number, a string, a status or {@code true} that is spelled out. */
     public boolean returnsLiteralScalar() {
         return returns(Result.Shape.SCALAR);
-    }
-
-    /** Whether an argument goes straight to {@code tonumber} or into arithmetic, by its position or by its name. */
-    public boolean convertsToNumber(int position, @Nullable String name) {
-        for (Access access : numbers) {
-            if (access.input() == Input.ARGV
-                    && ((access.position() != null && access.position() == position)
-                            || (name != null && name.equals(access.name())))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether an argument with a computed index, such as {@code ARGV[i]}, is converted in that way. */
-    public boolean convertsComputedArgumentToNumber() {
-        for (Access access : numbers) {
-            if (access.input() == Input.ARGV && access.isComputed()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private boolean returns(Result.Shape shape) {
@@ -133,30 +112,5 @@ public final class LuaScript {
             }
         }
         return List.copyOf(accesses);
-    }
-
-    private static List<Node> convertedToNumbers(Tree tree) {
-        List<Node> operands = new ArrayList<>();
-        for (Node call : tree.all(Kind.CALL)) {
-            if (call.size() > 1 && call.calls("tonumber")) {
-                operands.add(withoutDefault(call.child(1)));
-            }
-        }
-        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
-            for (Node operation : tree.all(kind)) {
-                if (ARITHMETIC.contains(operation.text())) {
-                    for (Node operand : operation.children()) {
-                        operands.add(withoutDefault(operand));
-                    }
-                }
-            }
-        }
-        return operands;
-    }
-
-    // In tonumber(ARGV[1] or '0') the argument is converted whenever there is one.
-    private static Node withoutDefault(Node operand) {
-        Node origin = operand.origin();
-        return origin.is(Kind.BINARY, "or") ? origin.child(0) : origin;
     }
 }

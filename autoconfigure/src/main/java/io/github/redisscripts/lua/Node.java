@@ -20,6 +20,7 @@ public final class Node {
     private int index;
 
     final Body body;
+    int id;
     double number;
 
     @Nullable Variable variable;
@@ -35,6 +36,11 @@ public final class Node {
             children[i].parent = this;
             children[i].index = i;
         }
+    }
+
+    /** Its number among the nodes of its script, from 0. */
+    public int id() {
+        return id;
     }
 
     public Kind kind() {
@@ -80,6 +86,41 @@ public final class Node {
         return parent;
     }
 
+    /** The statement that it is, or is part of. */
+    public Node statement() {
+        Node node = this;
+        while (node.parent.kind != Kind.BLOCK) {
+            node = node.parent;
+        }
+        return node;
+    }
+
+    /** Whether it is a block whose last statement is a {@code return} or a {@code break}. */
+    public boolean endsByLeaving() {
+        Node last = kind == Kind.BLOCK && children.length > 0 ? children[children.length - 1] : null;
+        return last != null && (last.kind == Kind.RETURN || last.kind == Kind.BREAK);
+    }
+
+    /** Whether it is an {@code and} or an {@code or}. */
+    public boolean isLogical() {
+        return is(Kind.BINARY, "and") || is(Kind.BINARY, "or");
+    }
+
+    /** Whether it is an {@code ==} or a {@code ~=}. */
+    public boolean isEquality() {
+        return is(Kind.BINARY, "==") || is(Kind.BINARY, "~=");
+    }
+
+    /** Whether it is one of {@code < <= > >=}. */
+    public boolean isOrdering() {
+        return kind == Kind.BINARY && (text.charAt(0) == '<' || text.charAt(0) == '>');
+    }
+
+    /** Whether it is one of {@code + - * / % ^}, or a negation. */
+    public boolean isArithmetic() {
+        return (kind == Kind.BINARY || kind == Kind.UNARY) && "+-*/%^".indexOf(text.charAt(0)) >= 0;
+    }
+
     public boolean isRoot() {
         return parent == this;
     }
@@ -116,6 +157,11 @@ public final class Node {
     /** The local that a name or declaration stands for; null for a global, and for any other node. */
     public @Nullable Variable variable() {
         return variable;
+    }
+
+    /** Whether it names a local that a function around its own declares. */
+    public boolean isUpvalue() {
+        return variable != null && variable.body != body;
     }
 
     public boolean isGlobal(String name) {

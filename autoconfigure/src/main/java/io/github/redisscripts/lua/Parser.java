@@ -251,7 +251,7 @@ final class Parser {
         Node body = statements();
         in.close(Token.END, Token.FUNCTION, start);
         scopes.leaveFunction();
-        return in.node(Kind.FUNCTION, start, "", list, body);
+        return in.node(Kind.FUNCTION, start, method ? "self" : "", list, body);
     }
 
     private Node declarations() throws InvalidLuaException {

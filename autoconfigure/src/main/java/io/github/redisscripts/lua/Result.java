@@ -16,8 +16,9 @@ import org.springframework.util.MultiValueMap;
  * @param written the expression as it stands in a {@code return}
  * @param value where its value comes from
  * @param exit the script's own {@code return}, which differs from that of {@code written} when a function is called
+ * @param onlyIfTrue whether an {@code or} replaces it when it is nil or false
  */
-public record Result(Node written, Node value, Node exit) {
+public record Result(Node written, Node value, Node exit, boolean onlyIfTrue) {
 
     /** What Redis makes of the value, as far as the source shows. */
     public enum Shape {
@@ -94,16 +95,6 @@ public record Result(Node written, Node value, Node exit) {
         return true;
     }
 
-    /** The string of a status, or of an error, or the string itself; null if it is not a constant. */
-    public @Nullable String text() {
-        if (value.is(Kind.TABLE)) {
-            Node field = value.field(shape() == Shape.ERROR ? "err" : "ok");
-            return field == null ? null : field.string();
-        }
-        boolean wrapped = value.callsRedis("status_reply") || value.callsRedis("error_reply");
-        return wrapped && value.size() == 2 ? value.child(1).string() : value.string();
-    }
-
     /** Looks into both sides of {@code x and a or b}, and into a local function whose result is returned. */
     static List<Result> of(Tree tree) {
         MultiValueMap<Body, Node> returns = new LinkedMultiValueMap<>();
@@ -133,10 +124,7 @@ public record Result(Node written, Node value, Node exit) {
                         }
                     }
                 } else {
-                    Result result = new Result(written, written.origin(), exit);
-                    if (!next.onlyIfTrue() || result.shape() != Shape.NOTHING) {
-                        results.add(result);
-                    }
+                    results.add(new Result(written, written.origin(), exit, next.onlyIfTrue()));
                 }
             }
         }

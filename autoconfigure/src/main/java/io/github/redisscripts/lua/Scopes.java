@@ -90,7 +90,7 @@ final class Scopes {
             throw source.syntaxError(
                     start, end, "Lua allows 200 local variables at a time. Keep some in a table, or in do ... end.");
         }
-        Variable variable = new Variable(name, functions.size() - 1);
+        Variable variable = new Variable(name, functions.size() - 1, function.body, visible.size());
         visible.add(variable);
         declared.add(variable);
         return variable;

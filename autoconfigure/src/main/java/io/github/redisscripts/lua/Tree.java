@@ -10,8 +10,10 @@ import java.util.Map;
 final class Tree {
 
     private final Map<Kind, List<Node>> byKind = new EnumMap<>(Kind.class);
+    private int size;
 
     Node add(Node node) {
+        node.id = size++;
         List<Node> nodes = byKind.get(node.kind());
         if (nodes == null) {
             nodes = new ArrayList<>();

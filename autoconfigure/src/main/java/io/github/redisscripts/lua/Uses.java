@@ -33,7 +33,7 @@ public final class Uses {
                 if (seen.add(holder)) {
                     pending.addAll(holder.uses);
                 }
-            } else if (parent.is(Kind.PARENTHESES) || (isLogical(parent) && node.index() == 1)) {
+            } else if (parent.is(Kind.PARENTHESES) || (parent.isLogical() && node.index() == 1)) {
                 pending.add(parent);
             } else {
                 uses.add(node);
@@ -66,15 +66,13 @@ public final class Uses {
                 || parent.is(Kind.WHILE)
                 || parent.is(Kind.REPEAT)
                 || parent.is(Kind.UNARY, "not")
-                || (isLogical(parent) && use.index() == 0);
+                || (parent.isLogical() && use.index() == 0);
     }
 
     /** The origin of what it is compared with by {@code ==} or {@code ~=}, or null. */
     public static @Nullable Node comparedWith(Node use) {
         Node parent = use.parent();
-        return parent.is(Kind.BINARY, "==") || parent.is(Kind.BINARY, "~=")
-                ? parent.child(1 - use.index()).origin()
-                : null;
+        return parent.isEquality() ? parent.child(1 - use.index()).origin() : null;
     }
 
     /** Whether the script is prepared for one of these to be nil: it tests it, or compares it with a constant. */
@@ -86,10 +84,6 @@ public final class Uses {
             }
         }
         return false;
-    }
-
-    private static boolean isLogical(Node node) {
-        return node.is(Kind.BINARY, "and") || node.is(Kind.BINARY, "or");
     }
 
     private static @Nullable Variable holderOf(Node value) {

@@ -1,6 +1,7 @@
 package io.github.redisscripts.lua;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,9 @@ public final class Variable {
     /** How many functions lie around its declaration. */
     final int depth;
 
-    /** Every mention after the declaration, assignments included. */
+    final Body body;
+    private final int slot;
+
     final List<Node> uses = new ArrayList<>();
 
     @Nullable Node declaration;
@@ -19,11 +22,44 @@ public final class Variable {
     @Nullable Node initializer;
 
     private boolean reassigned;
+    private boolean captured;
+    private boolean assignedByClosure;
     private @Nullable Node origin;
 
-    Variable(String name, int depth) {
+    Variable(String name, int depth, Body body, int slot) {
         this.name = name;
         this.depth = depth;
+        this.body = body;
+        this.slot = slot;
+    }
+
+    /** A small number that no other variable has while this one is in scope. */
+    public int slot() {
+        return slot;
+    }
+
+    /** Null for {@code self} and {@code arg}, which Lua declares by itself. */
+    public @Nullable Node declaration() {
+        return declaration;
+    }
+
+    /** Every mention after the declaration, assignments included. */
+    public List<Node> uses() {
+        return Collections.unmodifiableList(uses);
+    }
+
+    public boolean isReassigned() {
+        return reassigned;
+    }
+
+    /** Whether a function inside its own mentions it. */
+    public boolean isCaptured() {
+        return captured;
+    }
+
+    /** Whether a function inside its own assigns to it, so that any call may change it. */
+    public boolean isAssignedByClosure() {
+        return assignedByClosure;
     }
 
     /** Whether it is declared outside a block, and certainly keeps its value while that block runs. */
@@ -67,6 +103,8 @@ public final class Variable {
     void resolve() {
         for (Node use : uses) {
             reassigned |= use.isAssignedTo();
+            captured |= use.body != body;
+            assignedByClosure |= use.body != body && use.isAssignedTo();
         }
         origin = reassigned || initializer == null ? null : initializer.origin();
     }

@@ -44,7 +44,7 @@ public final class CheckTimings {
         long bytes = 0;
         for (Path file : files) {
             LuaScript script = LuaScript.read(new FileSystemResource(file), file.toString());
-            problems += Checks.run(contract, script, Target.CLUSTER, false).size();
+            problems += Checked.run(contract, script, Target.CLUSTER, false).size();
             bytes += script.rewrite(contract.keyPositions(), contract.argumentPositions()).length;
         }
         long millis = (System.nanoTime() - start) / 1_000_000;

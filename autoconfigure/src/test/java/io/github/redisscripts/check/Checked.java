@@ -1,10 +1,13 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.AssumedConversions;
 import io.github.redisscripts.lua.InvalidLuaException;
 import io.github.redisscripts.lua.Lua;
+import io.github.redisscripts.lua.LuaScript;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -27,6 +30,16 @@ final class Checked {
     }
 
     static List<Problem> problems(String method, Target target, String code) throws InvalidLuaException {
-        return Checks.run(contract(Signatures.class, method), Lua.parse(code), target, false);
+        return run(contract(Signatures.class, method), Lua.parse(code), target, false);
+    }
+
+    static List<Problem> run(MethodContract contract, LuaScript script, Target target, boolean warningsAsErrors) {
+        return Checks.run(contract, TypedScript.of(contract, script), decoder(contract), target, warningsAsErrors);
+    }
+
+    static ReplyDecoder decoder(MethodContract contract) {
+        return new ReplyDecoder(contract.result(), contract.name(), new AssumedConversions(), problem -> {
+            throw new AssertionError(problem);
+        });
     }
 }

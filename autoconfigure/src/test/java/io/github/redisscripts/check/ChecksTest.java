@@ -42,7 +42,7 @@ class ChecksTest {
         LuaScript script = LuaScript.read(new FileSystemResource(file), "scripts/sale/buy.lua");
 
         Golden.assertMatches(
-                "several-problems", Checks.run(Checked.contract(Signatures.class, "buy"), script, STANDALONE, false));
+                "several-problems", Checked.run(Checked.contract(Signatures.class, "buy"), script, STANDALONE, false));
     }
 
     @Test
@@ -53,12 +53,23 @@ class ChecksTest {
                 plain local args = ARGV return {KEYS.other, args.user, ARGV[2]}
                 keyless if true then local a = 1 end return a
                 keyless local reply = redis.call('GET', 'a') return reply == nil
-                create return ARGV and 'DONE' or {0}
-                restock return KEYS[1] and {300} or 0
-                count return KEYS and nil or ARGV and {1, nil, 2} or 1.5
+                create return redis.call('GET', 'a') and 'DONE' or {0}
+                restock return redis.call('GET', KEYS[1]) and {300} or 0
+                list return redis.call('GET', 'a') and {1, nil, 2} or 1.5
                 run return -1
                 peek return tonumber(KEYS[1])
                 misspeltRule return 1
+                count redis.call('INCR', 'a')
+                count if redis.call('GET', 'a') == 0 or redis.call('EXISTS', 'a') == '1' then return 1 end
+                count return redis.call('TYPE', 'a') == 'hash' and 1 or redis.call('EXISTS', 'a') == true and 2 or 3
+                count return redis.call('HGETALL', 'a') and redis.pcall('INCR', 'a') and 1 or 0
+                count return math.flor(table.unpack(redis.call('TIME'), 1))
+                count redis.call('SET', 'a', true, 'PXX', 5) redis.call('MULTI') return 1, 2
+                count return redis.call('HMGET', 'a', 'b') + redis.call('LRANGE', 'a', 0, 1)[0]
+                typed return {KEYS.k, ARGV.force == 'true', ARGV.mode == 'write', ARGV.n > 0, not ARGV.id == ARGV.rate}
+                optional return {KEYS.k, ARGV.name or 'x', ARGV.n ~= 0, ARGV.last + 1}
+                timed return {redis.call('EXPIRE', KEYS.k, ARGV.at), ARGV.now + ARGV.seconds, ARGV.millis}
+                cart redis.call('HSET', KEYS.stocks[1], ARGV.lines[1].skew, ARGV.line) return 1
                 """.lines().toList()) {
             String[] fields = line.split(" ", 2);
             problems.addAll(Checked.problems(fields[0], STANDALONE, fields[1]));
@@ -69,7 +80,7 @@ class ChecksTest {
 
     @Test
     void uncheckedSwitchesOffOnlyTheRulesItNames() throws Exception {
-        assertThat(Checked.problems("lenient", STANDALONE, "total = ARGV[1] + 1"))
+        assertThat(Checked.problems("lenient", STANDALONE, "total = ARGV[1] + 1 return 1"))
                 .extracting(Problem::rule)
                 .containsExactly("arity");
     }
@@ -78,10 +89,10 @@ class ChecksTest {
     void warningsCanBeErrors() throws Exception {
         MethodContract peek = Checked.contract(Signatures.class, "peek");
 
-        assertThat(Checks.run(peek, Lua.parse("return 1"), STANDALONE, false))
+        assertThat(Checked.run(peek, Lua.parse("return 1"), STANDALONE, false))
                 .extracting(Problem::level)
                 .containsExactly(Problem.Level.WARNING);
-        assertThat(Checks.run(peek, Lua.parse("return 1"), STANDALONE, true))
+        assertThat(Checked.run(peek, Lua.parse("return 1"), STANDALONE, true))
                 .extracting(Problem::level)
                 .containsExactly(Problem.Level.ERROR);
     }
@@ -98,7 +109,7 @@ class ChecksTest {
             try {
                 Target target = List.of(Target.values()).get(seed % 3);
                 for (Problem problem :
-                        Checks.run(contracts.get(seed / 3 % contracts.size()), Lua.parse(code), target, false)) {
+                        Checked.run(contracts.get(seed / 3 % contracts.size()), Lua.parse(code), target, false)) {
                     assertThat(problem.report())
                             .contains(
                                     "[" + problem.rule() + "]",

@@ -12,6 +12,7 @@ import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -88,13 +89,14 @@ class ReplyRulesAgreeWithCallsTest {
         ReplyDecoder decoder = new ReplyDecoder(contract.result(), method, CONVERSIONS, problem -> {
             throw new AssertionError(problem);
         });
+        List<byte[]> arguments = Collections.nCopies(contract.arguments().size(), "1".getBytes(UTF_8));
         int errors = 0;
         try (Jedis redis = RedisServer.shared().connect()) {
             for (String script : scripts()) {
-                if (Checks.run(contract, Lua.parse(script), Target.STANDALONE, false).stream()
+                if (Checked.run(contract, Lua.parse(script), Target.STANDALONE, false).stream()
                         .anyMatch(problem ->
                                 Set.of("reply-shape", "unmapped-status").contains(problem.rule()))) {
-                    Object reply = redis.eval(script.getBytes(UTF_8));
+                    Object reply = redis.eval(script.getBytes(UTF_8), List.of(), arguments);
                     assertThat(catchThrowable(() -> decoder.decode(reply)))
                             .as(script)
                             .isInstanceOf(RedisScriptException.class);

@@ -25,7 +25,8 @@ class RulesTest {
     @TestFactory
     List<DynamicNode> eachRuleFlagsItsFaultsAndNoNearMiss() throws IOException {
         List<DynamicNode> rules = new ArrayList<>();
-        for (String rule : Checks.ids().subList(1, Checks.ids().size())) {
+        for (String rule : Checks.ids()
+                .subList(Checks.ENFORCED_ELSEWHERE.size(), Checks.ids().size())) {
             List<String> cases = new ClassPathResource("cases/" + rule + ".txt", getClass())
                     .getContentAsString(UTF_8)
                     .lines()

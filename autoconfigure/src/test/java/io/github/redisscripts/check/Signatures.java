@@ -9,8 +9,13 @@ import io.github.redisscripts.Reply;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that the tests of the rules hold scripts against. */
@@ -29,6 +34,35 @@ interface Signatures {
     Object flag(@Arg boolean force, @Arg Optional<Boolean> maybe, @Arg String text);
 
     Object keyless();
+
+    Object typed(@Key String k, @Arg Mode mode, @Arg int n, @Arg double rate, @Arg UUID id, @Arg boolean force);
+
+    Object optional(@Key String k, @Arg Optional<String> name, @Arg int n, @Arg Optional<Integer> last);
+
+    Object optionals(@Arg Optional<String> first, @Arg Optional<String> second);
+
+    Object timed(
+            @Key String k,
+            @Arg(unit = ChronoUnit.MILLIS) Duration millis,
+            @Arg(unit = ChronoUnit.SECONDS) Duration seconds,
+            @Arg(unit = ChronoUnit.SECONDS) Instant at,
+            @Arg(unit = ChronoUnit.MILLIS) Instant now);
+
+    Object cart(@Key List<String> stocks, @Arg Line line, @Arg List<Line> lines);
+
+    Object document(@Key String k, @Arg @Json Line line, @Arg String text, @Arg String pattern);
+
+    Line line();
+
+    Triple triple();
+
+    Map<String, String> map();
+
+    UUID uuid();
+
+    @OnStatus(code = -1, raise = IllegalStateException.class)
+    @Script(reply = Reply.BARE)
+    List<Long> bare();
 
     @Script(readOnly = true)
     Object peek(@Key String stock);
@@ -103,6 +137,15 @@ interface Signatures {
 
         @Status(200)
         record SoldOut(long available, @Nullable String note) implements Purchase {}
+    }
+
+    record Line(String sku, int quantity) {}
+
+    record Triple(long first, long second, long third) {}
+
+    enum Mode {
+        READ,
+        WRITE
     }
 
     enum Creation {

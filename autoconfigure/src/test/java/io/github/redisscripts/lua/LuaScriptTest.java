@@ -80,25 +80,4 @@ class LuaScriptTest {
         assertThat(script.returnsLiteralTable()).as("table").isEqualTo(table);
         assertThat(script.returnsLiteralScalar()).as("scalar").isEqualTo(scalar);
     }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            return tonumber(ARGV[2])                          | true  | false
-            return tonumber(ARGV.id)                          | true  | false
-            return tonumber(ARGV.id or '0')                   | true  | false
-            local id = ARGV[2] return tonumber(id)            | true  | false
-            return ARGV[2] + 1                                | true  | false
-            return -ARGV.id                                   | true  | false
-            return tonumber(ARGV[1]), tonumber(KEYS[2])       | false | false
-            return ARGV[2] .. 1, #ARGV[2]                     | false | false
-            local id = ARGV[2] id = '1' return tonumber(id)   | false | false
-            local tonumber = tostring return tonumber(ARGV[2]) | false | false
-            for i = 1, #ARGV do f(tonumber(ARGV[i])) end      | false | true
-            """)
-    void conversionsToNumbersAreFound(String code, boolean second, boolean computed) throws Exception {
-        LuaScript script = Lua.parse(code);
-
-        assertThat(script.convertsToNumber(2, "id")).as("second").isEqualTo(second);
-        assertThat(script.convertsComputedArgumentToNumber()).as("computed").isEqualTo(computed);
-    }
 }

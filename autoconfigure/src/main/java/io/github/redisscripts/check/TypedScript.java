@@ -1,0 +1,20 @@
+package io.github.redisscripts.check;
+
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.types.Types;
+import java.util.List;
+
+/** A script with the types that one method's keys and arguments give it. */
+public record TypedScript(LuaScript script, Types types, List<RedisCall> calls) {
+
+    public static TypedScript of(MethodContract contract, LuaScript script) {
+        Types types = Types.infer(script, new SentTypes(contract));
+        return new TypedScript(script, types, RedisCall.in(script, types));
+    }
+
+    /** Whether it is proved that no run of the script writes, or publishes, anything. */
+    public boolean writesNothing() {
+        return types.writesNothing() && calls.stream().noneMatch(RedisCall::writes);
+    }
+}

@@ -1,0 +1,85 @@
+package io.github.redisscripts.check.rules;
+
+import io.github.redisscripts.check.Spelling;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.types.Libraries;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** A global variable. Redis refuses to read one that it does not provide, and to set any. */
+final class GlobalRule implements Rule {
+
+    @Override
+    public String id() {
+        return "global";
+    }
+
+    @Override
+    public void check(Subject subject, Findings findings) {
+        Map<String, Node> faults = new LinkedHashMap<>();
+        for (Node name : subject.script().all(Kind.NAME)) {
+            if (name.variable() != null || !name.isReachable()) {
+                continue;
+            }
+            if (name.isGlobal("_G") || name.isGlobal("setfenv") || name.isGlobal("getfenv")) {
+                // The script manages its own globals.
+                return;
+            }
+            if ((name.isAssignedTo() || !Libraries.globals().contains(name.text())) && !isProbed(name)) {
+                Node first = faults.putIfAbsent(name.text(), name);
+                if (first != null && !first.isAssignedTo() && name.isAssignedTo()) {
+                    faults.put(name.text(), name);
+                }
+            }
+        }
+        if (!faults.isEmpty()) {
+            report(faults.values(), subject, findings);
+        }
+    }
+
+    // pcall(function() return x end) is how a script asks whether a server has x.
+    static boolean isProbed(Node name) {
+        for (Node node = name; node.isInFunction(); node = node.parent()) {
+            Node call = node.parent().parent();
+            if (node.parent().is(Kind.FUNCTION) && (call.calls("pcall") || call.calls("xpcall"))) {
+                return !name.isAssignedTo();
+            }
+        }
+        return false;
+    }
+
+    private static void report(Collection<Node> faults, Subject subject, Findings findings) {
+        Set<String> locals = new LinkedHashSet<>();
+        for (Node declaration : subject.script().all(Kind.DECLARATION)) {
+            locals.add(declaration.text());
+        }
+        Set<String> known = new LinkedHashSet<>(Libraries.globals());
+        known.addAll(locals);
+        for (Node fault : faults) {
+            String name = fault.text();
+            if (fault.isAssignedTo()) {
+                boolean function = fault.parent().parent().is(Kind.ASSIGNMENT, "function");
+                findings.error(
+                        fault,
+                        "Redis lets no script set a global variable. Declare it: local " + (function ? "function " : "")
+                                + name + ".");
+            } else if (name.equals("print")) {
+                findings.warning(fault, "Redis 6.2 has print, but Redis 7 does not. Use redis.log.");
+            } else if (locals.contains(name)) {
+                findings.error(
+                        fault,
+                        "The local '" + name + "' is not in scope here, so this reads a global that Redis lacks."
+                                + " Declare it earlier, or in an outer block.");
+            } else {
+                findings.error(
+                        fault,
+                        "'" + name + "' is neither a local nor a global that Redis provides."
+                                + Spelling.suggest(name, known, " Declare it with local."));
+            }
+        }
+    }
+}

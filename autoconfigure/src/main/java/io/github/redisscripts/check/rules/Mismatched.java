@@ -1,0 +1,179 @@
+package io.github.redisscripts.check.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.check.rules.Guards.Look;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.commands.ReplyType;
+import io.github.redisscripts.lua.types.Origin;
+import io.github.redisscripts.lua.types.Table;
+import io.github.redisscripts.lua.types.Type;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code ==} or {@code ~=} whose sides can never be equal, and for which no other test makes up.
+ *
+ * @param operand the side that the script did not spell out, or else the left one
+ */
+record Mismatched(Node operand, Type type, Type other) {
+
+    /** What a script may test for out of caution, as signs of an absent value. */
+    private static final Set<String> ABSENCE = Set.of("", "nil", "null");
+
+    static List<Mismatched> in(Subject subject) {
+        List<Mismatched> all = new ArrayList<>();
+        for (Node comparison : subject.script().all(Kind.BINARY)) {
+            Mismatched mismatched = comparison.isEquality() ? of(comparison, subject) : null;
+            if (mismatched != null && !mismatched.isHarmless(subject)) {
+                all.add(mismatched);
+            }
+        }
+        return all;
+    }
+
+    private static @Nullable Mismatched of(Node comparison, Subject subject) {
+        Type left = subject.typeOf(comparison.child(0));
+        Type right = subject.typeOf(comparison.child(1));
+        if (left.isNever() || right.isNever() || left.mayEqual(right)) {
+            return null;
+        }
+        boolean swap = left.all(Value::isLiteral) && !comparison.child(0).is(Kind.UNARY, "not");
+        return swap
+                ? new Mismatched(comparison.child(1), right, left)
+                : new Mismatched(comparison.child(0), left, right);
+    }
+
+    Node comparison() {
+        return operand.parent();
+    }
+
+    /** Whether it is {@code not a == b}, which Lua reads as {@code (not a) == b}. */
+    boolean isMisplacedNot() {
+        return operand.is(Kind.UNARY, "not") && operand.index() == 0 && !isBoolean(other);
+    }
+
+    /** The reply that one side is, or is part of. */
+    Origin.@Nullable Replied reply() {
+        Value value = type.or(other).first(any -> any.origin() instanceof Origin.Replied);
+        return value == null ? null : (Origin.Replied) value.origin();
+    }
+
+    /** The argument that the operand certainly is. */
+    @Nullable Sent argument() {
+        Origin first = type.values().get(0).origin();
+        return first instanceof Sent sent && type.all(value -> sent.equals(value.origin())) ? sent : null;
+    }
+
+    /** Whether a boolean argument is compared with a boolean of Lua. */
+    boolean takesArgumentForBoolean() {
+        Sent sent = argument();
+        return sent != null && sent.javaClass() == Boolean.class && isBoolean(other);
+    }
+
+    /** Whether both sides are strings, and the argument is never sent as the other. */
+    boolean isNeverSent() {
+        Sent sent = argument();
+        Value constant = other.single();
+        String text = constant == null ? null : constant.string();
+        if (sent == null || constant == null || text == null || !type.truthy().is(ValueKind.STRING)) {
+            return false;
+        }
+        // An earlier test may have ruled out a value that the method does send.
+        return sent.constants().isEmpty()
+                ? !Value.string(sent.digits()).mayEqual(constant)
+                : !sent.constants().contains(text);
+    }
+
+    private static boolean isBoolean(Type type) {
+        return type.all(value -> value.is(ValueKind.TRUE) || value.is(ValueKind.FALSE));
+    }
+
+    private boolean isHarmless(Subject subject) {
+        if (isMisplacedNot()) {
+            return false;
+        }
+        if (type.all(Value::isLiteral) || type.truthy().isNever()) {
+            // Constants select a mode, and a value that is always nil has another rule.
+            return true;
+        }
+        if (other.truthy().isNever()) {
+            return isHarmlessTestForAbsence(subject);
+        }
+        Value constant = other.single();
+        if (constant != null && constant.string() != null && ABSENCE.contains(constant.string())) {
+            return true;
+        }
+        if (type.truthy().first(value -> other.has(value.kind())) != null && !isNeverSent()) {
+            return true;
+        }
+        Guards guards = subject.guards();
+        if (guards.has(operand, Look.TYPE) || (type.has(ValueKind.TABLE) && guards.has(operand, Look.STATUS))) {
+            return true;
+        }
+        return constant != null && constant.isConstant()
+                ? guards.hasSynonym(operand, constant)
+                : guards.hasBeside(operand, Look.COMPARED);
+    }
+
+    private boolean isHarmlessTestForAbsence(Subject subject) {
+        boolean mayBeFalse = type.has(ValueKind.FALSE);
+        if (!other.has(ValueKind.FALSE)) {
+            // A test for nil is mere caution, unless it stands in for the test that a reply needs.
+            boolean isReply = type.all(
+                    value -> value.origin() instanceof Origin.Replied || value.origin() instanceof Origin.Failed);
+            Origin.Replied reply = reply();
+            if (!isReply || reply == null || (!mayBeFalse && reply.element() != 0)) {
+                return true;
+            }
+            return subject.guards().has(operand, Look.TRUTH, Look.TYPE)
+                    || (!mayBeFalse && subject.guards().has(operand, Look.COMPARED, Look.EMPTY, Look.USED));
+        }
+        if (!other.all(Value::isLiteral) || type.first(value -> value.origin() != null) == null) {
+            return true;
+        }
+        Guards guards = subject.guards();
+        return guards.has(operand, Look.TRUTH, Look.TYPE, Look.EMPTY)
+                || guards.hasBeside(operand, Look.NIL)
+                || guards.hasBeside(operand, Look.COMPARED);
+    }
+
+    /** The cause and the remedy, where the two sides are of different kinds. */
+    String message() {
+        String cause = Wording.describe(
+                        type, Wording.nameOf(operand, operand.index() == 0 ? "The left side" : "The right side"))
+                + ", which never equals " + (isBoolean(other) && other.single() != null ? other : Wording.kindOf(other))
+                + ". ";
+        Value constant = other.single();
+        if (type.truthy().is(ValueKind.STRING) && other.has(ValueKind.NUMBER)) {
+            return cause + "Convert it with tonumber"
+                    + (constant != null && constant.isConstant() ? ", or compare it with '" + constant + "'." : ".");
+        }
+        if (type.has(ValueKind.NUMBER) && other.has(ValueKind.STRING)) {
+            boolean spelled = constant != null
+                    && constant.isConstant()
+                    && constant.digits().isNumber();
+            return cause + (spelled ? "Remove the quotes." : "Convert the string with tonumber.");
+        }
+        if (type.has(ValueKind.TABLE)) {
+            Table table = requireNonNull(type.first(value -> value.is(ValueKind.TABLE)))
+                    .table();
+            return cause
+                    + (table != null && table.reply() instanceof ReplyType.Status
+                            ? type.has(ValueKind.FALSE)
+                                    ? "Test the reply itself: if reply then."
+                                    : "Compare its field: reply.ok."
+                            : "Test its length with #, or compare one of its elements.");
+        }
+        return cause
+                + (type.mayBeFalsy()
+                        ? "Test the value itself: if value then."
+                        : "Compare it with " + Wording.kindOf(type) + ".");
+    }
+}

@@ -1,0 +1,44 @@
+package io.github.redisscripts.check.rules;
+
+import io.github.redisscripts.lua.types.Origin;
+import io.github.redisscripts.lua.types.Type;
+import io.github.redisscripts.lua.types.ValueKind;
+
+/** A reply compared with something that it can never equal. */
+final class ReplyComparisonRule implements Rule {
+
+    @Override
+    public String id() {
+        return "reply-comparison";
+    }
+
+    @Override
+    public void check(Subject subject, Findings findings) {
+        for (Mismatched sides : subject.mismatched()) {
+            Origin.Replied reply = sides.reply();
+            if (reply == null || sides.isMisplacedNot()) {
+                continue;
+            }
+            if (sides.other().is(ValueKind.NIL)) {
+                findings.warning(sides.comparison(), "A reply is never nil in Lua: " + absence(sides.type(), reply));
+            } else if (reply.command().equals("SET")
+                    && sides.type().has(ValueKind.TABLE)
+                    && sides.other().is(ValueKind.STRING)) {
+                findings.error(
+                        sides.comparison(),
+                        "SET replies with the table {ok = 'OK'}, or false if it did not set, and neither equals a"
+                                + " string. Test the reply itself: if reply then.");
+            } else {
+                findings.error(sides.comparison(), sides.message());
+            }
+        }
+    }
+
+    private static String absence(Type type, Origin.Replied reply) {
+        if (type.has(ValueKind.FALSE)) {
+            return "a missing value is false. Test the reply itself: if not reply then.";
+        }
+        return reply.command() + " always replies with " + Wording.kindOf(type) + ". Test "
+                + (type.has(ValueKind.NUMBER) ? "its value." : "what it holds.");
+    }
+}

@@ -1,0 +1,136 @@
+package io.github.redisscripts.check.rules;
+
+import io.github.redisscripts.codec.ReplyShape;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.commands.ReplyType;
+import io.github.redisscripts.lua.types.Origin;
+import io.github.redisscripts.lua.types.Table;
+import io.github.redisscripts.lua.types.Type;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** What Redis makes of a Lua value that a script returns, in the terms of the decoders. */
+final class ReplyShapes {
+
+    /** With one of these fields, a table is an error, a status or a value of RESP3. */
+    private static final List<String> MARKERS =
+            List.of("err", "ok", "map", "set", "double", "big_number", "verbatim_string");
+
+    private static final Set<String> SINGLE_VALUES = Set.of(
+            "HMGET",
+            "MGET",
+            "ZMSCORE",
+            "SMISMEMBER",
+            "SMEMBERS",
+            "HKEYS",
+            "HVALS",
+            "ZRANGE",
+            "ZREVRANGE",
+            "ZRANGEBYSCORE",
+            "ZREVRANGEBYSCORE");
+
+    /** A table may contain itself. */
+    private static final int MAX_DEPTH = 3;
+
+    private ReplyShapes() {}
+
+    /** Whether Redis certainly turns a table into an array. It heeds err and ok only when they hold strings. */
+    static boolean isArray(Table table) {
+        for (int i = 0; i < MARKERS.size() && !table.named().isNever(); i++) {
+            Type field = table.field(MARKERS.get(i));
+            // A name that the script computes is taken to be none of these.
+            boolean written = table.names().contains(MARKERS.get(i)) || table.isWrittenAt(MARKERS.get(i));
+            if (written && (i > 1 || field.mayBe(ValueKind.STRING))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isError(Value value) {
+        Table table = value.table();
+        return table != null && table.field("err").is(ValueKind.STRING);
+    }
+
+    /** The items of a table's constructor that have no key; empty if no constructor made it. */
+    static List<Node> writtenElements(Table table) {
+        Node site = table.site();
+        List<Node> elements = new ArrayList<>();
+        for (int i = 0; site != null && site.is(Kind.TABLE) && i < site.size(); i++) {
+            if (!site.child(i).is(Kind.FIELD)) {
+                elements.add(site.child(i));
+            }
+        }
+        return elements;
+    }
+
+    static ReplyShape of(Type type) {
+        return of(type, 0);
+    }
+
+    private static ReplyShape of(Type type, int depth) {
+        List<ReplyShape> choices = new ArrayList<>();
+        int tables = 0;
+        for (Value value : type.values()) {
+            // Following every alternative of every element would take exponential time.
+            boolean followed = !value.is(ValueKind.TABLE) || depth == 0 || tables++ < 2;
+            choices.add(followed ? of(value, depth) : ReplyShape.ANY);
+        }
+        return choices.isEmpty() ? ReplyShape.ANY : ReplyShape.anyOf(choices);
+    }
+
+    private static ReplyShape of(Value value, int depth) {
+        Object constant = ReturnedCode.codeOf(value);
+        if (constant != null) {
+            return constant instanceof Long number ? ReplyShape.integer(number) : ReplyShape.text((String) constant);
+        }
+        return switch (value.kind()) {
+            case NIL, FALSE -> ReplyShape.NIL;
+            case NUMBER -> ReplyShape.INTEGER;
+            case STRING -> value.digits().isNumber() ? ReplyShape.NUMBER_TEXT : ReplyShape.TEXT;
+            case TABLE -> depth < MAX_DEPTH ? ofTable(value, depth + 1) : ReplyShape.ANY;
+            default -> ReplyShape.ANY;
+        };
+    }
+
+    private static ReplyShape ofTable(Value value, int depth) {
+        Table table = value.table();
+        if (table == null) {
+            return ReplyShape.ANY;
+        }
+        if (!isArray(table)) {
+            boolean status =
+                    table.field("ok").is(ValueKind.STRING) && table.field("err").is(ValueKind.NIL);
+            return status ? of(table.field("ok"), depth) : ReplyShape.ANY;
+        }
+        if (table.isModified() && !table.numbered().isNever()) {
+            return ReplyShape.listOf(of(table.numbered().without(ValueKind.NIL), depth), ReplyShape.Layout.UNKNOWN);
+        }
+        List<ReplyShape> elements = new ArrayList<>();
+        int least = 0;
+        for (Type element : table.elements()) {
+            if (element.is(ValueKind.NIL)) {
+                return ReplyShape.array(elements, least, null);
+            }
+            least += least == elements.size() && !element.mayBe(ValueKind.NIL) ? 1 : 0;
+            elements.add(of(element.without(ValueKind.NIL), depth));
+        }
+        Type rest = table.rest().without(ValueKind.NIL);
+        return ReplyShape.array(elements, least, rest.isNever() ? null : of(rest, depth))
+                .withLayout(layoutOf(value, table));
+    }
+
+    private static ReplyShape.Layout layoutOf(Value value, Table table) {
+        if (!(value.origin() instanceof Origin.Replied reply)) {
+            return ReplyShape.Layout.UNKNOWN;
+        }
+        if (table.reply() instanceof ReplyType.Pairs) {
+            return reply.command().startsWith("Z") ? ReplyShape.Layout.SCORES : ReplyShape.Layout.FIELDS;
+        }
+        return SINGLE_VALUES.contains(reply.command()) ? ReplyShape.Layout.VALUES : ReplyShape.Layout.UNKNOWN;
+    }
+}

@@ -1,0 +1,116 @@
+package io.github.redisscripts.check.rules;
+
+import io.github.redisscripts.check.Prose;
+import io.github.redisscripts.check.Spelling;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.types.Table;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A name in {@code KEYS} or {@code ARGV} that will not be turned into a position, and so reads nil. */
+final class UnknownNameRule implements Rule {
+
+    @Override
+    public String id() {
+        return "unknown-name";
+    }
+
+    @Override
+    public void check(Subject subject, Findings findings) {
+        for (Node index : subject.script().all(Kind.INDEX)) {
+            checkComponent(index, subject, findings);
+        }
+        for (Entries entries : subject.keysAndArguments()) {
+            if (entries.unresolved().isEmpty()) {
+                continue;
+            }
+            Set<String> tested = new HashSet<>();
+            for (Map.Entry<String, List<Node>> name : entries.unresolved().entrySet()) {
+                if (Uses.anyIsTested(Uses.of(name.getValue()))) {
+                    tested.add(name.getKey());
+                }
+            }
+            for (Map.Entry<String, List<Node>> name : entries.unresolved().entrySet()) {
+                if (name.getValue().stream().noneMatch(Node::isAssignedTo)) {
+                    check(entries, name.getKey(), name.getValue(), tested, findings);
+                }
+            }
+        }
+    }
+
+    /** A field of a record, as in {@code ARGV.line.sku}. */
+    private static void checkComponent(Node index, Subject subject, Findings findings) {
+        Value record = subject.typeOf(index.child(0)).truthy().single();
+        Table table = record == null ? null : record.table();
+        String name =
+                table == null || table.site() != null ? null : index.child(1).string();
+        if (table == null
+                || name == null
+                || !subject.typeOf(index).is(ValueKind.NIL)
+                || Input.of(index.child(0)) != null) {
+            return;
+        }
+        List<String> names = List.copyOf(table.names());
+        if (table.numbered().isNever() && !names.isEmpty()) {
+            findings.add(
+                    Spelling.nearest(name, names) != null || !Uses.anyIsTested(Uses.of(List.of(index))),
+                    index,
+                    "The record has no component named '" + name + "'."
+                            + Spelling.suggest(name, names, " It has " + Prose.list(names) + "."));
+        } else if (index.child(0).origin().is(Kind.INDEX)) {
+            findings.error(index, "This is an array, which has no named fields. Read it by position, or with ipairs.");
+        }
+    }
+
+    private static void check(Entries entries, String name, List<Node> places, Set<String> tested, Findings findings) {
+        Input table = entries.input();
+        boolean proven = true;
+        String message;
+        if (entries.names().contains(name)) {
+            message = "A name becomes a position only where " + table + " and the name are both spelled out. Write "
+                    + table + "." + name + ".";
+        } else if (tested.contains(name) && Spelling.nearest(name, unread(entries)) == null) {
+            // An overload may share the file and declare it.
+            return;
+        } else {
+            // The test of another optional name may guard this one too.
+            proven = !entries.mayChange() && (tested.isEmpty() || Spelling.nearest(name, unread(entries)) != null);
+            message = "The method declares no " + entries.noun() + " named '" + name + "'."
+                    + Spelling.suggest(name, entries.names(), known(entries));
+        }
+        for (Node place : places) {
+            findings.add(proven, place, message);
+        }
+    }
+
+    private static List<String> unread(Entries entries) {
+        List<String> unread = new ArrayList<>();
+        for (int i = 0; i < entries.declared().size(); i++) {
+            String name = entries.declared().get(i).rootName();
+            if (name != null
+                    && entries.at(i + 1).isEmpty()
+                    && !entries.isReadAsTable(entries.declared().get(i))) {
+                unread.add(name);
+            }
+        }
+        return unread;
+    }
+
+    private static String known(Entries entries) {
+        String naming = entries.input() == Input.KEYS ? "@Key(name = ...)" : "@Arg(\"...\")";
+        if (entries.declared().stream().anyMatch(entry -> entry.name() == null)) {
+            return " Name it with " + naming + ". A parameter gives its own name only if compiled with -parameters.";
+        }
+        return entries.names().isEmpty()
+                ? " Declare it with " + naming + "."
+                : " It has " + Prose.list(entries.names()) + ".";
+    }
+}

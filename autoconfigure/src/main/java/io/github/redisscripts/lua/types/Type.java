@@ -1,0 +1,266 @@
+package io.github.redisscripts.lua.types;
+
+import io.github.redisscripts.lua.commands.Word;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** All that an expression may be: one of a few {@link Value}s. Immutable. */
+public final class Type {
+
+    /** The type of an expression that never runs, or never ends. */
+    public static final Type NEVER = new Type(List.of(), Detail.ALL, false);
+
+    public static final Type UNKNOWN = of(Value.UNKNOWN);
+    static final Type NIL = of(Value.NIL);
+    static final Type TRUE = of(Value.TRUE);
+    static final Type FALSE = of(Value.FALSE);
+    static final Type BOOLEAN = TRUE.or(FALSE);
+    static final Type WHOLE = of(Value.number(Digits.WHOLE));
+    static final Type NUMBER = of(Value.number(Digits.NUMBER));
+    static final Type STRING = of(Value.string(Digits.UNKNOWN));
+
+    /** The most alternatives that are told apart. This bounds the cost of each step, and the rounds of each loop. */
+    public static final int MAX_VALUES = 32;
+
+    /** What a type still tells apart. One with too many alternatives moves down this list, and never back. */
+    private enum Detail {
+        ALL,
+        NO_CONSTANTS,
+        NO_ORIGINS,
+        NOTHING
+    }
+
+    private final List<Value> values;
+    private final Detail detail;
+    private final boolean merged;
+
+    private Type(List<Value> values, Detail detail, boolean merged) {
+        this.values = values;
+        this.detail = detail;
+        this.merged = merged;
+    }
+
+    public static Type of(Value value) {
+        return new Type(List.of(value), Detail.ALL, false);
+    }
+
+    public List<Value> values() {
+        return values;
+    }
+
+    public boolean isNever() {
+        return values.isEmpty();
+    }
+
+    /**
+     * Whether it unites what a table or a shared variable holds at different times. Some of its alternatives may then
+     * be impossible at this place, so only what holds for all of them is worth a report.
+     */
+    public boolean isMerged() {
+        return merged;
+    }
+
+    /** Its only alternative, or null. */
+    public @Nullable Value single() {
+        return values.size() == 1 ? values.get(0) : null;
+    }
+
+    /** Whether one alternative is of this kind. {@link ValueKind#UNKNOWN} counts only as itself. */
+    public boolean has(ValueKind kind) {
+        for (int i = 0; i < values.size(); i++) {
+            if (values.get(i).is(kind)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean mayBe(ValueKind kind) {
+        return has(kind) || has(ValueKind.UNKNOWN);
+    }
+
+    /** Whether it runs, and is then always of this kind. */
+    public boolean is(ValueKind kind) {
+        for (int i = 0; i < values.size(); i++) {
+            if (!values.get(i).is(kind)) {
+                return false;
+            }
+        }
+        return !isNever();
+    }
+
+    /** Whether it runs, and all its alternatives pass the test. */
+    public boolean all(Predicate<Value> test) {
+        return !isNever() && first(test.negate()) == null;
+    }
+
+    public @Nullable Value first(Predicate<Value> test) {
+        for (Value value : values) {
+            if (test.test(value)) {
+                return value;
+            }
+        }
+        return null;
+    }
+
+    public boolean mayBeFalsy() {
+        return mayBe(ValueKind.NIL) || has(ValueKind.FALSE);
+    }
+
+    /** What is left of it where it is neither nil nor false. */
+    public Type truthy() {
+        return without(ValueKind.NIL).without(ValueKind.FALSE);
+    }
+
+    Type falsy() {
+        Type falsy = where(Value::isFalsy);
+        return has(ValueKind.UNKNOWN) ? falsy.or(NIL).or(FALSE) : falsy;
+    }
+
+    public Type without(ValueKind kind) {
+        if (!has(kind)) {
+            return this;
+        }
+        List<Value> kept = new ArrayList<>(values.size());
+        for (Value value : values) {
+            if (!value.is(kind)) {
+                kept.add(value);
+            }
+        }
+        return new Type(kept, detail, merged);
+    }
+
+    public Type where(Predicate<Value> test) {
+        List<Value> kept = new ArrayList<>(values.size());
+        for (Value value : values) {
+            if (test.test(value)) {
+                kept.add(value);
+            }
+        }
+        return kept.size() == values.size() ? this : new Type(kept, detail, merged);
+    }
+
+    public boolean mayEqual(Type other) {
+        for (Value value : values) {
+            for (Value second : other.values) {
+                if (value.mayEqual(second)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The measure that all its numbers and strings share, constants apart; else null. */
+    public @Nullable Measure measure() {
+        Measure shared = null;
+        for (Value value : values) {
+            if (!value.isConstant() && !(value.origin() instanceof Origin.Failed)) {
+                if (value.measure() == null || (shared != null && !shared.equals(value.measure()))) {
+                    return null;
+                }
+                shared = value.measure();
+            }
+        }
+        return shared;
+    }
+
+    /** What is known of it as an argument of a command, which takes only numbers and strings. */
+    public Word word() {
+        Type usable = truthy();
+        Value value = usable.single();
+        if (value != null && value.identity() instanceof Double number) {
+            return Word.of(number);
+        }
+        String text = value == null ? null : value.string();
+        if (text != null) {
+            return Word.of(text);
+        }
+        for (Value any : usable.values) {
+            if (!any.digits().isNumber()) {
+                return Word.UNKNOWN;
+            }
+        }
+        return usable.isNever() ? Word.UNKNOWN : Word.NUMBER;
+    }
+
+    public Type or(Value value) {
+        return or(of(value));
+    }
+
+    /** The union. It is this very object if that already covers the other, which is how callers see a change. */
+    @SuppressWarnings("ReferenceEquality")
+    public Type or(Type other) {
+        if (this == other || other.isNever()) {
+            return this;
+        }
+        if (isNever()) {
+            return other;
+        }
+        Detail level = detail.compareTo(other.detail) < 0 ? other.detail : detail;
+        List<Value> all = level == detail ? values : add(List.of(), values, level);
+        all = add(all, other.values, level);
+        while (all.size() > MAX_VALUES) {
+            level = Detail.values()[level.ordinal() + 1];
+            all = add(List.of(), all, level);
+        }
+        return all == values && level == detail && (merged || !other.merged)
+                ? this
+                : new Type(all, level, merged || other.merged);
+    }
+
+    /** Returns the first list itself if nothing is new. */
+    private static List<Value> add(List<Value> old, List<Value> added, Detail level) {
+        List<Value> all = null;
+        for (int i = 0; i < added.size(); i++) {
+            Value value = coarsen(added.get(i), level);
+            if (!(all == null ? old : all).contains(value)) {
+                all = all == null ? new ArrayList<>(old) : all;
+                all.add(value);
+            }
+        }
+        return all == null ? old : all;
+    }
+
+    private static Value coarsen(Value value, Detail level) {
+        if (level == Detail.ALL) {
+            return value;
+        }
+        if (level == Detail.NOTHING) {
+            value.escape();
+            return Value.UNKNOWN;
+        }
+        boolean scalar = value.is(ValueKind.NUMBER) || value.is(ValueKind.STRING);
+        Value any = scalar ? value.convertedTo(value.kind(), value.digits()) : value;
+        return level == Detail.NO_ORIGINS ? any.from(null).in(null) : any;
+    }
+
+    /** Whether the other type tells nothing new. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean covers(Type other) {
+        return or(other) == this;
+    }
+
+    public Type merged() {
+        return merged ? this : new Type(values, detail, true);
+    }
+
+    /** This, as the result of a conversion of another type. */
+    Type derivedFrom(Type source) {
+        return source.merged ? merged() : this;
+    }
+
+    void escape() {
+        for (Value value : values) {
+            value.escape();
+        }
+    }
+
+    /** Such as {@code string|false}. */
+    @Override
+    public String toString() {
+        return String.join("|", values.stream().map(Value::toString).distinct().toList());
+    }
+}
