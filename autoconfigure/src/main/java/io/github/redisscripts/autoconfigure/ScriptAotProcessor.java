@@ -57,7 +57,6 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
 
     private static void registerLibrary(RuntimeHints hints) {
         // The table of commands that the checks read.
-        hints.resources().registerPattern("io/github/redisscripts/check/commands.txt");
         hints.resources().registerPattern("io/github/redisscripts/lua/commands/commands.txt");
         // CallersBatch reads it, because it has no getter.
         hints.reflection()

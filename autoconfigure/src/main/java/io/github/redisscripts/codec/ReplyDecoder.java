@@ -166,10 +166,7 @@ public final class ReplyDecoder {
         }
         boolean isVoid = spec.kind() == Kind.VOID;
         if (isVoid
-                ? reply == null
-                        || Replies.isOk(reply)
-                        || SUCCESS.equals(reply)
-                        || (decoders.emptyIsNoTuple && Replies.isEmptyArray(reply))
+                ? reply == null || Replies.isOk(reply) || SUCCESS.equals(reply) || Replies.isEmptyArray(reply)
                 : reply == null && spec.acceptsNil()) {
             return null;
         }

@@ -1,7 +1,6 @@
 package io.github.redisscripts.contract;
 
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +8,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -172,10 +170,6 @@ public final class ValueType {
         }
         Adapter ofInstance = of(declared.withUnboxed(false)).adapter;
         return ofInstance != null ? own.readAfter(ofInstance.fromJava()) : own;
-    }
-
-    public ValueType component(RecordComponent component) {
-        return Objects.requireNonNull(property(component.getName())).type();
     }
 
     /** The direct subtypes of a sealed interface or a sealed abstract class; none for any other type. */

@@ -3,9 +3,14 @@ package io.github.redisscripts.calls;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.WEEKS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import io.github.redisscripts.Arg;
 import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
@@ -14,8 +19,11 @@ import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** A result that is declared wrongly stops startup, with a remedy. */
@@ -65,6 +73,75 @@ class ResultDeclarationsTest {
 
         @Script("any")
         Unit meantForKotlin();
+    }
+
+    record Point(int x, int y) {}
+
+    @RedisScript
+    interface Misread {
+
+        @Script(source = "return redis.call('HGETALL', KEYS.key)")
+        Optional<Name> hashByPosition(@Key String key);
+
+        @Script(source = "return redis.call('HMGET', KEYS.key, 'first', 'last')")
+        @Fields
+        Name valuesByName(@Key String key);
+
+        @Script(source = "return redis.call('ZRANGE', KEYS.key, 0, -1)")
+        List<Name> membersAsPairs(@Key String key);
+
+        @Script(source = "return redis.call('ZRANGE', KEYS.key, 0, -1, 'WITHSCORES')")
+        List<Point> pairsWithAConverter(@Key String key);
+
+        @Script(source = "return redis.call('PTTL', KEYS.key)")
+        Duration numberWithoutUnit(@Key String key);
+
+        @Script(source = "return redis.call('LRANGE', KEYS.key, 0, -1)")
+        @Json
+        List<Name> elementsAsOneDocument(@Key String key);
+    }
+
+    static class Converters {
+        @Bean
+        Converter<String, Point> points() {
+            return text -> new Point(text.length(), 0);
+        }
+    }
+
+    @Test
+    void replyThatWouldBeMisreadIsReported() {
+        assertThat(app.with(Converters.class).report(Misread.class))
+                .contains(
+                        "Put @Fields on Name.",
+                        "remove @Fields to read them by position",
+                        "List<Name> would read them as pairs",
+                        "Point has a Converter, which would get each string alone",
+                        "@Unit(ChronoUnit.MILLIS)",
+                        "declare List<@Json Name>");
+    }
+
+    @RedisScript
+    interface Empty {
+
+        @Script(source = "return {}")
+        void nothing();
+
+        @Script(source = "return {}")
+        Optional<Name> nobody();
+
+        @Script(source = "if ARGV.fail == '1' then return {200} end return {}")
+        @OnStatus(code = 200, raise = IllegalStateException.class)
+        void nothingOrCode(@Arg boolean fail);
+    }
+
+    @Test
+    void emptyTableIsSuccessOrAMissingRecord() {
+        Empty empty = app.start(Empty.class);
+
+        assertThatNoException().isThrownBy(empty::nothing);
+        assertThatNoException().isThrownBy(() -> empty.nothingOrCode(false));
+        assertThatIllegalStateException().isThrownBy(() -> empty.nothingOrCode(true));
+        assertThat(empty.nobody()).isEmpty();
     }
 
     @Test
