@@ -2,12 +2,10 @@ package io.github.redisscripts.contract;
 
 import io.github.redisscripts.contract.ArgumentShape.Component;
 import io.github.redisscripts.contract.ArgumentShape.Components;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 
 /**
  * One {@code @Arg}, or one component of a record that has it.
@@ -33,38 +31,6 @@ public record ArgumentSpec(@Nullable String rootName, Input input, ArgumentShape
     @Override
     public boolean spreads() {
         return !(shape() instanceof ArgumentShape.Value);
-    }
-
-    public Form form() {
-        ArgumentShape shape = shape();
-        if (shape instanceof ArgumentShape.Value value) {
-            return value.optional() ? Form.OPTIONAL : Form.SINGLE;
-        }
-        return shape instanceof ArgumentShape.Elements ? Form.ELEMENTS : Form.PAIRS;
-    }
-
-    public ResolvableType valueType() {
-        return lastValue().type().type();
-    }
-
-    public boolean json() {
-        return lastValue().type().json();
-    }
-
-    public @Nullable ChronoUnit unit() {
-        return lastValue().unit();
-    }
-
-    private ArgumentShape.Value lastValue() {
-        return shape().values().reduce((first, second) -> second).orElseThrow();
-    }
-
-    /** How many values a parameter gives. */
-    public enum Form {
-        SINGLE,
-        OPTIONAL,
-        ELEMENTS,
-        PAIRS
     }
 
     /** This entry, or for a record that is always there, the entries of its components. */

@@ -110,10 +110,14 @@ final class KeyReader {
             shared.stream().filter(key -> !key.spreads()).findFirst().ifPresent(key -> keys.add(0, firstLike(key)));
         }
         Map<String, KeySpec> values = new TreeMap<>();
-        shared.stream()
-                .flatMap(KeySpec::placeholders)
-                .forEach(value -> values.put(
-                        value.path(), new KeySpec(null, value.path(), List.of(value), value.elementOf(), null)));
+        for (KeySpec key : shared) {
+            // A key that is only a value may have no other form than that of its serializer.
+            String serializer = key.segments().size() == 1 ? key.serializer() : null;
+            key.placeholders()
+                    .forEach(value -> values.put(
+                            value.path(),
+                            new KeySpec(null, value.path(), List.of(value), value.elementOf(), serializer)));
+        }
         keys.forEach(key -> values.keySet().removeAll(pathsIn(key)));
         keys.addAll(values.values());
         return List.copyOf(keys);

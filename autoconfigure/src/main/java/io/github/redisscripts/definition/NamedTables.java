@@ -35,7 +35,7 @@ final class NamedTables {
 
     /** {@code value()} takes the next entry of a spread, and {@code list(n, f)} makes an array of n results of f. */
     private static final String READERS = "local at = %d local function value() at = at + 1 return %s[at] end "
-            + "local function list(n, f) local t = {} for i = 1, n do t[i] = f() end return t end ";
+            + "local function list(n, f) local t = {} for i = 1, tonumber(n) do t[i] = f() end return t end ";
 
     private static final String SIZES = "local size = string.gmatch(table.remove(ARGV), '%d+') ";
 

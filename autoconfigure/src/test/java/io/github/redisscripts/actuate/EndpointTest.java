@@ -101,7 +101,7 @@ class EndpointTest {
 
     record Line(String sku, int quantity) {}
 
-    @RedisScript(unchecked = {"unused", "unknown-name"})
+    @RedisScript(unchecked = "unused")
     @Key(name = "stocks", value = "{<shop>}:<lines.sku>")
     @Key(name = "orders", value = "{<shop>}:orders")
     @Key(name = "unread", value = "{<shop>}:unread")

@@ -46,7 +46,7 @@ class KeysTest {
         List<String> inherited(String queue);
     }
 
-    @RedisScript(unchecked = {"unused", "unknown-name"})
+    @RedisScript(unchecked = "unused")
     @Key(name = "stats", value = "q:{<queue>}:stats")
     @Key(name = "unset", value = "${no.such.property}:<@noSuchBean>")
     interface Queue extends QueueKeys {

@@ -49,7 +49,7 @@ class NamedTablesTest extends ContractTest {
 
     private static final List<Line> LINES = List.of(new Line("tea", 2), new Line("jam", 1));
 
-    @RedisScript(unchecked = {"unused", "unknown-name"})
+    @RedisScript(unchecked = "unused")
     interface Tables {
         @Lua("return ARGV.note.line.sku .. ARGV.note.line.quantity .. (ARGV.note.text or '-') .. ARGV.first .. #ARGV")
         String nested(@Arg String first, @Arg Note note);
@@ -201,7 +201,7 @@ class NamedTablesTest extends ContractTest {
         assertThat(hash("profile:bob")).containsOnlyKeys("name", "seen", "tags");
     }
 
-    @RedisScript(unchecked = "unknown-name")
+    @RedisScript
     interface WithConverter {
         @Lua("return ARGV.line")
         String whole(@Arg Line line);

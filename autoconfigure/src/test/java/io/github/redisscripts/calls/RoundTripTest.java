@@ -96,7 +96,7 @@ class RoundTripTest extends ContractTest {
             @Json Item item,
             @Serialized("jdk") List<String> legacy) {}
 
-    @RedisScript(unchecked = "unknown-name")
+    @RedisScript
     interface Tables {
         @Lua("""
                 local orders = {}

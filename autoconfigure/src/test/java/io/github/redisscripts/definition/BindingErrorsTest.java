@@ -38,6 +38,9 @@ class BindingErrorsTest {
         @Script("ok")
         void recursive(@Arg Tree tree);
 
+        @Script(source = "return redis.call('SET', KEYS[1], ARGV.line)")
+        void forgottenJson(@Key String key, @Arg Line line);
+
         @Script("ok")
         void componentWithoutUnit(@Arg Lease lease);
 
@@ -144,6 +147,7 @@ class BindingErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             recursive                | Type Tree of an element of component 'children' of parameter 'tree' contains itself
+            forgottenJson            | @Json
             componentWithoutUnit     | component 'length' of parameter 'lease' needs a unit from NANOS to DAYS, as in @Unit(
             componentWithoutTextForm | Type Thread of component 'worker' of an element of parameter 'jobs' has no text form
             twoUnits                 | @Arg and @Unit give parameter 'ttl' different units

@@ -37,7 +37,7 @@ class BoundBytesTest {
 
     record Line(String sku, int quantity) {}
 
-    @RedisScript(unchecked = {"unused", "unknown-name", "cross-slot"})
+    @RedisScript(unchecked = {"unused", "cross-slot"})
     @Key(name = "config", value = "config")
     @Key(name = "balance", value = "wallet:{<user>}")
     @Key(name = "history", value = "wallet:{<user>}:history")

@@ -38,7 +38,7 @@ class BindingPageTest {
 
     record Order(long id, String customer) {}
 
-    @RedisScript(unchecked = "unknown-name")
+    @RedisScript
     interface Scores {
         List<Long> addToAll(@Key("score:{<game>}:<players>") List<String> players, String game, @Arg int points);
     }
@@ -59,7 +59,7 @@ class BindingPageTest {
     @Fields
     record Profile(String name, Optional<String> city) {}
 
-    @RedisScript(unchecked = "unknown-name")
+    @RedisScript
     interface Records {
         @Script(source = "return redis.call('ZADD', KEYS.bids, ARGV.bid.cents, ARGV.bid.bidder)")
         long place(@Key String bids, @Arg Bid bid);

@@ -46,7 +46,7 @@ class KotlinArgumentsTest {
     data class Job(val id: Long)
 
     /** `echo` returns the keys, a bar, and the arguments. */
-    @RedisScript(unchecked = ["unused", "unknown-name"])
+    @RedisScript(unchecked = ["unused"])
     @Key(name = "shared", value = "{<@tenant>}:<sku>")
     interface Scripts {
         @Script("echo")
@@ -130,6 +130,7 @@ class KotlinArgumentsTest {
     fun `unsigned numbers keep their value`() {
         assertThat(scripts.unsigned(4_000_000_000u, ULong.MAX_VALUE, 200u, 65_535u, setOf(UInt.MAX_VALUE)))
             .isEqualTo("n:4000000000|4000000000 18446744073709551615 200 65535 4294967295")
+        assertThat(scripts.unsignedArray(1u, 4_000_000_000u)).isEqualTo("|1 4000000000")
     }
 
     @Test

@@ -14,7 +14,7 @@ import java.lang.annotation.Target;
 @NotNull @Pattern(regexp = "[A-Za-z0-9_-]{1,64}") @Constraint(validatedBy = {})
 @ReportAsSingleViolation
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.PARAMETER, ElementType.TYPE_USE})
+@Target({ElementType.FIELD, ElementType.PARAMETER, ElementType.TYPE_USE})
 public @interface Id {
 
     String message() default "must be 1 to 64 letters, digits, '_' or '-'";

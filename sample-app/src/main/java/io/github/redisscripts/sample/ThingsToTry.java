@@ -19,6 +19,16 @@ class ThingsToTry {
               curl -i -X POST '{url}/sales/jam/restocks?quantity=10'    # 410: no such sale is open
               curl -i -X POST '{url}/clients/ann/requests'              # 200, and 429 after a burst
               curl -i -X PUT  '{url}/locks/jam?owner=ann'               # 204, and 423 for another owner
+
+            A cart is checked out whole or not at all:
+
+              curl -X POST '{url}/warehouses/main/stock/tea?quantity=5'
+              curl -X POST '{url}/warehouses/main/stock/jam?quantity=1'
+              curl -i '{url}/warehouses/main/orders' -H 'Content-Type: application/json' \\
+                -d '[{"sku":"tea","quantity":2},{"sku":"jam","quantity":1}]'   # 201, then 409 with no tea taken
+
+            See what runs:
+
               curl '{url}/actuator/redisscripts'
               curl '{url}/actuator/health'
 

@@ -54,6 +54,10 @@ class AotTest {
                 // Interfaces that are not public: one with a default method, one whose script has an include.
                 http.send("PUT /locks/door?owner=ann").expect(204);
                 http.send("POST /clients/ann/requests").expect(200);
+                // Records in a spread, and the keys of an interface.
+                http.send("POST /warehouses/main/stock/tea?quantity=1").expect(200);
+                http.send("POST /warehouses/main/orders", "[{\"sku\":\"tea\",\"quantity\":1}]")
+                        .expect(201);
                 http.send("GET /actuator/health/redisScripts").expect(200);
                 assertThat(http.send("GET /actuator/redisscripts").body()).contains("Locks.release");
                 assertThat(http.send("GET /actuator/prometheus").body()).contains("redis_script_seconds_count");

@@ -22,11 +22,16 @@ public record Http(int port) {
         return send(request, "");
     }
 
-    public Response send(String request, String json) {
+    /** The headers are names and values in turn. */
+    public Response send(String request, String json, String... headers) {
         int space = request.indexOf(' ');
+        HttpRequest.Builder builder =
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + request.substring(space + 1)));
+        for (int i = 0; i < headers.length; i += 2) {
+            builder.header(headers[i], headers[i + 1]);
+        }
         return CLIENT.sendAsync(
-                        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + request.substring(space + 1)))
-                                .method(request.substring(0, space), HttpRequest.BodyPublishers.ofString(json))
+                        builder.method(request.substring(0, space), HttpRequest.BodyPublishers.ofString(json))
                                 .header("Content-Type", "application/json")
                                 .timeout(Duration.ofSeconds(60))
                                 .build(),

@@ -120,6 +120,33 @@ class ShopTest {
     }
 
     @Test
+    void checksOutAWholeCartOrNothing() {
+        http.send("POST /warehouses/main/stock/tea?quantity=5").expect(200);
+        http.send("POST /warehouses/main/stock/jam?quantity=1").expect(200);
+        String cart = "[{\"sku\":\"tea\",\"quantity\":2},{\"sku\":\"jam\",\"quantity\":1}]";
+        String teaTwice = cart.replace("jam", "tea").replace("1", "2");
+
+        assertThat(http.send("POST /warehouses/main/orders", cart)
+                        .expect(201)
+                        .at("/number")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(http.send("POST /warehouses/main/orders", cart)
+                        .expectProblem(409)
+                        .at("/sku")
+                        .asString())
+                .isEqualTo("jam");
+        assertThat(http.send("POST /warehouses/main/orders", teaTwice)
+                        .expectProblem(409)
+                        .at("/available")
+                        .asInt())
+                .isEqualTo(3);
+
+        assertThat(remaining(http.send("GET /warehouses/main/stock/tea"))).isEqualTo(3);
+        assertThat(remaining(http.send("GET /warehouses/main/stock/jam"))).isZero();
+    }
+
+    @Test
     void writesAProductUnlessItsKeyHoldsSomethingElse() {
         redis.opsForValue().set("product:{old}", "text");
 
@@ -181,6 +208,10 @@ class ShopTest {
             POST /sales/bad/restocks?quantity=3000000000     |                       | quantity
             PUT /sales/bad?stock=1&seconds=0                 |                       | seconds
             PUT /sales/%7Dbad?stock=1&seconds=1              |                       | sku must be
+            POST /warehouses/bad/orders                      | []                    | lines
+            POST /warehouses/bad/orders                      | [null]                | lines
+            POST /warehouses/bad/orders                      | [{"sku":"a","quantity":-1}] | lines
+            POST /warehouses/bad/orders                      | [{"sku":"}","quantity":1}]  | lines
             PATCH /products/bad                              | {}                    | fields
             PATCH /products/bad                              | {"name":null}         | fields
             PATCH /products/bad                              | {"name":"\\ud800"}    | cannot be stored

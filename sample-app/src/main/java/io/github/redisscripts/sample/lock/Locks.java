@@ -9,20 +9,18 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 
 @RedisScript("locks")
+@Key(name = "lock", value = "lock:{<name>}")
 interface Locks {
 
     /** Takes the lock, or renews it for its owner. That makes it safe to send again. */
     @Script(idempotent = true)
-    boolean tryLock(
-            @Key(name = "lock", value = "lock:{<name>}") String name,
-            @Arg String owner,
-            @Arg(unit = ChronoUnit.MILLIS) Duration lease);
+    boolean tryLock(String name, @Arg String owner, @Arg(unit = ChronoUnit.MILLIS) Duration lease);
 
     default boolean tryLock(String name, String owner) {
         return tryLock(name, owner, Duration.ofSeconds(30));
     }
 
-    Release release(@Key(name = "lock", value = "lock:{<name>}") String name, @Arg String owner);
+    Release release(String name, @Arg String owner);
 
     enum Release {
         @Status(0)
