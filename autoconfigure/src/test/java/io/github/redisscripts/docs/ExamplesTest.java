@@ -35,6 +35,8 @@ class ExamplesTest {
         List<String> strays = BLOCK.matcher(Files.readString(page))
                 .results()
                 .map(block -> block.group(1))
+                // A Gradle build file is marked as Kotlin too.
+                .filter(example -> !example.contains("dependencies {"))
                 .filter(example -> sources.stream().noneMatch(source -> source.contains(squeezed(example))))
                 .toList();
 
