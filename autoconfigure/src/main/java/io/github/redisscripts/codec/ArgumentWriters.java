@@ -15,7 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.CollectionUtils;
 
@@ -28,11 +28,11 @@ final class ArgumentWriters {
     private static final byte[] EMPTY = new byte[0];
 
     private final Encoders encoders;
-    private final Predicate<Value> toNumber;
+    private final Function<Value, NumberUse> numberUses;
 
-    ArgumentWriters(Encoders encoders, Predicate<Value> toNumber) {
+    ArgumentWriters(Encoders encoders, Function<Value, NumberUse> numberUses) {
         this.encoders = encoders;
-        this.toNumber = toNumber;
+        this.numberUses = numberUses;
     }
 
     static Collection<?> elementsOf(Object spread) {
@@ -153,7 +153,7 @@ final class ArgumentWriters {
 
     private ValueEncoder encoder(Value value, byte[] absent) {
         ValueType type = encoders.converted(value.type());
-        Encoder encoder = encoders.ofArgument(type, value.unit(), toNumber.test(value), value.label());
+        Encoder encoder = numberUses.apply(value).guard(encoders.ofArgument(type, value.unit(), value.label()), type);
         Unwrapper unwrapper = new Unwrapper(value.declared(), type, value.label());
         String label = value.label();
         return given -> {

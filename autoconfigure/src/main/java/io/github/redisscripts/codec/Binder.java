@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +37,16 @@ public final class Binder {
      * Builds the encoders, and reports each type that has none.
      *
      * @param subject how messages name the method
-     * @param toNumber whether the script makes a Lua number of a value
+     * @param numberUses what the script does with the digits of a value
      */
     public Binder(
             MethodContract contract,
             String subject,
-            Predicate<ArgumentShape.Value> toNumber,
+            Function<ArgumentShape.Value, NumberUse> numberUses,
             Conversions conversions,
             Consumer<String> problems) {
         Encoders encoders = new Encoders(conversions, problems);
-        ArgumentWriters writers = new ArgumentWriters(encoders, toNumber);
+        ArgumentWriters writers = new ArgumentWriters(encoders, numberUses);
         CallerId callerId = contract.guarantee().callerId();
         this.subject = subject;
         this.supplied = contract.keys().stream()

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.redisscripts.contract.KeySpec.Placeholder;
 import io.github.redisscripts.contract.ValueType;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,8 +14,6 @@ import org.springframework.util.ClassUtils;
 
 /** Chooses the encoder of a type. What these write is stored in users' keys, so it must never change. */
 final class Encoders {
-
-    private static final long MAX_EXACT_IN_LUA = 1L << 53;
 
     private final Conversions conversions;
     private final Consumer<String> problems;
@@ -39,8 +36,7 @@ final class Encoders {
         return Adapters.converted(type, conversions::writer, conversions);
     }
 
-    /** @param toNumber whether the script makes a Lua number of the argument */
-    Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, boolean toNumber, String label) {
+    Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, String label) {
         if (type.json()) {
             JsonFormat json = conversions.json();
             return json != null
@@ -52,12 +48,9 @@ final class Encoders {
             return serializer(serializer, type);
         }
         if (unit != null) {
-            Encoder count = value -> digits((Long) value);
-            Encoder checked = toNumber ? exactInLua(count) : count;
-            return value -> checked.encode(count(value, unit));
+            return value -> digits(count(value, unit));
         }
-        Encoder encoder = text(type, label);
-        return toNumber ? exactInLua(encoder) : encoder;
+        return text(type, label);
     }
 
     Encoder ofKeyPart(Placeholder placeholder, ValueType type) {
@@ -115,20 +108,6 @@ final class Encoders {
         problems.accept(problem);
         return value -> {
             throw new IllegalStateException(problem);
-        };
-    }
-
-    private static Encoder exactInLua(Encoder encoder) {
-        return value -> {
-            boolean rounded = value instanceof Long number
-                    ? number > MAX_EXACT_IN_LUA || number < -MAX_EXACT_IN_LUA
-                    : value instanceof BigInteger big && big.abs().compareTo(BigInteger.valueOf(MAX_EXACT_IN_LUA)) > 0;
-            if (rounded) {
-                throw new ConversionFailure(
-                        "is beyond 2^53, and the script makes a Lua number of it, which would round it. "
-                                + "Keep it a string in the script");
-            }
-            return encoder.encode(value);
         };
     }
 

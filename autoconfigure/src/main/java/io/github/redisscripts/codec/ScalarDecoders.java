@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.github.redisscripts.contract.ValueType;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -12,6 +13,9 @@ import org.springframework.util.ClassUtils;
 final class ScalarDecoders {
 
     private static final long FIRST_ROUNDED = 1L << 53;
+
+    private static final Pattern NOT_FINITE = Pattern.compile("-?(inf|nan)");
+    private static final String INFINITY = "infinity or NaN, as from a division by zero";
 
     private ScalarDecoders() {}
 
@@ -36,8 +40,10 @@ final class ScalarDecoders {
                 return reader.apply(text);
             } catch (RuntimeException ex) {
                 // Not kept as the cause: it quotes the text.
-                throw new ConversionFailure(
-                        "expected " + type + ", got " + Replies.describe(reply) + " that is not a valid " + type);
+                throw new ConversionFailure("expected " + type + ", got "
+                        + (NOT_FINITE.matcher(text).matches()
+                                ? INFINITY
+                                : Replies.describe(reply) + " that is not a valid " + type));
             }
         };
         if (raw == Long.class) {
@@ -79,9 +85,10 @@ final class ScalarDecoders {
 
     private static Decoder refusingIntegers(Decoder parsing, ValueType type) {
         return reply -> {
-            if (reply instanceof Long) {
+            if (reply instanceof Long number) {
+                refuseOverflow(number);
                 throw new ConversionFailure("expected " + type
-                        + ", got an integer. Redis cuts the fraction from a Lua number: " + "return tostring(number)");
+                        + ", got an integer. Redis cuts the fraction from a Lua number: return tostring(number)");
             }
             return parsing.decode(reply);
         };
@@ -89,10 +96,18 @@ final class ScalarDecoders {
 
     private static Long exact(Long number) {
         if (number >= FIRST_ROUNDED || number <= -FIRST_ROUNDED) {
-            throw new ConversionFailure(
-                    "got an integer of 2^53 or more in size, which Lua has rounded. Return it as a string");
+            refuseOverflow(number);
+            throw new ConversionFailure("got an integer of 2^53 or more in size, which Lua has rounded. "
+                    + "Keep it as a string throughout: read a counter back with GET or HGET");
         }
         return number;
+    }
+
+    // Redis casts a Lua number to a long. What does not fit becomes one of the two limits, depending on the processor.
+    private static void refuseOverflow(long number) {
+        if (number == Long.MIN_VALUE || number == Long.MAX_VALUE) {
+            throw new ConversionFailure("got " + INFINITY + ", or a number of 2^63 or more in size");
+        }
     }
 
     private static @Nullable Object exactThroughout(@Nullable Object reply) {

@@ -5,6 +5,7 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.LuaScript;
 import java.util.List;
@@ -22,6 +23,7 @@ public record Definition(
         String subject,
         Binder binder,
         ReplyDecoder decoder,
+        ExactNumbers numbers,
         Target target,
         boolean writesNothing,
         List<Problem> warnings) {
@@ -30,6 +32,7 @@ public record Definition(
     public byte[] source() {
         Edits edits = script.edit();
         NamedTables.rewrite(contract, script, edits);
+        numbers.rewrite(edits);
         return edits.apply();
     }
 }

@@ -12,12 +12,10 @@ import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Reads;
-import io.github.redisscripts.lua.Uses;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Consumer;
@@ -82,12 +80,8 @@ public final class DefinitionReader {
         MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, problems));
         TypedScript typed = TypedScript.of(contract, script);
         String subject = contract.name() + " (" + script.name() + ")";
-        Binder binder = new Binder(
-                contract,
-                subject,
-                value -> makesNumberOf(ArgumentReads.of(value, contract, script)),
-                conversions,
-                problems);
+        ExactNumbers numbers = new ExactNumbers(contract, typed, value -> ArgumentReads.of(value, contract, script));
+        Binder binder = new Binder(contract, subject, numbers::useOf, conversions, problems);
         ReplyDecoder decoder = new ReplyDecoder(contract.result(), subject, conversions, problems);
         if (report.size() > problemsBefore) {
             // Checks against a contract that is incomplete would report faults that are not there.
@@ -100,7 +94,8 @@ public final class DefinitionReader {
         }
         List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
-        return new Definition(contract, script, subject, binder, decoder, target, typed.writesNothing(), found);
+        return new Definition(
+                contract, script, subject, binder, decoder, numbers, target, typed.writesNothing(), found);
     }
 
     private BindingContext contextOf(Class<?> type, Method method, LuaScript script, Target target) {
@@ -115,12 +110,5 @@ public final class DefinitionReader {
                 .map(Reads::positionOf)
                 .anyMatch(position -> position != null && position > count);
         return new ScriptBindingContext(script, conversions, target, !readsMore);
-    }
-
-    private static boolean makesNumberOf(List<Node> reads) {
-        return Uses.of(reads).stream()
-                .anyMatch(use -> Uses.isConverted(use)
-                        || ((use.parent().is(Kind.BINARY) || use.parent().is(Kind.UNARY))
-                                && "+-*/%^".contains(use.parent().text())));
     }
 }

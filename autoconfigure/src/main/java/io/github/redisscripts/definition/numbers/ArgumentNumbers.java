@@ -1,0 +1,135 @@
+package io.github.redisscripts.definition.numbers;
+
+import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.codec.NumberUse;
+import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.types.Type;
+import io.github.redisscripts.lua.types.Types;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds the arguments that a script makes numbers of. */
+final class ArgumentNumbers {
+
+    private static final List<Class<?>> SHORT_TYPES =
+            List.of(Integer.class, Short.class, Byte.class, Float.class, Boolean.class);
+
+    private final Types types;
+    private final Set<ArgumentShape.Value> mapKeys = new HashSet<>();
+    private final Set<ArgumentShape.Value> converted = new HashSet<>();
+    private final Set<ArgumentShape.Value> decoded = new HashSet<>();
+
+    /** @param reads gives the expressions that spell out an argument */
+    ArgumentNumbers(
+            MethodContract contract, Operands operands, Types types, Function<ArgumentShape.Value, List<Node>> reads) {
+        this.types = types;
+        contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
+        operands.toNumber.forEach(operand -> converted.addAll(argumentsAt(operand)));
+        operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
+
+        // Where the inference has lost track, the text of the script may still show the argument.
+        Set<Node> untracked = new HashSet<>(operands.toNumber);
+        untracked.removeIf(operand -> !types.of(operand).has(ValueKind.UNKNOWN));
+        if (!untracked.isEmpty()) {
+            contract.arguments().stream()
+                    .flatMap(argument -> argument.shape().values())
+                    .filter(this::isNumber)
+                    .filter(value -> Uses.of(reads.apply(value)).stream().anyMatch(untracked::contains))
+                    .forEach(converted::add);
+        }
+    }
+
+    NumberUse useOf(ArgumentShape.Value argument, PrintedNumbers printed) {
+        return new NumberUse(
+                converted.contains(argument),
+                printed.includes(argument),
+                decoded.contains(argument) ? printed.documentOf(argument) : null);
+    }
+
+    /** Whether the script may get a number of more than 14 digits from its caller. */
+    boolean mayBeLong() {
+        return asNumbers().anyMatch(type -> !isShort(type));
+    }
+
+    /** Whether it may get such a number that has a fraction. */
+    boolean mayBeFractions() {
+        return asNumbers()
+                .anyMatch(
+                        type -> !isShort(type) && !type.is(Long.class) && !type.is(BigInteger.class) && !type.isTime());
+    }
+
+    boolean hasDecimal() {
+        return asNumbers().anyMatch(type -> type.is(BigDecimal.class));
+    }
+
+    /** Whether the value is an argument whose type has at most 14 digits. */
+    static boolean isShort(Value value) {
+        ArgumentShape.Value argument = value.origin() instanceof Sent sent ? sent.argument() : null;
+        return argument != null && isShort(argument.type());
+    }
+
+    private static boolean isShort(ValueType type) {
+        return SHORT_TYPES.stream().anyMatch(type::is);
+    }
+
+    private Stream<ValueType> asNumbers() {
+        return Stream.concat(converted.stream(), decoded.stream()).map(ArgumentShape.Value::type);
+    }
+
+    private void addMapKeys(ArgumentShape shape) {
+        if (shape instanceof ArgumentShape.Pairs pairs) {
+            mapKeys.add(pairs.key());
+        }
+        shape.parts().forEach(this::addMapKeys);
+    }
+
+    /**
+     * The arguments that an expression is taken to be. After a computed index it is not known which of them it is, and
+     * refusing a long id that only travels beside a number would break a working script.
+     */
+    private List<ArgumentShape.Value> argumentsAt(Node expression) {
+        Type type = types.of(expression);
+        Set<Sent> candidates = new LinkedHashSet<>();
+        for (Value value : type.values()) {
+            if (value.origin() instanceof Sent sent) {
+                candidates.add(sent);
+            }
+        }
+        boolean unclear = type.isMerged() && candidates.size() > 1;
+        if (unclear && candidates.stream().anyMatch(Sent::isSpread)) {
+            // A loop over ARGV is about the spread, where there is one.
+            candidates.removeIf(sent -> !sent.isSpread());
+        }
+        boolean certain = (!unclear || candidates.size() == 1)
+                && (candidates.stream().noneMatch(Sent::isSpread) || !picksSomeElements(expression));
+        return candidates.stream()
+                .flatMap(sent -> Stream.ofNullable(sent.argument()))
+                .filter(argument -> certain || isNumber(argument))
+                .toList();
+    }
+
+    /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
+    private static boolean picksSomeElements(Node expression) {
+        Node origin = expression.origin();
+        return origin.is(Kind.INDEX) && origin.child(1).string() == null && !Operands.isPosition(origin.child(1));
+    }
+
+    private boolean isNumber(ArgumentShape.Value argument) {
+        ValueType type = argument.type();
+        return !mapKeys.contains(argument)
+                && (argument.unit() != null || type.is(Long.class) || type.is(BigInteger.class) || type.isFractional());
+    }
+}
