@@ -26,10 +26,35 @@ class ArchitectureTest {
             Map.entry("check", List.of("root", "contract", "lua", "codec")),
             Map.entry("definition", List.of("root", "lua", "contract", "codec", "check")),
             Map.entry("codec", List.of("root", "contract")),
-            Map.entry("redis", List.of("root")),
-            Map.entry("invoke", List.of("root", "lua", "contract", "check", "codec", "definition", "redis")),
-            Map.entry("test", List.of("root", "lua", "contract", "check", "codec", "definition", "redis", "invoke")),
-            Map.entry("actuate", List.of("root", "invoke", "redis")),
+            Map.entry("program", List.of("root", "lua")),
+            Map.entry("transport", List.of()),
+            Map.entry("execution", List.of("root", "program", "transport")),
+            Map.entry(
+                    "invoke",
+                    List.of(
+                            "root",
+                            "lua",
+                            "contract",
+                            "check",
+                            "codec",
+                            "definition",
+                            "program",
+                            "transport",
+                            "execution")),
+            Map.entry(
+                    "test",
+                    List.of(
+                            "root",
+                            "lua",
+                            "contract",
+                            "check",
+                            "codec",
+                            "definition",
+                            "program",
+                            "transport",
+                            "execution",
+                            "invoke")),
+            Map.entry("actuate", List.of("root", "invoke", "program", "transport", "execution")),
             Map.entry(
                     "autoconfigure",
                     List.of(
@@ -39,7 +64,9 @@ class ArchitectureTest {
                             "check",
                             "codec",
                             "definition",
-                            "redis",
+                            "program",
+                            "transport",
+                            "execution",
                             "invoke",
                             "test",
                             "actuate")));
@@ -64,9 +91,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyRedisTouchesLettuce() {
-        onlyIn("io.lettuce..", ROOT + ".redis");
-        onlyIn("io.netty..", ROOT + ".redis");
+    void onlyTransportTouchesTheClients() {
+        onlyIn("io.lettuce..", ROOT + ".transport..");
+        onlyIn("io.netty..", ROOT + ".transport..");
+        onlyIn("redis.clients..", ROOT + ".transport..");
+        onlyIn("org.redisson..", ROOT + ".transport..");
     }
 
     private static void onlyIn(String library, String... packages) {

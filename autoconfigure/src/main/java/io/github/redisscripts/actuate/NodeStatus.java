@@ -1,8 +1,9 @@
 package io.github.redisscripts.actuate;
 
+import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
-import io.github.redisscripts.redis.NodeReport;
+import io.github.redisscripts.program.Program;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * @param role {@code master} or {@code replica}
- * @param state {@code up}, {@code denied}, {@code busy}, {@code too-old} or {@code unavailable}
+ * @param state {@code up}, {@code denied}, {@code missing-function}, {@code busy}, {@code too-old} or {@code unavailable}
  * @param loaded how many of the distinct scripts it has; null when it did not say
  * @param missing the methods whose scripts it lacks; null when it did not say
  * @param detail what is wrong, with the remedy
@@ -50,17 +51,17 @@ public record NodeStatus(
 
     private static NodeStatus of(NodeReport report, Deployment deployment) {
         String role = report.master() ? "master" : "replica";
-        if (report.state() != NodeReport.State.ANSWERED) {
-            String state = report.state().name().toLowerCase(Locale.ROOT).replace('_', '-');
-            return new NodeStatus(role, state, null, null, report.detail());
-        }
+        String state = report.state() == NodeReport.State.ANSWERED
+                ? "up"
+                : report.state().name().toLowerCase(Locale.ROOT).replace('_', '-');
+        List<Program> missing = report.missing();
         return new NodeStatus(
                 role,
-                "up",
-                deployment.programs().size() - report.missing().size(),
-                deployment.methodsOf(report.missing()),
+                state,
+                missing != null ? deployment.programs().size() - missing.size() : null,
+                missing != null ? deployment.methodsOf(missing) : null,
                 report.compileErrors().isEmpty()
-                        ? null
+                        ? report.detail()
                         : String.join("; ", report.compileErrors().values()));
     }
 }

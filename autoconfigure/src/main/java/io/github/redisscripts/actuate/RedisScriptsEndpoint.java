@@ -1,10 +1,10 @@
 package io.github.redisscripts.actuate;
 
+import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.invoke.ScriptDescription;
-import io.github.redisscripts.redis.NodeReport;
-import io.github.redisscripts.redis.Program;
+import io.github.redisscripts.program.Program;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

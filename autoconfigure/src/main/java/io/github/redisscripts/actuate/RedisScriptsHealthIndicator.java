@@ -1,8 +1,8 @@
 package io.github.redisscripts.actuate;
 
+import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
-import io.github.redisscripts.redis.NodeReport;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.health.contributor.AbstractHealthIndicator;
@@ -35,7 +35,7 @@ public final class RedisScriptsHealthIndicator extends AbstractHealthIndicator {
     private static boolean failsCalls(NodeReport node) {
         return switch (node.state()) {
             case ANSWERED, DENIED -> false;
-            case BUSY, TOO_OLD, UNAVAILABLE -> node.servesCalls();
+            case BUSY, MISSING_FUNCTION, TOO_OLD, UNAVAILABLE -> node.servesCalls();
         };
     }
 }

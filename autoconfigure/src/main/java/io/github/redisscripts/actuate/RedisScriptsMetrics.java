@@ -1,8 +1,8 @@
 package io.github.redisscripts.actuate;
 
+import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
-import io.github.redisscripts.redis.Program;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -22,30 +22,34 @@ import java.util.function.ToLongFunction;
 public final class RedisScriptsMetrics implements MeterBinder {
 
     /** A meter holds its source weakly, so this keeps the lists alive. */
-    private final Map<String, List<Program>> programsByMethod = new TreeMap<>();
+    private final Map<String, List<Operation>> operationsByMethod = new TreeMap<>();
 
     public RedisScriptsMetrics(ScriptCatalog catalog) {
         for (Deployment deployment : catalog.deployments()) {
             deployment
-                    .programsByMethod()
-                    .forEach((method, programs) -> programsByMethod
+                    .operationsByMethod()
+                    .forEach((method, operations) -> operationsByMethod
                             .computeIfAbsent(method, name -> new ArrayList<>())
-                            .addAll(programs));
+                            .addAll(operations));
         }
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        bind(registry, "redis.script.cache.misses", "Times that a node did not have the script", Program::cacheMisses);
+        bind(
+                registry,
+                "redis.script.cache.misses",
+                "Times that a node did not have the script",
+                Operation::cacheMisses);
         bind(
                 registry,
                 "redis.script.retries",
                 "Times that a call was sent again, other than for a cache miss",
-                Program::retries);
+                Operation::retries);
     }
 
-    private void bind(MeterRegistry registry, String name, String description, ToLongFunction<Program> count) {
-        programsByMethod.forEach((method, programs) -> FunctionCounter.builder(name, programs, all ->
+    private void bind(MeterRegistry registry, String name, String description, ToLongFunction<Operation> count) {
+        operationsByMethod.forEach((method, operations) -> FunctionCounter.builder(name, operations, all ->
                         (double) all.stream().mapToLong(count).sum())
                 .description(description)
                 .tag("script", method)

@@ -1,28 +1,45 @@
 package io.github.redisscripts.autoconfigure;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.invoke.Connections;
-import java.util.ArrayList;
+import io.github.redisscripts.transport.settings.FactoryReader;
+import io.github.redisscripts.transport.settings.UnreadableFactoryException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /** Finds connection factories among the application's beans. */
 final class BeanConnections implements Connections {
 
-    private static final String HOW_TO_ADD =
-            "Keep lettuce-core on the class path and leave spring.data.redis.client-type unset, "
-                    + "or declare a LettuceConnectionFactory bean beside the other.";
+    private static final Log logger = LogFactory.getLog(BeanConnections.class);
 
+    /** Spring Boot ignores a bean that is not a default candidate, so it keeps the application's own factory. */
+    private static final String HOW_TO_ADD = "Declare a plain LettuceConnectionFactory for the same server with "
+            + "@Bean(defaultCandidate = false), and name it in @RedisScript(connectionFactory = ...). The application's own "
+            + "client stays in place.";
+
+    private final ConfigurableApplicationContext context;
     private final ConfigurableListableBeanFactory beans;
+    private boolean warned;
 
-    BeanConnections(ConfigurableListableBeanFactory beans) {
-        this.beans = beans;
+    BeanConnections(ConfigurableApplicationContext context) {
+        this.context = context;
+        this.beans = context.getBeanFactory();
     }
 
     @Override
@@ -30,39 +47,66 @@ final class BeanConnections implements Connections {
         // By the general type: a @Bean method often declares no more than that.
         Map<String, RedisConnectionFactory> all =
                 BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, RedisConnectionFactory.class);
-        List<Factory> lettuce = new ArrayList<>();
-        all.forEach((beanName, bean) -> {
-            if (bean instanceof LettuceConnectionFactory factory) {
-                lettuce.add(new Factory(beanName, factory));
-            }
-        });
-        String names = lettuce.stream().map(Factory::name).collect(Collectors.joining(", "));
-        if (lettuce.isEmpty()) {
-            String found = all.values().stream()
-                    .map(bean -> bean.getClass().getSimpleName())
-                    .collect(Collectors.joining(", "));
-            problems.accept("Scripts need a LettuceConnectionFactory, and the application has "
-                    + (found.isEmpty() ? "none" : "only " + found) + ". " + HOW_TO_ADD);
-            return null;
-        }
-        if (name.isEmpty() && lettuce.size() == 1) {
-            return lettuce.get(0);
-        }
-        Object wanted = name.isEmpty()
-                ? beans.getBeanProvider(RedisConnectionFactory.class)
-                        .getIfUnique(() -> all.get("redisConnectionFactory"))
-                : beans.containsBean(name) ? beans.getBean(name) : null;
-        Factory factory = lettuce.stream()
-                .filter(candidate -> candidate.bean() == wanted)
+        Object wanted = name.isEmpty() ? defaultOf(all) : beans.containsBean(name) ? beans.getBean(name) : null;
+        String found = all.keySet().stream()
+                .filter(candidate -> all.get(candidate) == wanted)
                 .findFirst()
                 .orElse(null);
-        if (factory == null) {
-            problems.accept(
-                    name.isEmpty()
-                            ? "There are several connection factories: " + names
-                                    + ". Make one @Primary, or name it with @RedisScript(connectionFactory = ...)."
-                            : "There is no LettuceConnectionFactory named '" + name + "', only " + names + ".");
+        if (found == null) {
+            problems.accept(whyNone(name, all.keySet()));
+            return null;
         }
-        return factory;
+        RedisConnectionFactory bean = requireNonNull(all.get(found));
+        warnIfLettuceDisplacedJedis(found, bean);
+        try {
+            return new Factory(found, bean, FactoryReader.of(bean, this::sslBundle));
+        } catch (UnreadableFactoryException ex) {
+            problems.accept("Scripts open connections of their own, and cannot tell how '" + found
+                    + "' connects, because " + ex.getMessage() + ". " + HOW_TO_ADD);
+            return null;
+        }
+    }
+
+    /** The only Lettuce factory, which an application with another client may have declared for scripts; else the primary. */
+    private @Nullable Object defaultOf(Map<String, RedisConnectionFactory> all) {
+        List<RedisConnectionFactory> lettuce = all.values().stream()
+                .filter(LettuceConnectionFactory.class::isInstance)
+                .toList();
+        return lettuce.size() == 1
+                ? lettuce.get(0)
+                : beans.getBeanProvider(RedisConnectionFactory.class)
+                        .getIfUnique(() -> all.get("redisConnectionFactory"));
+    }
+
+    private static String whyNone(String name, Set<String> names) {
+        if (names.isEmpty()) {
+            return "Scripts need a RedisConnectionFactory, and the application has none. Add spring-boot-starter-data-redis, or declare one.";
+        }
+        return name.isEmpty()
+                ? "There are several connection factories: " + String.join(", ", names)
+                        + ". Make one @Primary, or name it with @RedisScript(connectionFactory = ...)."
+                : "There is no connection factory named '" + name + "', only " + String.join(", ", names) + ".";
+    }
+
+    private @Nullable SSLContext sslBundle() {
+        DataRedisConnectionDetails details =
+                beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
+        SslBundle bundle = details != null ? details.getSslBundle() : null;
+        return bundle != null ? bundle.createSslContext() : null;
+    }
+
+    /** Spring Boot prefers Lettuce, so the starter, which brings it, can change an application's client unnoticed. */
+    private void warnIfLettuceDisplacedJedis(String name, RedisConnectionFactory bean) {
+        boolean chosenByBoot = bean instanceof LettuceConnectionFactory
+                && beans.containsBeanDefinition(name)
+                && String.valueOf(beans.getBeanDefinition(name).getFactoryBeanName())
+                        .startsWith(DataRedisAutoConfiguration.class.getPackageName())
+                && !context.getEnvironment().containsProperty("spring.data.redis.client-type");
+        if (!warned && chosenByBoot && ClassUtils.isPresent("redis.clients.jedis.Jedis", context.getClassLoader())) {
+            warned = true;
+            logger.warn(
+                    "Jedis is on the class path, but Spring Boot has chosen Lettuce, which Redis Scripts brings along. To keep "
+                            + "Jedis as the application's client, set spring.data.redis.client-type=jedis. Set it to lettuce to end this warning.");
+        }
     }
 }

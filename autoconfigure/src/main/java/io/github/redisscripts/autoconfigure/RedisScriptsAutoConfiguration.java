@@ -9,6 +9,7 @@ import io.github.redisscripts.invoke.Preload;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.invoke.Settings;
 import io.github.redisscripts.invoke.Telemetry;
+import io.github.redisscripts.transport.settings.FactoryHints;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -23,6 +24,7 @@ import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfigurat
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -36,6 +38,7 @@ import org.springframework.util.function.SingletonSupplier;
 @ConditionalOnBooleanProperty(name = "redis-scripts.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(RedisScriptsProperties.class)
 @Import(ScriptScanner.Automatic.class)
+@ImportRuntimeHints(FactoryHints.class)
 public final class RedisScriptsAutoConfiguration {
 
     RedisScriptsAutoConfiguration() {}
@@ -59,13 +62,14 @@ public final class RedisScriptsAutoConfiguration {
                 properties.getTarget() == RedisScriptsProperties.Target.AUTO
                         ? null
                         : Target.valueOf(properties.getTarget().name()),
-                properties.getTimeout());
+                properties.getTimeout(),
+                properties.getMaxPending());
         Telemetry telemetry = new Telemetry(
                 SingletonSupplier.of(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP)),
                 convention.getIfUnique(),
                 properties.getSlowThreshold());
         return new ScriptCatalog(
-                ScriptFactoryBean.interfacesIn(beans), reader, new BeanConnections(beans), settings, telemetry);
+                ScriptFactoryBean.interfacesIn(beans), reader, new BeanConnections(context), settings, telemetry);
     }
 
     /** A bean of this type is created under lazy initialisation too, so the checks always run at startup. */

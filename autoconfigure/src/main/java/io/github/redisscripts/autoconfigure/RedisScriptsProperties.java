@@ -3,6 +3,7 @@ package io.github.redisscripts.autoconfigure;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.util.Assert;
 
 /**
  * The properties under {@code redis-scripts}.
@@ -29,6 +30,9 @@ public class RedisScriptsProperties {
 
     /** Time allowed for a call with all its retries. Defaults to the connection's command timeout. */
     private @Nullable Duration timeout;
+
+    /** Number of calls that may wait for one connection factory at a time. One more is refused. */
+    private int maxPending = 100_000;
 
     /** Duration above which a call logs a warning, at most once a minute for each method. Zero switches it off. */
     private Duration slowThreshold = Duration.ofMillis(500);
@@ -77,6 +81,15 @@ public class RedisScriptsProperties {
 
     public void setTimeout(@Nullable Duration timeout) {
         this.timeout = timeout;
+    }
+
+    public int getMaxPending() {
+        return maxPending;
+    }
+
+    public void setMaxPending(int maxPending) {
+        Assert.isTrue(maxPending > 0, "redis-scripts.max-pending must be at least 1");
+        this.maxPending = maxPending;
     }
 
     public Duration getSlowThreshold() {

@@ -4,9 +4,10 @@ import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptCall;
-import io.github.redisscripts.redis.Progress;
-import io.github.redisscripts.redis.Request;
-import io.github.redisscripts.redis.ScriptClient;
+import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Progress;
+import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.execution.ScriptClient;
 import io.micrometer.observation.Observation;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -92,7 +93,7 @@ public final class Batches implements RedisScripts {
             }
 
             @Override
-            public void ended(int index, @Nullable Object result) {
+            public void ended(int index, CallResult result) {
                 Outcome<T> outcome;
                 try {
                     outcome = new Settled<>(

@@ -1,7 +1,7 @@
 package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.ScriptCall;
-import io.github.redisscripts.redis.Request;
+import io.github.redisscripts.execution.Request;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

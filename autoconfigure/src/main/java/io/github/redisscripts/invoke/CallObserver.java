@@ -14,7 +14,6 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -57,33 +56,6 @@ final class CallObserver {
         } catch (RuntimeException | LinkageError ex) {
             warnOf(ex);
             return null;
-        }
-    }
-
-    /** Sends with the observation as the current one, so that Lettuce's spans become its children. */
-    <T extends @Nullable Object> T within(Observation observation, Supplier<T> send) {
-        ObservationRegistry registry = observation.getObservationRegistry();
-        Observation.Scope outer = registry.getCurrentObservationScope();
-        Observation.Scope scope = null;
-        try {
-            scope = observation.openScope();
-        } catch (RuntimeException | LinkageError ex) {
-            // The scope is current already, and the handlers before the failing one have opened theirs.
-            Observation.Scope halfOpen = registry.getCurrentObservationScope();
-            scope = halfOpen != outer ? halfOpen : null;
-            warnOf(ex);
-        }
-        try {
-            return send.get();
-        } finally {
-            try {
-                if (scope != null) {
-                    scope.close();
-                }
-            } catch (RuntimeException | LinkageError ex) {
-                registry.setCurrentObservationScope(outer);
-                warnOf(ex);
-            }
         }
     }
 

@@ -1,8 +1,9 @@
 package io.github.redisscripts.invoke;
 
+import io.github.redisscripts.transport.settings.FactoryReader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Finds the connection factory that an interface names. */
 public interface Connections {
@@ -14,6 +15,6 @@ public interface Connections {
      */
     @Nullable Factory find(String name, Consumer<String> problems);
 
-    /** A factory with its bean name. */
-    record Factory(String name, LettuceConnectionFactory bean) {}
+    /** A factory with its bean name, and the reader of its settings. */
+    record Factory(String name, RedisConnectionFactory bean, FactoryReader reader) {}
 }

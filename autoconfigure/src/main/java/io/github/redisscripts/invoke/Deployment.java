@@ -1,8 +1,9 @@
 package io.github.redisscripts.invoke;
 
-import io.github.redisscripts.redis.Nodes;
-import io.github.redisscripts.redis.Program;
-import io.github.redisscripts.redis.ScriptClient;
+import io.github.redisscripts.execution.Nodes;
+import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.program.Program;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,12 +51,12 @@ public final class Deployment {
                 .toList();
     }
 
-    /** Each method's name with its programs, of which overloads have several. */
-    public Map<String, List<Program>> programsByMethod() {
+    /** Each method's name with its operations, of which overloads have several. */
+    public Map<String, List<Operation>> operationsByMethod() {
         return methods.stream()
                 .collect(Collectors.groupingBy(
                         method -> method.definition().contract().name(),
-                        Collectors.mapping(ScriptMethod::program, Collectors.toList())));
+                        Collectors.mapping(ScriptMethod::operation, Collectors.toList())));
     }
 
     public Nodes nodes() {

@@ -2,8 +2,8 @@ package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.Report;
+import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.lua.SourceLocation;
-import io.github.redisscripts.redis.NodeReport;
 import java.time.Duration;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -60,7 +60,7 @@ public final class Preload {
 
     private static void reportCompileError(ScriptMethod method, String error, Report report) {
         Definition definition = method.definition();
-        SourceLocation location = ScriptErrors.locate(error, definition, method.program());
+        SourceLocation location = method.program().locate(error);
         boolean atShebang = definition.script().flags() != null
                 && location != null
                 && location.text().contains("#!");

@@ -2,12 +2,13 @@ package io.github.redisscripts.invoke;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.DefinitionReader;
 import io.github.redisscripts.definition.Report;
-import io.github.redisscripts.redis.NodeReport;
-import io.github.redisscripts.redis.ScriptClient;
+import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.execution.ScriptClient;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,13 +20,15 @@ import java.util.function.Function;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 /** All of an application's script interfaces, planned together so that their problems make one report. */
-public final class ScriptCatalog implements AutoCloseable {
+public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(ScriptCatalog.class);
 
+    private volatile boolean running;
     private final Map<Class<?>, Object> proxies = new HashMap<>();
     private final Map<String, Deployment> deployments = new LinkedHashMap<>();
 
@@ -51,7 +54,7 @@ public final class ScriptCatalog implements AutoCloseable {
                                     factories.put(type, factory);
                                 }
                                 boolean cluster =
-                                        factory != null && factory.bean().isClusterAware();
+                                        factory != null && factory.reader().isCluster();
                                 return targetOf(settings.target(), cluster);
                             },
                             report));
@@ -62,8 +65,16 @@ public final class ScriptCatalog implements AutoCloseable {
             for (Definition method : methods) {
                 Connections.Factory factory = requireNonNull(factories.get(type));
                 Deployment deployment = deployments.computeIfAbsent(
-                        factory.name(), name -> new Deployment(name, new ScriptClient(factory.bean())));
-                ScriptMethod plan = new ScriptMethod(method, deployment.client(), settings, telemetry);
+                        factory.name(),
+                        name -> new Deployment(
+                                name,
+                                new ScriptClient(
+                                        factory.bean(),
+                                        factory.reader(),
+                                        settings.target() == Target.PROXY,
+                                        settings.maxPending())));
+                ScriptMethod plan = new ScriptMethod(
+                        method, deployment.client(), factory.reader().timeout(), settings, telemetry);
                 deployment.methods().add(plan);
                 plans.add(plan);
             }
@@ -95,6 +106,28 @@ public final class ScriptCatalog implements AutoCloseable {
         Map<Deployment, List<NodeReport>> answers = new LinkedHashMap<>();
         asked.forEach((deployment, answer) -> answers.put(deployment, answer.join()));
         return answers;
+    }
+
+    /** Just before the connection factories stop, whose phase is 0, since the event loops may go with them. */
+    @Override
+    public int getPhase() {
+        return 1;
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        deployments.values().forEach(deployment -> deployment.client().disconnect());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
     }
 
     @Override

@@ -9,7 +9,7 @@ import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.definition.Definition;
-import io.github.redisscripts.redis.Program;
+import io.github.redisscripts.program.Program;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;

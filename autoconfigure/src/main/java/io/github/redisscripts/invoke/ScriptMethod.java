@@ -1,20 +1,19 @@
 package io.github.redisscripts.invoke;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
-import io.github.redisscripts.redis.Call;
-import io.github.redisscripts.redis.ErrorReply;
-import io.github.redisscripts.redis.Program;
-import io.github.redisscripts.redis.Request;
-import io.github.redisscripts.redis.ScriptClient;
-import io.github.redisscripts.redis.Undelivered;
+import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.program.Program;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,26 +25,38 @@ final class ScriptMethod {
 
     private final Definition definition;
     private final ScriptClient client;
-    private final Program program;
+    private final Operation operation;
     private final Duration timeout;
-    private final long timeoutNanos;
     private final CallObserver observer;
 
-    ScriptMethod(Definition definition, ScriptClient client, Settings settings, Telemetry telemetry) {
+    /** @param defaultTimeout that of the connection factory */
+    ScriptMethod(
+            Definition definition,
+            ScriptClient client,
+            Duration defaultTimeout,
+            Settings settings,
+            Telemetry telemetry) {
         MethodContract contract = definition.contract();
-        Program.Traits traits = new Program.Traits(
-                contract.readOnly(), contract.idempotent(), definition.script().flags());
         String application = settings.functionsOf();
+        Program program = Program.of(
+                definition.script(),
+                definition.source(),
+                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null);
         this.definition = definition;
         this.client = client;
-        this.program = application != null
-                ? Program.function(definition.source(), traits, application, contract.name())
-                : Program.script(definition.source(), traits);
-        this.timeout = Objects.requireNonNullElse(
-                contract.timeout(), Objects.requireNonNullElse(settings.timeout(), client.defaultTimeout()));
-        this.timeoutNanos =
-                (timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout).toNanos();
+        this.timeout = requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
+        Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
+        this.operation = new Operation(program, effectOf(definition), limit.toNanos());
         this.observer = new CallObserver(definition, telemetry);
+    }
+
+    private static Operation.Effect effectOf(Definition definition) {
+        return switch (definition.contract().guarantee().kind()) {
+            case AT_MOST_ONCE, EXACTLY_ONCE -> Operation.Effect.WRITE;
+            case IDEMPOTENT -> Operation.Effect.IDEMPOTENT_WRITE;
+            case READ_ONLY ->
+                definition.writesNothing() ? Operation.Effect.PROVED_READ : Operation.Effect.DECLARED_READ;
+        };
     }
 
     Definition definition() {
@@ -56,8 +67,12 @@ final class ScriptMethod {
         return client;
     }
 
+    Operation operation() {
+        return operation;
+    }
+
     Program program() {
-        return program;
+        return operation.program();
     }
 
     Duration timeout() {
@@ -76,7 +91,7 @@ final class ScriptMethod {
     Request bind(@Nullable Object[] parameters) {
         try {
             Binder.Bound bound = definition.binder().bind(parameters);
-            Request request = new Request(program, bound.values(), bound.keyCount(), timeoutNanos);
+            Request request = new Request(operation, bound.values(), bound.keyCount());
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }
@@ -90,9 +105,7 @@ final class ScriptMethod {
     @Nullable Object execute(Request request) {
         long started = System.nanoTime();
         Observation observation = observer.start(null);
-        Object result = observation == null
-                ? client.execute(request)
-                : observer.within(observation, () -> client.execute(request));
+        CallResult result = client.execute(request);
         observer.noteDuration(started);
         return finish(result, observation);
     }
@@ -101,11 +114,8 @@ final class ScriptMethod {
     CompletableFuture<@Nullable Object> submit(Request request, @Nullable Observation parent) {
         long started = System.nanoTime();
         Observation observation = observer.start(parent);
-        Call call = observation == null
-                ? client.submit(request)
-                : observer.within(observation, () -> client.submit(request));
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
-        call.result().thenAccept(result -> {
+        Runnable cancel = client.submit(request, result -> {
             try {
                 observer.noteDuration(started);
                 future.complete(finish(result, observation));
@@ -114,16 +124,22 @@ final class ScriptMethod {
             }
         });
         // However the caller ends the future (cancel, orTimeout), the call must not be sent afterwards.
-        future.whenComplete((value, failure) -> call.cancel());
+        future.handle((value, failure) -> {
+            cancel.run();
+            return true;
+        });
         return future;
     }
 
     /** Returns the method's result, or throws its exception. */
-    @Nullable Object finish(@Nullable Object result, @Nullable Observation observation) {
-        Object reply = result instanceof ErrorReply error && !error.nested() ? statusOf(error) : result;
+    @Nullable Object finish(CallResult result, @Nullable Observation observation) {
+        Object reply = result instanceof CallResult.Replied replied ? replied.reply() : statusOf(result);
         Object value;
         try {
-            value = decode(reply);
+            if (reply == null && !(result instanceof CallResult.Replied)) {
+                throw ScriptErrors.of(result, definition, program());
+            }
+            value = definition.decoder().decode(reply);
         } catch (RuntimeException ex) {
             observer.stop(observation, reply, ex);
             throw ex;
@@ -132,19 +148,10 @@ final class ScriptMethod {
         return value;
     }
 
-    private Object statusOf(ErrorReply error) {
-        List<?> tuple =
-                ScriptErrors.wasRaised(error) ? null : definition.decoder().tupleOfError(error.text());
-        return tuple != null ? tuple : error;
-    }
-
-    private @Nullable Object decode(@Nullable Object reply) {
-        if (reply instanceof Undelivered undelivered) {
-            throw ScriptErrors.of(undelivered, definition);
-        }
-        if (reply instanceof ErrorReply error) {
-            throw ScriptErrors.of(error, definition, program);
-        }
-        return definition.decoder().decode(reply);
+    /** The reply that an error stands for, if the script returned it and the method declares it as a status. */
+    private @Nullable Object statusOf(CallResult result) {
+        return result instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED
+                ? definition.decoder().tupleOfError(failed.error())
+                : null;
     }
 }

@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param functionsOf the application's name in function mode; null in script mode
  * @param target null to follow each connection
  * @param timeout null for each connection's own
+ * @param maxPending how many calls may wait for each connection factory
  */
 public record Settings(
         @Nullable String functionsOf,
         @Nullable Target target,
-        @Nullable Duration timeout) {}
+        @Nullable Duration timeout,
+        int maxPending) {}

@@ -3,7 +3,7 @@ package io.github.redisscripts.invoke;
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.definition.Definition;
-import io.github.redisscripts.redis.Request;
+import io.github.redisscripts.execution.Request;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,8 +61,11 @@ final class SlotCheck {
     private static String nameOf(int index, List<KeySpec> keys) {
         KeySpec key = keys.get(Math.min(index, keys.size() - 1));
         String position = "KEYS[" + (index + 1) + "]";
-        return key.name() == null
-                ? position
-                : key.spreads() ? position + " (of '" + key.name() + "')" : "'" + key.name() + "'";
+        // With several spreads, the position does not say which of them a key came from.
+        if (key.name() == null
+                || (key.spreads() && keys.stream().filter(KeySpec::spreads).count() > 1)) {
+            return position;
+        }
+        return key.spreads() ? position + " (of '" + key.name() + "')" : "'" + key.name() + "'";
     }
 }

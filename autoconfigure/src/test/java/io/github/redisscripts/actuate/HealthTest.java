@@ -129,6 +129,26 @@ class HealthTest {
         awaitUp(redis.address(), new NodeStatus("master", "up", 1, List.of("Counters.add"), null));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"-function", "-function|load"})
+    void isDownWhenAFunctionIsMissingAndMayNotBeLoaded(String denial) {
+        assumeRedis7("Function mode");
+        redis.run(jedis -> jedis.aclSetUser("shop", "on", ">word", "~*", "+@all"));
+        app.on(redis)
+                .with(
+                        "spring.data.redis.username=shop",
+                        "spring.data.redis.password=word",
+                        "redis-scripts.mode=function")
+                .start(Counters.class);
+        redis.run(jedis -> jedis.aclSetUser("shop", denial));
+        assertThat(health().getStatus()).isEqualTo(UP);
+
+        redis.run(Jedis::functionFlush);
+        assertThat(awaitDown(redis.address(), "missing-function").missing())
+                .containsExactly("Counters.add", "Counters.read");
+        assertThat(redis.ask(Jedis::dbSize)).isZero();
+    }
+
     @Test
     void isDownInFunctionModeOnAServerWithoutFunctions() {
         assumeRedis7("Renaming FUNCTION");

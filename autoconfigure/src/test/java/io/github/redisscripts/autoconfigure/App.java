@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.InvalidScriptException;
+import io.github.redisscripts.contract.MethodSignature;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,7 +45,10 @@ public final class App implements AutoCloseable {
             throw new UncheckedIOException(ex);
         }
         // Jedis brings commons-pool2, which would switch pooling on.
-        with("redis-scripts.location=" + scripts.toUri(), "spring.data.redis.lettuce.pool.enabled=false");
+        with(
+                "redis-scripts.location=" + scripts.toUri(),
+                "spring.data.redis.lettuce.pool.enabled=false",
+                "spring.data.redis.client-type=lettuce");
     }
 
     public App on(RedisServer server) {
@@ -121,7 +125,7 @@ public final class App implements AutoCloseable {
         for (Method method : type.getMethods()) {
             Lua lua = AnnotatedElementUtils.findMergedAnnotation(method, Lua.class);
             if (lua != null) {
-                file(method.getName() + ".lua", lua.value());
+                file(MethodSignature.nameOf(method) + ".lua", lua.value());
             }
         }
         ScriptScanner.register(type, context);

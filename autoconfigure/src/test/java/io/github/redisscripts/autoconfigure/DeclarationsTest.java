@@ -21,8 +21,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.FilteredClassLoader;
-import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
-import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 
 /** A wrong declaration stops startup. */
 class DeclarationsTest {
@@ -234,18 +232,9 @@ class DeclarationsTest {
     }
 
     @Test
-    void anotherKindOfFactoryIsNamedWithTheRemedy() {
-        RedisStandaloneConfiguration server = new RedisStandaloneConfiguration(
-                RedisServer.HOST, RedisServer.shared().port());
-        app.bean("jedis", JedisConnectionFactory.class, () -> new JedisConnectionFactory(server));
-        assertThat(app.report(Fine.class))
-                .contains("only JedisConnectionFactory", "declare a LettuceConnectionFactory bean");
-    }
-
-    @Test
     void unknownFactoryIsNamedWithTheKnownOnes() {
         assertThat(app.report(Elsewhere.class))
-                .contains("no LettuceConnectionFactory named 'archive', only redisConnectionFactory");
+                .contains("no connection factory named 'archive', only redisConnectionFactory");
     }
 
     @Test

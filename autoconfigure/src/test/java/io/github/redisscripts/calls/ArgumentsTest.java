@@ -292,7 +292,7 @@ class ArgumentsTest extends ContractTest {
         assertThat(echo.pushAll("list", Collections.nCopies(7_000, 1))).isEqualTo(7_000);
         assertThatThrownBy(() -> echo.pushAll("list", Collections.nCopies(8_000, 1)))
                 .isInstanceOf(ScriptFailedException.class)
-                .hasMessageContaining("at most 7,999 values");
+                .hasMessageContaining("chunks of 1,000");
     }
 
     @RedisScript

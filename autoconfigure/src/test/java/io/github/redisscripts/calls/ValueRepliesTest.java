@@ -1,6 +1,5 @@
 package io.github.redisscripts.calls;
 
-import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -284,13 +283,12 @@ class ValueRepliesTest extends ContractTest {
     }
 
     @Test
-    void replyDeeperThanLettuceReadsIsAClearError() {
+    void replyNestedBeyondTheLimitIsAClearError() {
         String nest = "local t = 1 for i = 1, %d do t = {t} end return t";
-        assertThat(values.asObject(nest.formatted(31))).isInstanceOf(List.class);
-        assertThatThrownBy(() -> values.asObject(nest.formatted(32)))
+        assertThat(values.asObject(nest.formatted(100))).isInstanceOf(List.class);
+        assertThatThrownBy(() -> values.asObject(nest.formatted(101)))
                 .isInstanceOf(ScriptFailedException.class)
-                .hasMessageContaining("32 deep");
-        // Lettuce drops the connection, and this call may go out just before it does.
-        waitUntil("the next call is answered", () -> values.asLong("return 1") == 1);
+                .hasMessageContaining("more than 100 deep");
+        assertThat(values.asLong("return 1")).isOne();
     }
 }

@@ -199,6 +199,8 @@ class ClusterTest {
         Counter counter = app.start(Counter.class);
         String elsewhere = cluster.masterOtherThan(cluster.masterOf("k")).address();
         List<String> errors = List.of(
+                "MOVED " + RedisCluster.slotOf("k") + " " + elsewhere,
+                "ASK " + RedisCluster.slotOf("k") + " " + elsewhere,
                 "MOVED_X",
                 "ASKED",
                 "MOVED to the archive",

@@ -1,33 +1,48 @@
 package io.github.redisscripts.faults;
 
+import static io.github.redisscripts.servers.RedisServer.HOST;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.Outcome;
-import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
-import io.github.redisscripts.servers.SelfSigned;
-import io.github.redisscripts.servers.TcpProxy;
-import io.lettuce.core.ClientOptions;
+import io.github.redisscripts.servers.TlsServer;
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCredentials;
+import io.lettuce.core.RedisCredentialsProvider;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.internal.HostAndPort;
+import io.lettuce.core.resource.MappingSocketAddressResolver;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
+import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.RedisCredentialsProviderFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import redis.clients.jedis.Jedis;
 
 /** Each way of configuring a connection factory. */
@@ -42,56 +57,159 @@ class ConnectionsTest extends OwnServerTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void usesTheApplicationsSharedConnectionAndLeavesItsOptions(boolean pooled) {
-        AtomicReference<ClientOptions> configured = new AtomicReference<>();
-        Counter counter = app.with(
-                        "spring.data.redis.client-name=shop", "spring.data.redis.lettuce.pool.enabled=" + pooled)
-                .lettuce(client ->
-                        configured.set(client.build().getClientOptions().orElseThrow()))
-                .start(Counter.class);
-        assertThat(counter.count("k")).isOne();
-        assertThat(template().opsForValue().get("k")).isEqualTo("1");
-        assertThat(clients()).isOne();
-        assertThat(sharedConnection().getOptions()).isSameAs(configured.get());
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void withSharingOffItStillRunsOnce(boolean pooled) {
-        Counter counter = app.with(Unshared.class)
-                .with("spring.data.redis.lettuce.pool.enabled=" + pooled)
-                .start(Counter.class);
-        waitUntil("a call has lost its reply", () -> {
-            counter.count("warm-up");
-            redis.run(jedis -> jedis.del("k"));
-            proxy.dropNextReply(TcpProxy.Close.FIN);
-            return catchThrowable(() -> counter.count("k")) instanceof OutcomeUnknownException;
-        });
-        assertThat(counter.countAsync("k").join()).isEqualTo(2);
-    }
-
-    @Test
-    void borrowedConnectionGoesBackToAPoolOfOne() {
-        Counter counter = app.with(Unshared.class)
+    void opensOneConnectionOfItsOwnAndTakesNoneFromTheApplicationsPool(boolean shared) {
+        Counter counter = (shared ? app : app.with(Unshared.class))
                 .with(
+                        "spring.data.redis.client-name=shop",
                         "spring.data.redis.lettuce.pool.enabled=true",
                         "spring.data.redis.lettuce.pool.max-active=1",
                         "spring.data.redis.lettuce.pool.max-wait=1m")
                 .start(Counter.class);
         assertThat(counter.count("k")).isOne();
+        assertThat(clients()).isOne();
         assertThat(template().opsForValue().increment("k")).isEqualTo(2);
-        assertThat(counter.count("k")).isEqualTo(3);
+        assertThat(counter.countAsync("k").join()).isEqualTo(3);
+        assertThat(clients()).isEqualTo(2);
     }
 
     @Test
-    void borrowedConnectionIsHeldUntilTheReplyAndThenClosed() {
-        Counter counter = app.with(Unshared.class)
-                .with("spring.data.redis.client-name=shop")
-                .start(Counter.class);
-        waitUntil("the connection of the preload is closed", () -> clients() == 0);
-        redis.run(jedis -> jedis.clientPause(1_500));
-        assertThat(counter.count("k")).isOne();
+    void stoppedContextHoldsNoConnectionAndWorksAfterARestart() {
+        Counter counter = app.with("spring.data.redis.client-name=shop").start(Counter.class);
+        app.context().stop();
         waitUntil("the connection is closed", () -> clients() == 0);
+        app.context().start();
+        assertThat(counter.count("k")).isOne();
+    }
+
+    @Test
+    void connectsWhereTheClientOfASubclassDoes() {
+        Counter counter = app.bean(
+                        "factory",
+                        LettuceConnectionFactory.class,
+                        () -> new LettuceConnectionFactory(HOST, RedisServer.freePort()) {
+                            @Override
+                            protected AbstractRedisClient createClient() {
+                                return RedisClient.create("redis://" + redis.address() + "/7");
+                            }
+                        })
+                .start(Counter.class);
+        assertThat(counter.count("k")).isOne();
+        assertThat(template().opsForValue().get("k")).isEqualTo("1");
+        assertThat(redis.info("db7")).startsWith("keys=1");
+    }
+
+    @Test
+    void subclassThatChoosesItsOwnConnectionsStopsStartup() {
+        app.bean("factory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(HOST, redis.port()) {
+            @Override
+            protected StatefulRedisConnection<byte[], byte[]> getSharedConnection() {
+                return super.getSharedConnection();
+            }
+        });
+        assertThat(app.report(Counter.class)).contains("overrides getSharedConnection", "defaultCandidate = false");
+    }
+
+    @Test
+    void staticMasterReplicaFactoryWithADatabase() {
+        RedisStaticMasterReplicaConfiguration nodes = new RedisStaticMasterReplicaConfiguration(HOST, redis.port());
+        nodes.setDatabase(2);
+        assertThat(app.bean("factory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(nodes))
+                        .start(Counter.class)
+                        .count("k"))
+                .isOne();
+        assertThat(redis.info("db2")).startsWith("keys=1");
+    }
+
+    @Test
+    void addressesAreMappedAsTheApplicationsAre() {
+        MappingSocketAddressResolver mapping =
+                MappingSocketAddressResolver.create((HostAndPort address) -> HostAndPort.of(HOST, redis.port()));
+        Counter counter = app.bean(
+                        "mapping",
+                        ClientResourcesBuilderCustomizer.class,
+                        () -> resources -> resources.socketAddressResolver(mapping))
+                .start(Counter.class);
+        assertThat(counter.count("k")).isOne();
+        assertThat(proxy.accepted()).isZero();
+    }
+
+    @Test
+    void changedPasswordIsNamedAndNotWaitedFor() {
+        redis.run(jedis -> jedis.aclSetUser("shop", "on", ">old-word", "~*", "+@all"));
+        Counter counter = app.with(
+                        "spring.data.redis.username=shop",
+                        "spring.data.redis.password=old-word",
+                        "redis-scripts.timeout=1h")
+                .start(Counter.class);
+        redis.run(jedis -> {
+            jedis.aclSetUser("shop", "resetpass", ">new-word");
+            Faults.killClients(jedis);
+        });
+        waitUntil(
+                "the client has noticed",
+                () -> catchThrowable(() -> counter.count("k")) instanceof ScriptNotRunException);
+        assertThatThrownBy(() -> counter.count("k"))
+                .hasMessageContainingAll("authentication failed", "WRONGPASS")
+                .hasMessageNotContaining("old-word");
+    }
+
+    @Test
+    void rotatingCredentialsAreTakenUpAndDisturbNoCall() {
+        List<String> users = List.of("first", "second", "last");
+        users.forEach(user -> redis.run(jedis -> jedis.aclSetUser(user, "on", ">word", "~*", "+@all")));
+        RotatingCredentials credentials = new RotatingCredentials();
+        credentials.become("first");
+        Counter counter = app.lettuce(client -> client.redisCredentialsProviderFactory(credentials))
+                .start(Counter.class);
+
+        CompletableFuture<Void> calling =
+                CompletableFuture.runAsync(() -> IntStream.range(0, 100).forEach(i -> {
+                    transaction(Collections.nCopies(50, counter.countCall("k"))).forEach(Outcome::get);
+                    counter.count("k");
+                }));
+        AtomicInteger turns = new AtomicInteger();
+        waitUntil("the calls have ended", () -> {
+            credentials.become(users.get(turns.incrementAndGet() % 2));
+            return calling.isDone();
+        });
+        calling.join();
+        credentials.become("last");
+
+        assertThat(runs("k")).isEqualTo(5_100);
+        waitUntil(
+                "only the last user is connected",
+                () -> counter.count("k") > 0 && !redis.ask(Jedis::clientList).matches("(?s).*user=(first|second).*"));
+    }
+
+    private static final class RotatingCredentials
+            implements RedisCredentialsProvider, RedisCredentialsProviderFactory {
+
+        private final Sinks.Many<RedisCredentials> latest =
+                Sinks.many().replay().latest();
+
+        void become(String user) {
+            latest.tryEmitNext(RedisCredentials.just(user, "word"));
+        }
+
+        @Override
+        public RedisCredentialsProvider createCredentialsProvider(RedisConfiguration configuration) {
+            return this;
+        }
+
+        @Override
+        public Mono<RedisCredentials> resolveCredentials() {
+            return credentials().next();
+        }
+
+        @Override
+        public boolean supportsStreaming() {
+            return true;
+        }
+
+        @Override
+        public Flux<RedisCredentials> credentials() {
+            return latest.asFlux();
+        }
     }
 
     @Test
@@ -128,23 +246,19 @@ class ConnectionsTest extends OwnServerTest {
     }
 
     @Test
-    void tls(@TempDir Path folder) throws Exception {
-        assumeTrue(!redis.ask(jedis -> jedis.configGet("tls-port")).isEmpty(), "This server was built without TLS");
-        SelfSigned identity = SelfSigned.in(folder);
-        int port = RedisServer.freePort();
-        try (RedisServer secure = RedisServer.start(
-                "tls-port " + port,
-                "tls-auth-clients no",
-                "tls-cert-file " + identity.certificate(),
-                "tls-key-file " + identity.key())) {
-            Counter counter = app.on(port)
-                    .with(
-                            "spring.data.redis.ssl.bundle=redis",
-                            "spring.ssl.bundle.pem.redis.truststore.certificate="
-                                    + identity.certificate().toUri())
-                    .start(Counter.class);
-            assertThat(counter.count("k")).isOne();
-            assertThat(secure.calls("evalsha")).isOne();
+    void tlsWithATrustedCertificateOnly(@TempDir Path folder) throws Exception {
+        try (TlsServer secure = new TlsServer(folder);
+                App distrusting = new App().on(secure.port()).with("spring.data.redis.ssl.enabled=true")) {
+            assertThat(app.on(secure.port())
+                            .with(secure.bundleProperties())
+                            .start(Counter.class)
+                            .count("k"))
+                    .isOne();
+            Counter counter = distrusting.start(Counter.class);
+            assertThatThrownBy(() -> counter.count("k"))
+                    .isInstanceOf(ScriptNotRunException.class)
+                    .hasMessageContaining("certification path");
+            assertThat(secure.server().calls("evalsha")).isOne();
         }
     }
 

@@ -3,8 +3,10 @@ package io.github.redisscripts.faults;
 import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
@@ -127,6 +129,32 @@ class FailoverTest {
             assertThat(replica.calls("evalsha_ro")).isEqualTo(redis7 ? 1 : 0);
             assertThat(replica.calls("eval_ro")).as("misses on the replica").isZero();
             assertThat(master.calls("evalsha")).isEqualTo(redis7 ? 2 : 3);
+        }
+    }
+
+    @Test
+    void frozenClusterMasterIsLeftOnceItsReplicaHasTakenOver() {
+        try (RedisCluster cluster = RedisCluster.start();
+                App app = new App().with(cluster.property(), "redis-scripts.timeout=1h")) {
+            Counter counter = app.start(Counter.class);
+            RedisServer master = cluster.masterOf("k");
+            RedisServer heir = cluster.replicaOf(master);
+            counter.count("k");
+            cluster.awaitReplication(master);
+            master.freeze();
+            CompletableFuture<Long> inFlight = counter.countAsync("{k}in-flight");
+
+            try (App late =
+                    new App().with(cluster.property(), "redis-scripts.preload=off", "redis-scripts.timeout=1h")) {
+                assertThat(late.start(Counter.class).read("k"))
+                        .as("an application that starts meanwhile")
+                        .isOne();
+            }
+            assertThat(counter.read("k")).isOne();
+            assertThatThrownBy(inFlight::join).hasCauseInstanceOf(OutcomeUnknownException.class);
+            master.thaw();
+            assertThat(counter.count("k")).isEqualTo(2);
+            assertThat(heir.<String>ask(jedis -> jedis.get("k"))).isEqualTo("2");
         }
     }
 }

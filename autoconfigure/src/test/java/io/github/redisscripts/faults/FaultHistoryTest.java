@@ -16,24 +16,26 @@ import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.faults.History.Verdict;
 import io.github.redisscripts.invoke.ScriptCatalog;
-import io.github.redisscripts.redis.Program;
 import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.Replicated;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
-/** The promise itself, on a Cluster under load and faults. Each test prints its verdict. */
+/** The promise itself, on a Cluster and behind Sentinel, under load and faults. Each test prints its verdict. */
 class FaultHistoryTest {
 
     @RedisScript
@@ -44,68 +46,89 @@ class FaultHistoryTest {
         ScriptCall<Long> enter(int ledger, @Arg int id);
     }
 
-    @AutoClose
-    private final RedisCluster cluster = RedisCluster.start();
-
-    private final App app = new App().with(cluster.property(), "spring.data.redis.lettuce.pool.enabled=true");
+    private final Silencer silencer = new Silencer();
+    private final App app = new App()
+            .bean(
+                    "silencer",
+                    ClientResourcesBuilderCustomizer.class,
+                    () -> resources -> resources.nettyCustomizer(silencer));
     private final History history = new History();
+    private Replicated servers;
 
-    @BeforeEach
-    void createTheKeys() {
+    private App on(String layout) {
+        servers = layout.equals("cluster") ? RedisCluster.start() : RedisSentinel.start(3);
         // A script whose second key exists nowhere would get TRYAGAIN for a whole migration.
         IntStream.range(0, LEDGERS)
-                .forEach(ledger -> cluster.masterOf(ledgerKey(ledger))
+                .forEach(ledger -> servers.masterOf(ledgerKey(ledger))
                         .run(jedis -> jedis.eval(
                                 History.SCRIPT, 2, ledgerKey(ledger), totalKey(ledger), "-" + (ledger + 1))));
+        return app.with(servers.properties());
     }
 
     @AfterEach
-    void closeApplication() {
+    void stop() {
         app.close();
+        if (servers != null) {
+            servers.close();
+        }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"script", "function"})
-    void noCallRunsTwiceAndEachIsToldTheTruth(String mode) {
+    @CsvSource({"cluster, script", "cluster, function", "sentinel, script"})
+    void noCallRunsTwiceAndEachIsToldTheTruth(String layout, String mode) {
         if (mode.equals("function")) {
             assumeRedis7("Function mode");
         }
-        Ledger ledger = app.with("redis-scripts.mode=" + mode).start(Ledger.class);
+        Ledger ledger = on(layout).with("redis-scripts.mode=" + mode).start(Ledger.class);
+
         history.run(
                 MIN_CALLS,
                 random -> callSomehow(ledger, random),
-                new Faults(cluster, history, mode.equals("function"))::inflict);
+                new Faults(servers, history, mode.equals("function"), silencer)::inflict);
 
-        Verdict verdict = judge(mode + " mode");
+        Verdict verdict = judge(layout + ", " + mode + " mode");
         assertTruthful(verdict);
         assertThat(verdict.successButAbsent()).isZero();
         assertThat(verdict.calls()).isGreaterThanOrEqualTo(MIN_CALLS);
-        Program program =
-                app.get(ScriptCatalog.class).deployments().get(0).programs().get(0);
-        assertThat(List.of(verdict.unknown(), program.cacheMisses(), program.retries()))
+        Operation operation = app.get(ScriptCatalog.class)
+                .deployments()
+                .get(0)
+                .operationsByMethod()
+                .get("Ledger.enter")
+                .get(0);
+        assertThat(List.of(verdict.unknown(), operation.cacheMisses()))
                 .as("signs that the faults bit")
                 .allMatch(count -> count > 0);
     }
 
-    /** A master that crashes takes the writes that it had not replicated with it, so a success may be absent here. */
-    @Test
-    void crashOfAMasterRunsNoCallTwice() {
-        Ledger ledger = app.start(Ledger.class);
+    /** A master that is replaced takes the writes that it had not replicated with it, so a success may be absent here. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void masterThatCrashesOrFreezesRunsNoCallTwice(boolean freezes) {
+        Ledger ledger = on("cluster").start(Ledger.class);
+
         history.run(0, random -> callSomehow(ledger, random), () -> {
             history.awaitCalls(10_000);
-            RedisServer master = cluster.masterOf(ledgerKey(0));
-            RedisServer heir = cluster.replicaOf(master);
-            master.stop();
+            RedisServer master = servers.masterOf(ledgerKey(0));
+            RedisServer heir = ((RedisCluster) servers).replicaOf(master);
+            (freezes ? (Runnable) master::freeze : (Runnable) master::stop).run();
             waitUntil("the replica has taken over", () -> heir.info("role").equals("master"));
             waitUntil("calls reach it", () -> heir.calls("evalsha") > 1_000);
+            if (freezes) {
+                master.thaw();
+                waitUntil(
+                        "the old master has stepped down",
+                        () -> master.info("role").equals("slave"));
+            }
         });
-        assertTruthful(judge("crash of a master"));
+
+        assertTruthful(judge(freezes ? "frozen master" : "crashed master"));
     }
 
     /** The control. */
     @Test
     void templateRunsCallsTwiceUnderTheSameFaults() {
-        app.start(Ledger.class);
+        on("cluster").start(Ledger.class);
         StringRedisTemplate template = app.get(StringRedisTemplate.class);
         var script = org.springframework.data.redis.core.script.RedisScript.of(History.SCRIPT, String.class);
         history.run(
@@ -118,7 +141,7 @@ class FaultHistoryTest {
                             () -> Long.valueOf(template.execute(
                                     script, List.of(ledgerKey(ledger), totalKey(ledger)), Integer.toString(id))));
                 },
-                new Faults(cluster, history, false)::inflict);
+                new Faults(servers, history, false, null)::inflict);
         assertThat(judge("StringRedisTemplate").ranTwice()).isPositive();
     }
 
@@ -149,7 +172,7 @@ class FaultHistoryTest {
     }
 
     private Verdict judge(String label) {
-        Verdict verdict = history.judge(cluster);
+        Verdict verdict = history.judge(servers);
         System.out.println(label + ": " + verdict);
         return verdict;
     }

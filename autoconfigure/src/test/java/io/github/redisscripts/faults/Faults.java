@@ -1,51 +1,85 @@
 package io.github.redisscripts.faults;
 
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.Replicated;
 import java.util.List;
 import java.util.Random;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.params.ClientKillParams;
 
-/** The same seeded faults for any client of a cluster, paced by the number of calls that it has made. */
+/** The same seeded faults for any client, paced by the number of calls that it has made. */
 final class Faults {
 
     static final int KILLS = 60;
 
-    private final RedisCluster cluster;
+    /** Long enough for calls to be held back, and too short for a failover. */
+    private static final int FREEZE_MILLIS = 1_300;
+
+    private final Replicated servers;
     private final History history;
     private final boolean functions;
+    private final Silencer silencer;
     private final Random random = new Random(3);
 
-    Faults(RedisCluster cluster, History history, boolean functions) {
-        this.cluster = cluster;
+    /** @param silencer null for a client that never recovers from a silent connection */
+    Faults(Replicated servers, History history, boolean functions, Silencer silencer) {
+        this.servers = servers;
         this.history = history;
         this.functions = functions;
+        this.silencer = silencer;
     }
 
     static void killClients(Jedis jedis) {
         jedis.clientKill(ClientKillParams.clientKillParams().type(ClientType.NORMAL));
     }
 
-    /** 60 kills of a master's connections, 12 flushes, 6 slot migrations and a failover that loses no write. */
+    /**
+     * 60 kills of a master's connections, 12 flushes, a frozen master, its connections gone silent, an orderly failover, and
+     * on a cluster 6 slot migrations.
+     */
     void inflict() {
         for (int step = 1; step <= KILLS; step++) {
             history.awaitCalls(History.MIN_CALLS / KILLS / 2);
+            if (step == 12) {
+                freeze(anyMaster());
+            }
+            if (step == 42 && silencer != null) {
+                silencer.silenceConnectionsTo(servers.masterOf(History.ledgerKey(0)));
+                waitUntil("a silent connection has been replaced", silencer::hasBeenNoticed);
+            }
             anyMaster().run(Faults::killClients);
             if (step % 5 == 0) {
                 anyMaster().run(functions ? Jedis::functionFlush : Jedis::scriptFlush);
             }
-            if (step % 10 == 5) {
-                migrate(random.nextInt(History.LEDGERS));
+            if (step % 10 == 5 && servers instanceof RedisCluster cluster) {
+                migrate(cluster, random.nextInt(History.LEDGERS));
             }
             if (step == KILLS / 2) {
-                cluster.failOver(anyMaster());
+                servers.failOver(anyMaster());
             }
         }
     }
 
-    private void migrate(int ledger) {
+    private static void freeze(RedisServer master) {
+        master.freeze();
+        try {
+            assertThatThrownBy(() -> {
+                        try (Jedis jedis = new Jedis(RedisServer.HOST, master.port(), FREEZE_MILLIS)) {
+                            jedis.ping();
+                        }
+                    })
+                    .hasMessageContaining("timed out");
+        } finally {
+            master.thaw();
+        }
+    }
+
+    private void migrate(RedisCluster cluster, int ledger) {
         String key = History.ledgerKey(ledger);
         RedisCluster.Migration migration = cluster.migrate(key, cluster.masterOtherThan(cluster.masterOf(key)));
         // One of its two keys gives TRYAGAIN, and both give ASK. Callers wait on the first, so it does not wait on
@@ -57,7 +91,7 @@ final class Faults {
     }
 
     private RedisServer anyMaster() {
-        List<RedisServer> masters = cluster.masters();
+        List<RedisServer> masters = servers.masters();
         return masters.get(random.nextInt(masters.size()));
     }
 }

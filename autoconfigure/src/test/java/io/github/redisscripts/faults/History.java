@@ -4,7 +4,7 @@ import static io.github.redisscripts.servers.RedisServer.waitUntil;
 
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.ScriptNotRunException;
-import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.Replicated;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 final class History {
 
     static final int LEDGERS = 16;
-    static final int MIN_CALLS = 100_000;
+    static final int MIN_CALLS = Integer.getInteger("history.calls", 100_000);
 
     /** Counts a run of one call, and returns the call's number. */
     static final String SCRIPT =
@@ -103,11 +103,11 @@ final class History {
         return surprises;
     }
 
-    Verdict judge(RedisCluster cluster) {
+    Verdict judge(Replicated servers) {
         Map<Integer, Integer> runs = new HashMap<>();
         IntStream.range(0, LEDGERS)
                 .mapToObj(History::ledgerKey)
-                .forEach(key -> cluster.masterOf(key)
+                .forEach(key -> servers.masterOf(key)
                         .ask(jedis -> jedis.hgetAll(key))
                         .forEach((id, count) -> runs.merge(Integer.valueOf(id), Integer.valueOf(count), Integer::sum)));
         return new Verdict(

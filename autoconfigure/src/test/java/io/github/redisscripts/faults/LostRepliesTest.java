@@ -5,20 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.OutcomeUnknownException;
-import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import redis.clients.jedis.Jedis;
 
 class LostRepliesTest extends OwnServerTest {
@@ -58,46 +53,11 @@ class LostRepliesTest extends OwnServerTest {
     }
 
     @Test
-    void otherUsersOfTheConnectionGetTheirOwnReplies() {
+    void halfOfAReplyIsDiscardedWithItsConnection() {
         Counter counter = app.start(Counter.class);
-        var commands = sharedConnection().async();
-        proxy.holdReplies();
-        List<CompletableFuture<Long>> calls = new ArrayList<>();
-        List<Future<?>> others = new ArrayList<>();
-        for (int i = 0; i < 20; i++) {
-            calls.add(counter.countAsync("k" + i));
-            others.add(commands.dbsize());
-            others.add(commands.ping());
-        }
-        waitUntil("all have run", () -> runs("k19") == 1);
-        proxy.dropNextReply(TcpProxy.Close.FIN);
-        proxy.releaseReplies();
-
-        assertThat(calls)
-                .allSatisfy(call -> assertThatThrownBy(call::join).hasCauseInstanceOf(OutcomeUnknownException.class));
-        for (int i = 0; i < 20; i++) {
-            assertThat(others.get(2 * i)).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(20L);
-            assertThat(others.get(2 * i + 1))
-                    .succeedsWithin(Duration.ofMinutes(1))
-                    .isEqualTo("PONG");
-            assertThat(runs("k" + i)).isOne();
-        }
-    }
-
-    /** A master/replica connection reports no disconnect of its nodes, so here Lettuce does replay the command. */
-    @Test
-    void replayedCommandIsNotWrittenAgain() {
-        RedisStaticMasterReplicaConfiguration nodes =
-                new RedisStaticMasterReplicaConfiguration(RedisServer.HOST, proxy.port());
-        Counter counter = app.bean("factory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(nodes))
-                .start(Counter.class);
-        proxy.dropNextReply(TcpProxy.Close.FIN);
-        assertThatThrownBy(() -> counter.count("k")).isInstanceOf(OutcomeUnknownException.class);
-        assertThat(runs("k")).isOne();
-
         proxy.cutNextReply(35);
         assertThat(counter.nested("n")).containsExactly("a long enough string", List.of(1L, 2L, 3L));
-        assertThat(template().opsForValue().get("n")).isEqualTo("2");
+        assertThat(runs("n")).isEqualTo(2);
     }
 
     @ParameterizedTest

@@ -3,12 +3,18 @@ package io.github.redisscripts.faults;
 import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.invoke.Deployment;
+import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
-import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -46,11 +52,19 @@ abstract class OwnServerTest {
 
     /** Cuts the application off, and waits until it has noticed. */
     void disconnect() {
-        StatefulConnection<?, ?> shared = sharedConnection();
         proxy.suspend();
-        waitUntil("the client has noticed", () -> !shared.isOpen());
+        Deployment deployment = app.get(ScriptCatalog.class).deployments().get(0);
+        waitUntil(
+                "the client has noticed",
+                () -> deployment
+                        .nodes()
+                        .inspect(deployment.programs(), Duration.ofSeconds(10))
+                        .get(0)
+                        .detail()
+                        .contains("refused"));
     }
 
+    /** The application's own connection. */
     @SuppressWarnings("deprecation")
     StatefulRedisConnection<?, ?> sharedConnection() {
         Object commands =
@@ -60,5 +74,18 @@ abstract class OwnServerTest {
 
     StringRedisTemplate template() {
         return app.get(StringRedisTemplate.class);
+    }
+
+    <T> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
+        return app.get(RedisScripts.class).pipeline(calls);
+    }
+
+    <T> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
+        return app.get(RedisScripts.class).transaction(calls);
+    }
+
+    /** Sends a call alone, in a pipeline or in a transaction. */
+    <T> T send(Way way, ScriptCall<T> call) {
+        return way.send(app, call);
     }
 }

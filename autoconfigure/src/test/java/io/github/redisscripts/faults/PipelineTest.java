@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
-import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.servers.TcpProxy;
@@ -24,10 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 class PipelineTest extends OwnServerTest {
-
-    private <T> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
-        return app.get(RedisScripts.class).pipeline(calls);
-    }
 
     private List<String> list(String key) {
         return redis.ask(jedis -> jedis.lrange(key, 0, -1));
@@ -192,13 +187,5 @@ class PipelineTest extends OwnServerTest {
                         .isInstanceOf(ScriptNotRunException.class)
                         .hasMessageContaining("NOPERM"));
         assertThat(redis.calls("evalsha") + redis.calls("fcall")).isLessThanOrEqualTo(3 * 200);
-    }
-
-    @Test
-    void fitsTheClientsRequestQueue() {
-        Counter counter =
-                app.clientOptions(options -> options.requestQueueSize(40)).start(Counter.class);
-        assertThat(pipeline(appends(counter, "list", 500)))
-                .allMatch(outcome -> outcome.failure().isEmpty());
     }
 }

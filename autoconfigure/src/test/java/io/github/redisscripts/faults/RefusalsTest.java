@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
+import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
@@ -17,13 +20,17 @@ import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -54,6 +61,11 @@ class RefusalsTest extends OwnServerTest {
     void errorThatResemblesARefusalIsTheScriptsOwn(String mode) {
         Counter counter = in(mode).start(Counter.class);
         List<String> errors = List.of(
+                "NOSCRIPT No matching script. Please use EVAL.",
+                "ERR Function not found",
+                "TRYAGAIN Multiple keys request during rehashing of slot",
+                "LOADING Redis is loading the dataset in memory",
+                "ERR unknown command 'EVALSHA'",
                 "NOSCRIPT",
                 "ERR wrapped: NOSCRIPT No matching script. Please use EVAL.",
                 "NOSCRIPT No matching script. Really.",
@@ -73,6 +85,79 @@ class RefusalsTest extends OwnServerTest {
                     .hasMessageContaining(error);
         }
         assertThat(runs("k")).isEqualTo(errors.size());
+    }
+
+    @RedisScript
+    interface Forger {
+
+        @Lua("""
+                redis.call('INCR', KEYS.key)
+                local function relay(text) return redis.error_reply(text) end
+                local reply = {}
+                reply[string.lower('ERR')] = ARGV.error
+                if ARGV.how == 'helper' then return relay(ARGV.error) end
+                if ARGV.how == 'computed' then return reply end
+                if ARGV.how == 'cut' then return {err = ARGV.error .. string.char(0)} end
+                if ARGV.how == 'raised' then error(ARGV.error, 0) end
+                return cjson.decode(cjson.encode(reply))""")
+        @Script(unchecked = "write-before-failure")
+        ScriptCall<Object> forge(@Key String key, @Arg String how, @Arg String error);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void scriptsErrorIsItsOwnHoweverItIsMade(Way way) {
+        Forger forger = app.start(Forger.class);
+        String error = "TRYAGAIN Multiple keys request during rehashing of slot";
+        List<String> ways = List.of("helper", "computed", "cut", "raised", "decoded");
+        for (String how : ways) {
+            assertThatThrownBy(() -> send(way, forger.forge("k", how, error)))
+                    .as(how)
+                    .isInstanceOfSatisfying(
+                            ScriptFailedException.class,
+                            failure -> assertThat(failure.getError())
+                                    .contains(error)
+                                    .doesNotContain("SCRIPTERROR"));
+        }
+        assertThat(runs("k")).isEqualTo(ways.size());
+    }
+
+    @Test
+    void callsThatWaitedForARestartWaitThroughItsLoading() {
+        assumeRedis7("loading-process-events-interval-bytes");
+        try (RedisServer slow = RedisServer.start(
+                "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no")) {
+            slow.run(jedis -> {
+                jedis.eval("for i = 1, 5000 do redis.call('SET', i, string.rep('x', 2000)) end");
+                jedis.save();
+            });
+            Counter counter = app.on(slow).start(Counter.class);
+            slow.stop();
+            waitUntil(
+                    "the client has noticed",
+                    () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException);
+            List<ScriptCall<Long>> calls = Collections.nCopies(5, counter.countCall("k"));
+            List<Thread> callers = new CopyOnWriteArrayList<>();
+            Executor threads = task -> {
+                callers.add(new Thread(task));
+                callers.get(callers.size() - 1).start();
+            };
+            List<CompletableFuture<?>> waiting = List.of(
+                    counter.countAsync("k"),
+                    CompletableFuture.runAsync(() -> pipeline(calls).forEach(Outcome::get), threads),
+                    CompletableFuture.runAsync(() -> transaction(calls).forEach(Outcome::get), threads));
+            waitUntil(
+                    "they wait",
+                    () -> callers.stream().allMatch(thread -> thread.getState() == Thread.State.TIMED_WAITING));
+
+            slow.restart();
+            waitUntil(
+                    "they have been refused often",
+                    () -> Long.parseLong(slow.info("errorstat_LOADING").substring("count=".length())) > 100);
+            slow.run(jedis -> jedis.configSet("key-load-delay", "0"));
+            waiting.forEach(CompletableFuture::join);
+            assertThat(slow.<String>ask(jedis -> jedis.get("k"))).isEqualTo("11");
+        }
     }
 
     @Test

@@ -47,17 +47,6 @@ class TimeoutsTest extends OwnServerTest {
     }
 
     @Test
-    void callThatTimesOutInLettucesBufferIsNeverSentLater() {
-        Counter counter = app.start(Counter.class);
-        sharedConnection().setAutoFlushCommands(false);
-        assertThatThrownBy(() -> counter.countBriefly("k")).isInstanceOf(ScriptNotRunException.class);
-        sharedConnection().setAutoFlushCommands(true);
-        sharedConnection().flushCommands();
-        assertThat(counter.count("other")).isOne();
-        assertThat(runs("k")).isZero();
-    }
-
-    @Test
     void propertyOverridesTheConnectionsTimeoutWhichIsTheDefault() {
         Counter counter = app.with("spring.data.redis.timeout=1s").start(Counter.class);
         try (App other = new App().on(proxy.port()).with("redis-scripts.timeout=150ms")) {
@@ -72,6 +61,7 @@ class TimeoutsTest extends OwnServerTest {
     void longerTimeoutOutlastsTheConnections() {
         Counter counter = app.with("spring.data.redis.timeout=1s", "redis-scripts.timeout=1h")
                 .start(Counter.class);
+        sharedConnection();
         proxy.holdReplies();
         CompletableFuture<Long> call = counter.countAsync("k");
         assertThatThrownBy(sharedConnection().async().ping()::get)
@@ -112,9 +102,7 @@ class TimeoutsTest extends OwnServerTest {
 
     @Test
     void callsThatEndWhileRedisIsAwayLeaveNothingBehind() {
-        // Lettuce refuses a command, and says so, once it buffers this many.
-        Counter counter =
-                app.clientOptions(options -> options.requestQueueSize(50)).start(Counter.class);
+        Counter counter = app.start(Counter.class);
         disconnect();
         List<CompletableFuture<Long>> calls = Stream.generate(() -> counter.countBrieflyAsync("k"))
                 .limit(5_000)
@@ -137,9 +125,11 @@ class TimeoutsTest extends OwnServerTest {
         waitUntil("all have run", () -> runs("first") == 1_000);
         abandoned.forEach(call -> call.cancel(false));
 
-        assertThatThrownBy(() -> counter.countBriefly("k"))
-                .isInstanceOf(ScriptNotRunException.class)
-                .hasMessageContaining("not answering");
+        waitUntil(
+                "calls are held back",
+                () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException held
+                        && held.getMessage().contains("not answering"));
+        assertThatThrownBy(() -> counter.countBriefly("k")).isInstanceOf(ScriptNotRunException.class);
         proxy.releaseReplies();
         assertThat(counter.count("k")).isOne();
     }

@@ -1,16 +1,12 @@
 package io.github.redisscripts.faults;
 
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
-import io.github.redisscripts.RedisScripts;
-import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
-import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.TcpProxy;
 import io.lettuce.core.ReadFrom;
 import java.util.Collections;
@@ -20,15 +16,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.data.redis.core.RedisCallback;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientPauseMode;
 
 class TransactionTest extends OwnServerTest {
-
-    private <T> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
-        return app.get(RedisScripts.class).transaction(calls);
-    }
 
     private static void assertAll(
             List<? extends Outcome<?>> outcomes, Class<? extends RuntimeException> failure, String fragment) {
@@ -36,11 +27,6 @@ class TransactionTest extends OwnServerTest {
                 .isNotEmpty()
                 .allSatisfy(outcome ->
                         assertThatThrownBy(outcome::get).isInstanceOf(failure).hasMessageContaining(fragment));
-    }
-
-    private App pooledOne() {
-        // One is the shared connection, and the other goes to each transaction in turn.
-        return app.with("spring.data.redis.lettuce.pool.enabled=true", "spring.data.redis.lettuce.pool.max-active=2");
     }
 
     @Test
@@ -68,7 +54,7 @@ class TransactionTest extends OwnServerTest {
 
     @Test
     void lostReplyIsUnknownAndItIsNotReplayed() {
-        Counter counter = pooledOne().start(Counter.class);
+        Counter counter = app.start(Counter.class);
         transaction(List.of(counter.countCall("warm-up")));
         // Paused, Redis reads the transaction only when the fault is in place.
         redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
@@ -91,7 +77,7 @@ class TransactionTest extends OwnServerTest {
         if (masterReplica) {
             app.lettuce(client -> client.readFrom(ReadFrom.UPSTREAM));
         }
-        Counter counter = pooledOne().on(redis).start(Counter.class);
+        Counter counter = app.on(redis).start(Counter.class);
         int size = 2_000;
         for (int i = 0; i < 30; i++) {
             String key = "k" + i;
@@ -137,20 +123,18 @@ class TransactionTest extends OwnServerTest {
         assertThat(runs("k")).isZero();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"exec", "discard"})
-    void connectionGoesBackOutsideMultiWhenItsEndIsRefused(String command) {
-        Counter counter = pooledOne().start(Counter.class);
-        redis.run(jedis -> jedis.aclSetUser("default", "-" + command));
+    @Test
+    void refusedExecLeavesNoConnectionInsideMulti() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> jedis.aclSetUser("default", "-exec"));
         assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "did not run");
-        assertThat(template().executePipelined((RedisCallback<?>)
-                        connection -> connection.stringCommands().incr("k".getBytes(UTF_8))))
-                .containsExactly(1L);
+        redis.run(jedis -> jedis.aclSetUser("default", "+exec"));
+        assertThat(transaction(List.of(counter.countCall("k"))).get(0).get()).isOne();
     }
 
     @Test
     void timeoutBeforeExecIsNotRunAndItNeverRunsLater() {
-        Counter counter = pooledOne().start(Counter.class);
+        Counter counter = app.start(Counter.class);
         transaction(List.of(counter.countCall("warm-up")));
         proxy.holdReplies();
         assertAll(transaction(List.of(counter.countBrieflyCall("k"))), ScriptNotRunException.class, "did not run");
@@ -159,9 +143,14 @@ class TransactionTest extends OwnServerTest {
     }
 
     @Test
-    void unreachableRedisIsNotRun() {
+    void waitsForRedisAsASingleCallDoes() {
         Counter counter = app.start(Counter.class);
         disconnect();
-        assertAll(transaction(List.of(counter.countCall("k"))), ScriptNotRunException.class, "Connection refused");
+        assertAll(transaction(List.of(counter.countBrieflyCall("k"))), ScriptNotRunException.class, "not connected");
+
+        CompletableFuture<Long> waiting =
+                CompletableFuture.supplyAsync(() -> send(Way.TRANSACTION, counter.countCall("k")));
+        proxy.resume();
+        assertThat(waiting.join()).isOne();
     }
 }

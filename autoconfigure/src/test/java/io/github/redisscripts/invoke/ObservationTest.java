@@ -205,7 +205,7 @@ class ObservationTest {
         assertThatThrownBy(() -> watched.add(SECRET + '\ud800')).isInstanceOf(InvalidScriptArgumentException.class);
 
         assertThat(stopped.stream().map(ObservationTest::exported))
-                .anyMatch(span -> span.startsWith("lettuce") && span.contains("EVALSHA"))
+                .isNotEmpty()
                 .allSatisfy(span -> assertThat(span).doesNotContain(SECRET, SECRET_NUMBER));
         assertThat(log.getAll()).contains("Slow call").doesNotContain(SECRET, SECRET_NUMBER);
     }
@@ -244,30 +244,10 @@ class ObservationTest {
     }
 
     @Test
-    void isTheParentOfLettucesObservation() {
+    void isTheOnlyObservationOfACall() {
         app.start(Watched.class).add("a");
 
-        assertThat(stopped)
-                .filteredOn(context -> exported(context).contains("EVALSHA"))
-                .singleElement()
-                .satisfies(command -> assertThat(command.getParentObservation().getContextView())
-                        .isSameAs(only()));
-    }
-
-    @Test
-    void isTheParentOfLettucesObservationWhenCallsAreWrittenTogether() {
-        Watched watched = app.start(Watched.class);
-        pauseWrites();
-        List<CompletableFuture<Long>> calls =
-                Stream.generate(() -> watched.addLater("a")).limit(20).toList();
-        redis.run(Jedis::clientUnpause);
-        calls.forEach(CompletableFuture::join);
-
-        assertThat(stopped)
-                .filteredOn(context -> context.getParentObservation() != null)
-                .extracting(context -> context.getParentObservation().getContextView())
-                .containsExactlyInAnyOrderElementsOf(ours().toList())
-                .hasSize(20);
+        assertThat(stopped).containsExactly(only());
     }
 
     @Test
@@ -306,18 +286,11 @@ class ObservationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "redis.script, start",
-        "redis.script, open",
-        "redis.script, close",
-        "redis.script, error",
-        "redis.script, stop",
-        "lettuce, stop"
-    })
-    void aFailingHandlerLosesNoResult(String observation, String failingEvent, CapturedOutput log) {
+    @ValueSource(strings = {"start", "error", "stop"})
+    void aFailingHandlerLosesNoResult(String failingEvent, CapturedOutput log) {
         Watched watched = app.with("redis-scripts.timeout=10s").start(Watched.class);
         registry.observationConfig().observationHandler(new Handler((event, context) -> {
-            if (event.equals(failingEvent) && context.getName().equals(observation)) {
+            if (event.equals(failingEvent)) {
                 throw new IllegalStateException("The exporter is broken");
             }
         }));

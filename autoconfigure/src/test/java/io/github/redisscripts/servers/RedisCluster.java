@@ -15,7 +15,7 @@ import redis.clients.jedis.params.MigrateParams;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** A real Cluster of three masters and three replicas on loopback. */
-public final class RedisCluster implements AutoCloseable {
+public final class RedisCluster implements Replicated {
 
     private static final int SLOTS = 16_384;
     private static RedisCluster shared;
@@ -94,17 +94,24 @@ public final class RedisCluster implements AutoCloseable {
                 + nodes.stream().map(RedisServer::address).collect(Collectors.joining(","));
     }
 
+    @Override
+    public String[] properties() {
+        return new String[] {property()};
+    }
+
     /** The nodes that are running. */
     public List<RedisServer> nodes() {
         return nodes.stream().filter(RedisServer::isRunning).toList();
     }
 
+    @Override
     public List<RedisServer> masters() {
         return nodes().stream()
                 .filter(node -> node.info("role").equals("master"))
                 .toList();
     }
 
+    @Override
     public RedisServer masterOf(String key) {
         int slot = slotOf(key);
         return masters().stream()
@@ -148,7 +155,7 @@ public final class RedisCluster implements AutoCloseable {
         return migration;
     }
 
-    /** Has a master's replica take over in an orderly way, which loses no write. */
+    @Override
     public RedisServer failOver(RedisServer master) {
         RedisServer replica = replicaOf(master);
         // Redis gives up a manual failover after five seconds, so it is asked for until it happens.

@@ -3,39 +3,63 @@ package io.github.redisscripts.servers;
 import static io.github.redisscripts.servers.RedisServer.HOST;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 
+import java.util.ArrayList;
 import java.util.List;
 
-/** A real master, its replica and a Sentinel that watches them, on loopback. */
-public final class RedisSentinel implements AutoCloseable {
+/** A real master, its replica and the Sentinels that watch them, on loopback. */
+public final class RedisSentinel implements Replicated {
+
+    private static final String NAME = "main";
 
     private final RedisServer master = RedisServer.start("repl-ping-replica-period 1");
     private final RedisServer replica = RedisServer.start("replicaof " + HOST + " " + master.port());
-    private final RedisServer sentinel;
+    private final List<RedisServer> sentinels = new ArrayList<>();
 
-    private RedisSentinel() {
+    private RedisSentinel(int count) {
         waitUntil(
                 "the replica is in sync",
                 () -> replica.info("master_link_status").equals("up"));
-        sentinel = RedisServer.sentinel(
-                "sentinel monitor main " + HOST + " " + master.port() + " 1",
-                "sentinel down-after-milliseconds main 2000",
-                "sentinel failover-timeout main 4000");
-        waitUntil(
-                "the Sentinel has heard from the replica",
-                () -> sentinel.ask(jedis -> jedis.sentinelReplicas("main")).stream()
-                        .anyMatch(known -> known.get("flags").equals("slave")
-                                && known.get("master-link-status").equals("ok")));
+        for (int i = 0; i < count; i++) {
+            sentinels.add(RedisServer.sentinel(
+                    "sentinel monitor main " + HOST + " " + master.port() + " " + (count / 2 + 1),
+                    "sentinel down-after-milliseconds main 2000",
+                    "sentinel failover-timeout main 4000"));
+        }
+        for (RedisServer sentinel : sentinels) {
+            waitUntil(
+                    "the Sentinel has heard from the replica",
+                    () -> sentinel.ask(jedis -> jedis.sentinelReplicas(NAME)).stream()
+                            .anyMatch(known -> known.get("flags").equals("slave")
+                                    && known.get("master-link-status").equals("ok")));
+            waitUntil(
+                    "the Sentinel knows the others",
+                    () -> sentinel.ask(jedis -> jedis.sentinelSentinels(NAME)).size() == count - 1);
+        }
     }
 
     public static RedisSentinel start() {
-        return new RedisSentinel();
+        return start(1);
     }
 
-    /** The properties that point an application at the Sentinel. */
+    public static RedisSentinel start(int sentinels) {
+        return new RedisSentinel(sentinels);
+    }
+
+    /** The properties that point an application at the first Sentinel. */
+    @Override
     public String[] properties() {
+        return propertiesFor(sentinel(0).address());
+    }
+
+    public static String[] propertiesFor(String... sentinels) {
         return new String[] {
-            "spring.data.redis.sentinel.master=main", "spring.data.redis.sentinel.nodes=" + sentinel.address()
+            "spring.data.redis.sentinel.master=" + NAME,
+            "spring.data.redis.sentinel.nodes=" + String.join(",", sentinels)
         };
+    }
+
+    public RedisServer sentinel(int index) {
+        return sentinels.get(index);
     }
 
     /** The server that started as the master. */
@@ -48,6 +72,49 @@ public final class RedisSentinel implements AutoCloseable {
         return replica;
     }
 
+    @Override
+    public List<RedisServer> masters() {
+        return List.of(masterOf(""));
+    }
+
+    @Override
+    public RedisServer masterOf(String key) {
+        return replica.info("role").equals("master") ? replica : master;
+    }
+
+    @Override
+    public RedisServer failOver(RedisServer old) {
+        beginFailover(0);
+        awaitSwitch(0);
+        return replica;
+    }
+
+    /** Has this Sentinel start an orderly failover. */
+    public void beginFailover(int leader) {
+        waitUntil(
+                "the Sentinel has agreed",
+                () -> sentinel(leader)
+                        .ask(jedis -> jedis.sentinelFailover(NAME))
+                        .equals("OK"));
+    }
+
+    public boolean isFailingOver(int leader) {
+        return sentinel(leader)
+                .ask(jedis -> jedis.sentinelMaster(NAME))
+                .get("flags")
+                .contains("failover_in_progress");
+    }
+
+    /** Waits until this Sentinel has switched to the server that started as the replica. */
+    public void awaitSwitch(int index) {
+        waitUntil(
+                "the Sentinel has switched",
+                () -> sentinel(index)
+                        .ask(jedis -> jedis.sentinelMaster(NAME))
+                        .get("port")
+                        .equals(Integer.toString(replica.port())));
+    }
+
     public void awaitReplication() {
         long offset = Long.parseLong(master.info("master_repl_offset"));
         waitUntil("the replica has caught up", () -> Long.parseLong(replica.info("slave_repl_offset")) >= offset);
@@ -55,6 +122,7 @@ public final class RedisSentinel implements AutoCloseable {
 
     @Override
     public void close() {
-        List.of(sentinel, replica, master).forEach(RedisServer::close);
+        sentinels.forEach(RedisServer::close);
+        List.of(replica, master).forEach(RedisServer::close);
     }
 }

@@ -1,5 +1,6 @@
 package io.github.redisscripts.servers;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -22,6 +23,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.function.ThrowingSupplier;
 import redis.clients.jedis.Jedis;
 
 /** A real Redis process on loopback. Tests look at it through Jedis, which shares no code with what they test. */
@@ -51,7 +53,7 @@ public final class RedisServer implements AutoCloseable {
             folder = Files.createTempDirectory("redis");
             List<String> lines = new ArrayList<>(List.of("bind " + HOST, "port " + port));
             lines.addAll(List.of(configuration));
-            command.add(RedisBinary.PATH.toString());
+            command.add(Binaries.REDIS.toString());
             command.add(Files.write(folder.resolve("redis.conf"), lines).toString());
             command.addAll(flags);
         } catch (IOException ex) {
@@ -66,7 +68,7 @@ public final class RedisServer implements AutoCloseable {
         return new RedisServer(List.of("--save", "", "--repl-diskless-sync-delay", "0"), configuration);
     }
 
-    static RedisServer sentinel(String... configuration) {
+    public static RedisServer sentinel(String... configuration) {
         return new RedisServer(List.of("--sentinel"), configuration);
     }
 
@@ -155,6 +157,22 @@ public final class RedisServer implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** Suspends the process. The system still accepts connections and bytes for it. */
+    public void freeze() {
+        signal("STOP");
+    }
+
+    public void thaw() {
+        signal("CONT");
+    }
+
+    private void signal(String name) {
+        assumeTrue(Binaries.onPath("sh").isPresent(), "Freezing a process needs a POSIX shell");
+        ProcessBuilder kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid());
+        assertThat(ThrowingSupplier.of(kill::start).get().onExit().join().exitValue())
+                .isZero();
+    }
+
     /** Kills the process, as a crash would. */
     public void stop() {
         if (process != null) {
@@ -172,7 +190,7 @@ public final class RedisServer implements AutoCloseable {
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
-            waitUntil("Redis has started", () -> !process.isAlive() || isListening());
+            waitUntil("Redis has started", () -> !process.isAlive() || isListening(port));
             if (!process.isAlive()) {
                 throw new IllegalStateException("Redis did not start:\n" + Files.readString(log));
             }
@@ -181,7 +199,7 @@ public final class RedisServer implements AutoCloseable {
         }
     }
 
-    private boolean isListening() throws IOException {
+    static boolean isListening(int port) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             return socket.isConnected();
         }

@@ -1,8 +1,11 @@
 package io.github.redisscripts.servers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,7 +14,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 
 /** Stands between a client and a server on loopback, to lose or hold back what passes. */
 public final class TcpProxy implements AutoCloseable {
@@ -21,6 +26,9 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Cut> nextCut = new AtomicReference<>();
     private volatile CompletableFuture<?> repliesFlow = CompletableFuture.completedFuture(null);
+    private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger accepted = new AtomicInteger();
+    private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
     private volatile ServerSocket listener;
 
     public TcpProxy(RedisServer server) {
@@ -34,12 +42,32 @@ public final class TcpProxy implements AutoCloseable {
 
     /** Drops the next reply, and closes its connection. */
     public void dropNextReply(Close how) {
-        nextCut.set(new Cut(how, 0));
+        nextCut.set(new Cut(how, 0, ""));
+    }
+
+    /** Drops the next reply that starts so, and closes its connection. */
+    public void dropNextReplyStarting(String start) {
+        nextCut.set(new Cut(Close.FIN, 0, start));
+    }
+
+    /** How many connections have been made to it. */
+    public int accepted() {
+        return accepted.get();
+    }
+
+    /** The connections that are open stay open, and nothing passes through them. New ones work. */
+    public void silenceOpenConnections() {
+        silenced.addAll(sockets);
+    }
+
+    /** Changes the replies as they pass, to give a real server the words of another. */
+    public void rewriteReplies(UnaryOperator<String> how) {
+        rewriting = how;
     }
 
     /** Passes on the start of the next reply, and closes its connection. */
     public void cutNextReply(int bytes) {
-        nextCut.set(new Cut(Close.FIN, bytes));
+        nextCut.set(new Cut(Close.FIN, bytes, ""));
     }
 
     /** Requests still reach the server, as with a server that is slow to answer. */
@@ -72,7 +100,14 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     private void relay(Socket client) throws IOException {
-        Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+        accepted.incrementAndGet();
+        Socket server;
+        try {
+            server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+        } catch (IOException down) {
+            client.close();
+            return;
+        }
         for (Socket socket : List.of(client, server)) {
             socket.setTcpNoDelay(true);
             sockets.add(socket);
@@ -80,7 +115,7 @@ public final class TcpProxy implements AutoCloseable {
         background(() -> {
             try (client;
                     server) {
-                client.getInputStream().transferTo(server.getOutputStream());
+                relayRequests(client, server.getOutputStream());
             }
         });
         background(() -> {
@@ -93,15 +128,29 @@ public final class TcpProxy implements AutoCloseable {
         });
     }
 
+    private void relayRequests(Socket client, OutputStream server) throws IOException {
+        InputStream requests = client.getInputStream();
+        byte[] buffer = new byte[16_384];
+        for (int length = requests.read(buffer); length > 0; length = requests.read(buffer)) {
+            if (!silenced.contains(client)) {
+                server.write(buffer, 0, length);
+            }
+        }
+    }
+
     private void relayReplies(InputStream replies, Socket client) throws IOException {
         byte[] buffer = new byte[16_384];
         for (int length = replies.read(buffer); length > 0; length = replies.read(buffer)) {
             repliesFlow.join();
-            Cut cut = nextCut.getAndSet(null);
-            client.getOutputStream().write(buffer, 0, cut == null ? length : Math.min(length, cut.after()));
-            if (cut != null) {
+            String reply = rewriting.apply(new String(buffer, 0, length, ISO_8859_1));
+            Cut cut = nextCut.get();
+            if (cut != null && reply.startsWith(cut.start()) && nextCut.compareAndSet(cut, null)) {
+                client.getOutputStream().write(buffer, 0, Math.min(length, cut.after()));
                 client.setSoLinger(cut.how() == Close.RST, 0);
                 return;
+            }
+            if (!silenced.contains(client)) {
+                client.getOutputStream().write(reply.getBytes(ISO_8859_1));
             }
         }
     }
@@ -139,7 +188,7 @@ public final class TcpProxy implements AutoCloseable {
         RST
     }
 
-    private record Cut(Close how, int after) {}
+    private record Cut(Close how, int after, String start) {}
 
     private interface Relay {
         void run() throws IOException;

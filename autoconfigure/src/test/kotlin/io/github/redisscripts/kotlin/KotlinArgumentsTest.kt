@@ -57,32 +57,31 @@ class KotlinArgumentsTest {
         ): String
 
         @Script("echo")
-        fun unsigned(@Key("n:<a>") @Arg a: UInt, @Arg b: ULong, @Arg c: UByte, @Arg d: UShort?, @Arg e: Set<UInt>): String
+        fun unsigned(
+            @Key("n:<a>") @Arg a: UInt,
+            @Arg b: ULong,
+            @Arg c: UByte,
+            @Arg d: UShort?,
+            @Arg e: Set<UInt>,
+        ): String
 
-        @OptIn(ExperimentalUnsignedTypes::class)
-        @Script("echo")
-        fun unsignedArray(@Arg vararg values: UInt): String
+        @OptIn(ExperimentalUnsignedTypes::class) @Script("echo") fun unsignedArray(@Arg vararg values: UInt): String
 
         @Script("echo")
         fun valueClasses(@Key("a:<sku>:<sku.text>") sku: Sku, @Key("b:<skus.text>") @Arg skus: List<Sku>): String
 
-        @Script("echo")
-        fun nulls(@Arg a: String?, @Arg b: Sku?, @Arg c: Int?): String
+        @Script("echo") fun nulls(@Arg a: String?, @Arg b: Sku?, @Arg c: Int?): String
 
-        @Script("echo")
-        fun nullElements(@Arg values: Map<Sku, Int?>): String
+        @Script("echo") fun nullElements(@Arg values: Map<Sku, Int?>): String
 
         @Script("echo")
         fun defaults(@Key key: String, @Arg limit: Int = 10, @Arg(unit = SECONDS) ttl: Duration = 5.seconds): String
 
-        @Script("echo")
-        fun documents(@Arg @Json sku: Sku, @Arg jobs: List<@Json Job>): String
+        @Script("echo") fun documents(@Arg @Json sku: Sku, @Arg jobs: List<@Json Job>): String
 
-        @Script("echo")
-        fun cart(@Key("<cart.user>:<cart.lines.sku>:<cart.lines.quantity>") @Arg cart: Cart): String
+        @Script("echo") fun cart(@Key("<cart.user>:<cart.lines.sku>:<cart.lines.quantity>") @Arg cart: Cart): String
 
-        @Script("echo")
-        fun profile(@Arg profile: Profile): String
+        @Script("echo") fun profile(@Arg profile: Profile): String
 
         fun mangledName(@Arg sku: Sku): String
 
@@ -93,7 +92,8 @@ class KotlinArgumentsTest {
         suspend fun once(@RequestId id: Sku, @Key key: String): Long
 
         @Script(
-            source = """
+            source =
+                """
             local all = {}
             for i, line in ipairs(ARGV.lines) do
               all[i] = {line.sku, line.quantity, line.hold, line.note ~= '' and line.note}
@@ -121,7 +121,9 @@ class KotlinArgumentsTest {
         assertThat(scripts.durations(30.seconds, 60.seconds, listOf(1.nanoseconds, (-2).milliseconds)))
             .isEqualTo("|30000 60 1 -2")
         assertThat(scripts.durations(Duration.ZERO, null, emptyList())).isEqualTo("|0")
-        assertThat(assertThrows<InvalidScriptArgumentException> { scripts.durations(Duration.INFINITE, null, listOf()) })
+        assertThat(
+                assertThrows<InvalidScriptArgumentException> { scripts.durations(Duration.INFINITE, null, listOf()) }
+            )
             .hasMessageContaining("parameter 'plain'")
     }
 

@@ -1,0 +1,38 @@
+package io.github.redisscripts.execution;
+
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A call that no thread waits for. */
+final class AsyncCall extends Call {
+
+    private final Consumer<CallResult> callback;
+    private volatile @Nullable Future<?> timeout;
+
+    AsyncCall(ScriptClient client, Request request, Consumer<CallResult> callback) {
+        super(client, request, System.nanoTime());
+        this.callback = callback;
+    }
+
+    void start() {
+        timeout = client.scheduler().schedule(this::expire, request.operation().timeoutNanos());
+        send();
+    }
+
+    void cancel() {
+        if (!hasEnded()) {
+            giveUp("it was cancelled");
+        }
+    }
+
+    @Override
+    void ended(CallResult end) {
+        Future<?> timer = timeout;
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        client.pending().leave();
+        client.scheduler().deliver(() -> callback.accept(end));
+    }
+}

@@ -1,0 +1,103 @@
+package io.github.redisscripts.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.transport.Command;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Obstacle;
+import io.github.redisscripts.transport.Query;
+import io.github.redisscripts.transport.RespWriter;
+import io.github.redisscripts.transport.Result;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One sending of a call: the command that runs the script, after those that must come right before it. */
+final class Attempt extends Command {
+
+    private static final List<byte[]> ASKING = Query.words("ASKING");
+
+    private final NodeConnection connection;
+    private final Verb verb;
+    private final boolean asking;
+    private final boolean loadsFunction;
+    private final byte @Nullable [] key;
+    private @Nullable Request request;
+    private volatile @Nullable Call call;
+    private @Nullable String loadFailure;
+
+    Attempt(Call call, NodeConnection connection, Verb verb, boolean asking, boolean loadsFunction) {
+        this.call = call;
+        this.request = call.request;
+        this.key = call.request.firstKey();
+        this.connection = connection;
+        this.verb = verb;
+        this.asking = asking;
+        this.loadsFunction = loadsFunction;
+    }
+
+    NodeConnection connection() {
+        return connection;
+    }
+
+    Verb verb() {
+        return verb;
+    }
+
+    /** Lets go of the call, since a frozen server keeps this waiting for long. Returns true if it may have been written. */
+    boolean abandon() {
+        call = null;
+        boolean neverSent = withdraw();
+        if (neverSent) {
+            request = null;
+        }
+        return !neverSent;
+    }
+
+    @Override
+    protected void write(RespWriter out) {
+        Request written = requireNonNull(request);
+        request = null;
+        if (loadsFunction) {
+            out.command(Inventory.loadCommand(written.program()));
+        }
+        if (asking) {
+            out.command(ASKING);
+        }
+        written.write(out, verb);
+    }
+
+    @Override
+    protected int replies() {
+        return 1 + (asking ? 1 : 0) + (loadsFunction ? 1 : 0);
+    }
+
+    @Override
+    protected void replied(Result earlier) {
+        if (loadsFunction
+                && loadFailure == null
+                && earlier instanceof Result.ServerError error
+                && !Libraries.existed(error)) {
+            loadFailure = error.text();
+        }
+    }
+
+    @Override
+    protected void ended(Result result) {
+        Call waiting = call;
+        if (waiting != null) {
+            waiting.accept(
+                    this,
+                    loadFailure != null && Refusal.of(result) == Refusal.CACHE_MISS
+                            ? new Result.NotSent(
+                                    Obstacle.REFUSED,
+                                    "its function is missing, and FUNCTION LOAD failed: "
+                                            + Nodes.withoutArguments(loadFailure))
+                            : result);
+        }
+    }
+
+    @Override
+    protected byte @Nullable [] key() {
+        return key;
+    }
+}

@@ -1,0 +1,32 @@
+package io.github.redisscripts.execution;
+
+import org.jspecify.annotations.Nullable;
+
+/** How a call ended. */
+public sealed interface CallResult {
+
+    /** The script ran, and replied with null, a {@code Long}, a {@code byte[]} or a {@code List} of these. */
+    record Replied(@Nullable Object reply) implements CallResult {}
+
+    /** The script ran, and ended in this error. */
+    record Failed(String error, How how) implements CallResult {
+
+        /** How the error left the script. */
+        public enum How {
+            RAISED,
+            RETURNED,
+            /** As an element of the reply, as a failed {@code redis.pcall} may be. */
+            NESTED
+        }
+    }
+
+    /**
+     * The script did not run, and never will.
+     *
+     * @param reason why, with the remedy where there is one
+     */
+    record NotRun(String reason, @Nullable Throwable cause) implements CallResult {}
+
+    /** The script may have run, or may still. */
+    record Unknown(String reason, @Nullable Throwable cause) implements CallResult {}
+}

@@ -1,0 +1,61 @@
+package io.github.redisscripts.execution;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Runs the application's callbacks for the calls that the timer has ended. One thread is enough for any number of them, so
+ * another is added only when those at work are blocked.
+ */
+final class Callbacks implements Executor {
+
+    private static final long CHECK_MILLIS = 20;
+    private static final int MAX_THREADS = 256;
+
+    private final ScheduledExecutorService timer;
+    private final ThreadPoolExecutor threads;
+    private boolean checking;
+
+    Callbacks(ScheduledExecutorService timer) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("redis-scripts-callback-");
+        factory.setDaemon(true);
+        this.timer = timer;
+        this.threads =
+                new ThreadPoolExecutor(1, MAX_THREADS, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
+        threads.allowCoreThreadTimeOut(true);
+    }
+
+    /** Called on the timer's thread only. */
+    @Override
+    public void execute(Runnable callback) {
+        threads.execute(callback);
+        if (!checking) {
+            checking = true;
+            checkLater();
+        }
+    }
+
+    private void checkLater() {
+        Runnable next = threads.getQueue().peek();
+        timer.schedule(() -> check(next), CHECK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The very same callback.
+    private void check(@Nullable Runnable nextBefore) {
+        Runnable next = threads.getQueue().peek();
+        if (next == null) {
+            threads.setCorePoolSize(1);
+            checking = false;
+            return;
+        }
+        if (next == nextBefore) {
+            threads.setCorePoolSize(Math.min(MAX_THREADS, 2 * Math.max(1, threads.getPoolSize())));
+        }
+        checkLater();
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.redisscripts.execution;
+
+import io.github.redisscripts.transport.Lane;
+import java.util.List;
+
+/** Chooses the connection for calls, so that one kind of call cannot break or hold up the others. */
+final class Lanes {
+
+    /** A server closes the connection on a request that is too large, and all calls in flight on it would be lost. */
+    private static final Lane LARGE = new Lane("large requests");
+
+    private Lanes() {}
+
+    static Lane of(Request request) {
+        return request.isLarge() ? LARGE : Lane.SHARED;
+    }
+
+    /** The one lane for calls that must stay in order. */
+    static Lane ofAll(List<Request> requests) {
+        return requests.stream().anyMatch(Request::isLarge) ? LARGE : Lane.SHARED;
+    }
+}

@@ -1,0 +1,73 @@
+package io.github.redisscripts.execution;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.github.redisscripts.program.Program;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What stays the same for all calls of one method, and the counts of what happened to them. */
+public final class Operation {
+
+    private final Program program;
+    private final byte[] id;
+    private final Effect effect;
+    private final long timeoutNanos;
+    private final LongAdder cacheMisses = new LongAdder();
+    private final LongAdder retries = new LongAdder();
+
+    public Operation(Program program, Effect effect, long timeoutNanos) {
+        this.program = program;
+        this.id = program.id().getBytes(US_ASCII);
+        this.effect = effect;
+        this.timeoutNanos = timeoutNanos;
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    /** How often a node did not have the program. */
+    public long cacheMisses() {
+        return cacheMisses.sum();
+    }
+
+    /** How often a call was sent again for a reason other than a cache miss. */
+    public long retries() {
+        return retries.sum();
+    }
+
+    void countCacheMiss() {
+        cacheMisses.increment();
+    }
+
+    void countRetry() {
+        retries.increment();
+    }
+
+    byte[] id() {
+        return id;
+    }
+
+    long timeoutNanos() {
+        return timeoutNanos;
+    }
+
+    boolean isReadOnly() {
+        return effect == Effect.DECLARED_READ || effect == Effect.PROVED_READ;
+    }
+
+    /** Whether a second run does no harm, when it is sent with this verb. */
+    boolean isRepeatable(Verb verb) {
+        return effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE;
+    }
+
+    /** What running the script does to the data. */
+    public enum Effect {
+        WRITE,
+        IDEMPOTENT_WRITE,
+        /** The method is {@code readOnly}, which only Redis can enforce. */
+        DECLARED_READ,
+        /** The method is {@code readOnly}, and the checks have proved that its script writes nothing. */
+        PROVED_READ
+    }
+}

@@ -1,0 +1,40 @@
+package io.github.redisscripts.execution;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the calls that have started and not ended, so that a server that is away cannot fill the application's memory. */
+final class PendingCalls {
+
+    private static final long POLL = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final AtomicInteger count = new AtomicInteger();
+    private final int limit;
+    private final CallResult.NotRun tooMany;
+
+    PendingCalls(int limit) {
+        this.limit = limit;
+        this.tooMany = new CallResult.NotRun(
+                limit + " calls were already waiting for Redis, which is the limit of redis-scripts.max-pending", null);
+    }
+
+    /** Counts one more, or returns why it cannot start. */
+    CallResult.@Nullable NotRun enter() {
+        if (count.incrementAndGet() <= limit) {
+            return null;
+        }
+        leave();
+        return tooMany;
+    }
+
+    void leave() {
+        count.decrementAndGet();
+    }
+
+    void awaitNone(Deadline deadline) {
+        while (count.get() > 0 && !deadline.hasPassed()) {
+            deadline.atMost(POLL).park();
+        }
+    }
+}

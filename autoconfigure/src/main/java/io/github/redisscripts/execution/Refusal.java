@@ -1,0 +1,78 @@
+package io.github.redisscripts.execution;
+
+import io.github.redisscripts.transport.Result;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The errors with which a server refuses a script before starting it. They are sorted by their code, since servers word
+ * them differently. That is safe because a script's own errors are {@linkplain ErrorMarks marked}.
+ */
+enum Refusal {
+    CACHE_MISS("NOSCRIPT|Function not found", "Redis does not have the script, and it could not be loaded"),
+    NO_SUCH_COMMAND(
+            "(?i:unknown command)",
+            "the server lacks the command that runs it. redis-scripts.mode=function needs Redis 7"),
+    REDIRECT(
+            "MOVED|ASK",
+            "Redis is in Cluster mode and the key is on another node. Configure spring.data.redis.cluster.nodes"),
+    MIGRATING("TRYAGAIN", "its slot is being migrated (TRYAGAIN). Call again when the migration has ended"),
+    CROSS_SLOT(
+            "CROSSSLOT", "its keys are in different Cluster slots (CROSSSLOT). Give them one hash tag, as in {<id>}"),
+    BUSY(
+            "BUSY",
+            "Redis is BUSY with a script that has run too long. SCRIPT KILL (or FUNCTION KILL) stops one that has not "
+                    + "written yet; after a write, wait for it or use SHUTDOWN NOSAVE"),
+    LOADING("LOADING", "Redis is LOADING its data. Call again when it has finished"),
+    CLUSTER_DOWN("CLUSTERDOWN", "the cluster is down (CLUSTERDOWN). Call again when every slot has a master"),
+    MASTER_DOWN("MASTERDOWN", "the replica has lost its master (MASTERDOWN). Call again when it has caught up"),
+    NO_PERMISSION("NOPERM", "the ACL denies it (NOPERM). Grant the user @scripting and the script's keys"),
+    NO_AUTHENTICATION("NOAUTH", "Redis wants authentication (NOAUTH). Set spring.data.redis.password"),
+    OUT_OF_MEMORY(
+            "OOM",
+            "Redis is out of memory (OOM). Free some or raise maxmemory; a script that only frees memory can declare "
+                    + "#!lua flags=allow-oom"),
+    READ_ONLY(
+            "READONLY", "the server is a replica (READONLY). Connect to the master, or call again after the failover"),
+    CANNOT_SAVE(
+            "MISCONF", "Redis cannot write to its disk (MISCONF), and refuses writes until it can. Its log says why"),
+    NO_REPLICAS(
+            "NOREPLICAS",
+            "the master has fewer replicas than min-replicas-to-write (NOREPLICAS). Call again when they are back"),
+    WRONG_FLAGS(
+            "Can not (run|execute) (a )?script",
+            "the flags of its #!lua line do not allow it here. A readOnly method needs no-writes, and a cluster refuses no-cluster"),
+    TOO_LARGE(
+            "Protocol error",
+            "the request is larger than the server accepts. Send less, or raise its proto-max-bulk-len");
+
+    private final Pattern start;
+    private final String reason;
+
+    Refusal(String start, String reason) {
+        this.start = Pattern.compile("(ERR )?(" + start + ")\\b");
+        this.reason = reason;
+    }
+
+    /** The refusal, or null for an error that does not prove that nothing ran. */
+    static @Nullable Refusal of(String error) {
+        return Stream.of(values())
+                .filter(refusal -> refusal.start.matcher(error).lookingAt())
+                .findFirst()
+                .orElse(null);
+    }
+
+    static @Nullable Refusal of(Result result) {
+        return result instanceof Result.ServerError error ? of(error.text()) : null;
+    }
+
+    /** Whether it goes away by itself. */
+    boolean isTemporary() {
+        return this == LOADING || this == CLUSTER_DOWN || this == MASTER_DOWN || this == BUSY || this == READ_ONLY;
+    }
+
+    String reason() {
+        return reason;
+    }
+}

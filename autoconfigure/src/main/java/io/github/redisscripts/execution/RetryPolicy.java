@@ -1,0 +1,125 @@
+package io.github.redisscripts.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.program.ErrorMarks;
+import io.github.redisscripts.transport.Obstacle;
+import io.github.redisscripts.transport.Result;
+import io.github.redisscripts.transport.settings.Address;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what follows the result of a command, for single calls, pipelines and transactions alike. It is a pure function,
+ * with two rules: a call that may have run is sent again only if it is repeatable, and a call is reported as not run only
+ * if none of its commands can have run.
+ */
+final class RetryPolicy {
+
+    private static final int MAX_MISSES = 5;
+    private static final int MAX_HOPS = 5;
+
+    /** For a failure that a repeat is likely to meet again: a request that is too large, or an error nobody knows. */
+    private static final int MAX_DOUBTFUL_REPEATS = 2;
+
+    private static final String MOVING = "its slot was moving to another node";
+    private static final String TOO_LARGE =
+            ". The request may be over the server's proto-max-bulk-len or client-query-buffer-limit";
+
+    /** What follows the leading words of an error may quote a key or an argument. */
+    private static final Pattern LEADING_WORDS = Pattern.compile("[A-Za-z ]{0,60}");
+
+    private RetryPolicy() {}
+
+    /** After a command that was handed to a connection. */
+    static Decision after(RetryState state, Sending sending, Result result) {
+        if (result instanceof Result.NotSent notSent) {
+            return after(state, notSent);
+        }
+        CallResult outcome = outcomeOf(result);
+        if (outcome instanceof CallResult.Unknown unknown) {
+            String reason = unknown.reason() + (sending.large() ? TOO_LARGE : "");
+            boolean doubtful = sending.large() || result instanceof Result.ServerError;
+            return sending.repeatable() && !(doubtful && state.losses() >= MAX_DOUBTFUL_REPEATS)
+                    ? new Decision.Wait(state.lost(reason))
+                    : new Decision.Done(new CallResult.Unknown(reason, unknown.cause()));
+        }
+        return outcome instanceof CallResult.NotRun
+                ? afterRefusal(state, sending, ((Result.ServerError) result).text())
+                : new Decision.Done(outcome);
+    }
+
+    /** After a command that was not written. */
+    static Decision after(RetryState state, Result.NotSent notSent) {
+        Obstacle obstacle = notSent.obstacle();
+        // A call that is being repeated has the rest of its timeout to find out what happened.
+        if (obstacle == Obstacle.CLOSED || (obstacle == Obstacle.REFUSED && !state.mayHaveRun())) {
+            return new Decision.Done(giveUp(state, false, notSent.reason(), notSent.cause()));
+        }
+        return new Decision.Wait(
+                obstacle == Obstacle.PREPARING ? state.delayed(notSent.reason()) : state.metFault(notSent.reason()));
+    }
+
+    /** What one reply says by itself, with no thought of sending again. */
+    static CallResult outcomeOf(Result result) {
+        if (result instanceof Result.Value value) {
+            return NestedErrors.resultOf(value.reply());
+        }
+        if (result instanceof Result.Lost lost) {
+            return new CallResult.Unknown(lost.reason(), lost.cause());
+        }
+        String error = ((Result.ServerError) result).text();
+        String returned = ErrorMarks.returned(error);
+        if (returned != null) {
+            return new CallResult.Failed(returned, CallResult.Failed.How.RETURNED);
+        }
+        if (ErrorMarks.wasRaised(error)) {
+            return new CallResult.Failed(error, CallResult.Failed.How.RAISED);
+        }
+        Refusal refusal = Refusal.of(error);
+        return refusal != null
+                ? new CallResult.NotRun(refusal.reason(), null)
+                : new CallResult.Unknown("the server or a proxy answered '" + leadingWords(error) + "'", null);
+    }
+
+    /**
+     * The result of a call that stops trying.
+     *
+     * @param inFlight whether a command of it has been written and has not ended
+     */
+    static CallResult giveUp(RetryState state, boolean inFlight, String reason, @Nullable Throwable cause) {
+        return inFlight || state.mayHaveRun()
+                ? new CallResult.Unknown(reason, cause)
+                : new CallResult.NotRun(reason, cause);
+    }
+
+    static String leadingWords(String error) {
+        Matcher words = LEADING_WORDS.matcher(error);
+        return words.lookingAt() ? words.group().strip() : "";
+    }
+
+    private static Decision afterRefusal(RetryState state, Sending sending, String error) {
+        Refusal refusal = requireNonNull(Refusal.of(error));
+        Address node = sending.clusterNode();
+        if (refusal == Refusal.CACHE_MISS && state.misses() < MAX_MISSES) {
+            return new Decision.SendAgain(state.missed(refusal.reason()));
+        }
+        if (refusal == Refusal.NO_SUCH_COMMAND && sending.hasFallback()) {
+            return new Decision.SendAgain(state.delayed(refusal.reason()));
+        }
+        if (refusal == Refusal.REDIRECT && node != null) {
+            // Nodes that disagree would bounce the call between them.
+            Redirect redirect = (state.hops() + 1) % MAX_HOPS == 0 ? null : Redirect.parse(error, node);
+            RetryState next = state.redirected(redirect, MOVING);
+            return redirect != null ? new Decision.Redirected(next) : new Decision.Wait(next);
+        }
+        if (refusal == Refusal.MIGRATING) {
+            return new Decision.Wait(state.redirected(null, refusal.reason()));
+        }
+        if (refusal.isTemporary() && state.waitedForRedis()) {
+            return new Decision.Wait(state.metFault(refusal.reason()));
+        }
+        return new Decision.Done(giveUp(state, false, refusal.reason(), null));
+    }
+}

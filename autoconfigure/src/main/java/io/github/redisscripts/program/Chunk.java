@@ -1,0 +1,42 @@
+package io.github.redisscripts.program;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+/**
+ * Lua code on its way through the wrappers. Each wrapper starts on the code's first line and ends after its last, so no
+ * line moves.
+ *
+ * @param shebang the {@code #!lua} line without its line break, or the empty string
+ * @param code one char for each byte; after a shebang it starts with that line's break
+ */
+record Chunk(String shebang, String code) {
+
+    static Chunk of(byte[] source) {
+        // ISO 8859-1 maps each byte to itself, whatever the file's encoding.
+        String text = new String(source, ISO_8859_1);
+        int split = text.startsWith("#!") ? text.indexOf('\n') : 0;
+        return new Chunk(text.substring(0, split), text.substring(split));
+    }
+
+    /** Puts one line of Lua before the code. */
+    Chunk after(String statements) {
+        return new Chunk(shebang, shebang.isEmpty() ? statements + code : "\n" + statements + code.substring(1));
+    }
+
+    /** Makes the code the local function {@code script}, which this Lua then calls. The code cannot see its locals. */
+    Chunk calledBy(String lua) {
+        return new Chunk(shebang, after("local script = function(...) ").code + "\nend\n" + lua);
+    }
+
+    /** Makes {@code redis.replicate_commands()} succeed, which scripts written for Redis before 5 start with. */
+    Chunk withReplicateCommands() {
+        return code.contains("replicate_commands")
+                ? after(
+                        "local redis = setmetatable({replicate_commands = function() return true end}, {__index = redis}); ")
+                : this;
+    }
+
+    byte[] bytes() {
+        return (shebang + code).getBytes(ISO_8859_1);
+    }
+}

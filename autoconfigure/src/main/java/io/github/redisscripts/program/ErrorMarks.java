@@ -1,0 +1,39 @@
+package io.github.redisscripts.program;
+
+import io.github.redisscripts.lua.LuaScript;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a script's errors from the server's. Redis marks an error that a script raises, with its position. An error that a
+ * script returns has no mark, and could read like {@code MOVED} or {@code NOSCRIPT}, so a wrapper gives it one.
+ */
+public final class ErrorMarks {
+
+    /** At the start, where no character in the script's text can cut it off, and where proxies look for a redirect. */
+    private static final String RETURNED = "SCRIPTERROR ";
+
+    private static final Pattern RAISED =
+            Pattern.compile("@?user_(script|function): ?[0-9]|^ERR Error running script| script: \\w+, on ");
+
+    private static final String WRAPPER = """
+            local reply = script()
+            if type(reply) == 'table' and type(reply.err) == 'string' then return {err = '%s' .. reply.err} end
+            return reply""".formatted(RETURNED);
+
+    private ErrorMarks() {}
+
+    static Chunk markReturned(Chunk chunk, LuaScript script) {
+        return new ReturnedErrors(script).arePossible() ? chunk.calledBy(WRAPPER) : chunk;
+    }
+
+    /** The script's own text, if the script returned this error; otherwise null. */
+    public static @Nullable String returned(String error) {
+        return error.startsWith(RETURNED) ? error.substring(RETURNED.length()) : null;
+    }
+
+    /** Whether the error stopped a script that had started. */
+    public static boolean wasRaised(String error) {
+        return RAISED.matcher(error).find();
+    }
+}

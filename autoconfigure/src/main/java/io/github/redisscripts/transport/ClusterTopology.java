@@ -1,0 +1,149 @@
+package io.github.redisscripts.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.transport.settings.Address;
+import io.github.redisscripts.transport.settings.Layout;
+import io.github.redisscripts.transport.settings.ServerSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Routes by slot. It asks several nodes at once and takes each answer as it comes, so a frozen node delays nothing. */
+final class ClusterTopology extends Topology {
+
+    private static final int NODES_TO_ASK = 3;
+
+    /** After this many older views in a row, it is the cluster that has started again, and not a node that lags. */
+    private static final int MAX_OLDER_VIEWS = 10;
+
+    private static final Result.NotSent NOT_SERVED =
+            new Result.NotSent(Obstacle.UNAVAILABLE, "no master served the key's slot");
+
+    private final Layout.Cluster layout;
+    private final TopologyQueries queries;
+    private volatile @Nullable View view;
+    private int olderViews;
+
+    ClusterTopology(ServerSettings settings, Dialer dialer, Layout.Cluster layout) {
+        super(settings, dialer);
+        this.layout = layout;
+        this.queries = new TopologyQueries(dialer);
+    }
+
+    @Override
+    @Nullable Shard shardOf(int slot) {
+        View current = view;
+        if (current == null) {
+            return null;
+        }
+        return current.bySlot.get(
+                slot == HashSlots.NONE ? ThreadLocalRandom.current().nextInt(HashSlots.COUNT) : slot);
+    }
+
+    @Override
+    Result.NotSent undiscovered(long since) {
+        if (view == null) {
+            return super.undiscovered(since);
+        }
+        requestRefresh();
+        return NOT_SERVED;
+    }
+
+    @Override
+    List<Member> members(long since) {
+        View current = view;
+        if (current == null) {
+            return List.of();
+        }
+        return current.nodes.entries().stream()
+                .map(entry ->
+                        member(entry.address().toString(), nodeOf(entry), entry.isMaster(), entry.servesSlots(), since))
+                .toList();
+    }
+
+    @Override
+    Purpose purposeOf(boolean master, Lane lane) {
+        return lane.equals(Lane.REPLICA_READS) ? Purpose.CLUSTER_REPLICA : Purpose.SERVER;
+    }
+
+    @Override
+    String name() {
+        return "cluster";
+    }
+
+    @Override
+    CompletableFuture<? extends @Nullable Route> refresh() {
+        return anySuccess(sources().stream()
+                .map(node -> queries.ask(
+                        node,
+                        reply -> adopt(ClusterNodes.parse(reply.text(), node.address(), layout.byHostname())),
+                        "CLUSTER",
+                        "NODES"))
+                .toList());
+    }
+
+    /** A few nodes that answer. The seeds are asked too when none is connected, since every address may have changed. */
+    private List<Node> sources() {
+        View current = view;
+        List<Node> known = new ArrayList<>();
+        if (current != null) {
+            current.nodes.entries().stream()
+                    .filter(entry -> !entry.failed())
+                    .forEach(entry -> known.add(nodeOf(entry)));
+        }
+        known.removeIf(queries::isWaitingFor);
+        Collections.shuffle(known);
+        Map<Boolean, List<Node>> connected = known.stream()
+                .collect(Collectors.partitioningBy(node -> node.shared().usable() != null));
+        List<Node> ready = requireNonNull(connected.get(true));
+        Stream<Node> some = Stream.concat(ready.stream(), requireNonNull(connected.get(false)).stream())
+                .limit(NODES_TO_ASK);
+        return (ready.isEmpty() ? Stream.concat(some, layout.seeds().stream().map(seed -> node(seed, false))) : some)
+                .distinct()
+                .toList();
+    }
+
+    private Node nodeOf(ClusterNodes.Entry entry) {
+        return node(entry.address(), entry.isMaster());
+    }
+
+    private synchronized void adopt(ClusterNodes nodes) {
+        View old = view;
+        if (old != null && nodes.epoch() < old.nodes.epoch() && ++olderViews < MAX_OLDER_VIEWS) {
+            return;
+        }
+        olderViews = 0;
+        // A master that has lost all its slots may be frozen, with calls waiting for it.
+        Set<Address> serving = nodes.entries().stream()
+                .filter(ClusterNodes.Entry::servesSlots)
+                .map(ClusterNodes.Entry::address)
+                .collect(Collectors.toSet());
+        if (old != null) {
+            retire(node -> old.masters.contains(node) && !serving.contains(node.address()));
+        }
+        List<@Nullable Shard> bySlot = new ArrayList<>(Collections.nCopies(HashSlots.COUNT, null));
+        Set<Node> masters = new HashSet<>();
+        for (ClusterNodes.Entry entry : nodes.entries()) {
+            if (entry.servesSlots()) {
+                Shard shard = shard(entry.address(), nodes.healthyReplicasOf(entry));
+                entry.slots().stream().forEach(slot -> bySlot.set(slot, shard));
+                masters.add(shard.master());
+            }
+        }
+        view = new View(nodes, bySlot, masters);
+        Set<Node> listed = nodes.entries().stream().map(this::nodeOf).collect(Collectors.toSet());
+        retire(node -> !listed.contains(node));
+        dialer.announceChange();
+    }
+
+    private record View(ClusterNodes nodes, List<@Nullable Shard> bySlot, Set<Node> masters) {}
+}

@@ -1,0 +1,241 @@
+package io.github.redisscripts.transport;
+
+import io.github.redisscripts.transport.settings.Address;
+import io.github.redisscripts.transport.settings.Login;
+import io.github.redisscripts.transport.settings.ServerSettings;
+import io.github.redisscripts.transport.settings.Tls;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.ConnectionBuilder;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultClientResources;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.handler.ssl.SslHandler;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.util.Assert;
+
+/** Opens connections as the application's client would: on its event loops, with its socket options, resolvers and TLS. */
+final class Dialer {
+
+    private static final long PROBE_WAIT_SECONDS = 2;
+    private static final long CLOSE_WAIT_SECONDS = 1;
+
+    private final ClientOptions options;
+    private final ClientResources resources;
+    private final boolean ownsResources;
+    private final Runnable onChange;
+    private final Map<Class<? extends EventLoopGroup>, EventLoopGroup> groups = new ConcurrentHashMap<>();
+    private final Set<NodeConnection> open = ConcurrentHashMap.newKeySet();
+
+    /** Resolvers and credentials providers may block. A connection is dialled once at a time, which bounds the threads. */
+    private final ExecutorService threads;
+
+    private volatile boolean hasConnected;
+    private volatile boolean closed;
+
+    Dialer(ServerSettings settings, Runnable onChange) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("redis-scripts-connect-");
+        factory.setDaemon(true);
+        this.threads =
+                new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
+        this.options = settings.options();
+        this.ownsResources = settings.resources() == null;
+        this.resources = settings.resources() != null ? settings.resources() : ownResources();
+        this.onChange = onChange;
+    }
+
+    private static ClientResources ownResources() {
+        return DefaultClientResources.builder()
+                .ioThreadPoolSize(2)
+                .computationThreadPoolSize(2)
+                .threadFactoryProvider(
+                        name -> new io.netty.util.concurrent.DefaultThreadFactory("redis-scripts-" + name, true))
+                .commandLatencyRecorder(io.lettuce.core.metrics.CommandLatencyRecorder.disabled())
+                .build();
+    }
+
+    /** For the small periodic tasks of a topology. */
+    ScheduledExecutorService timer() {
+        return resources.eventExecutorGroup();
+    }
+
+    /** Tells the senders who wait that it is worth trying again. */
+    void announceChange() {
+        onChange.run();
+    }
+
+    /** What a sender is told while a connection is being made. */
+    Result.NotSent pending(Result.@Nullable NotSent lastFailure) {
+        if (!hasConnected) {
+            return new Result.NotSent(Obstacle.PREPARING, "no connection had been made");
+        }
+        return lastFailure == null
+                ? new Result.NotSent(Obstacle.RECONNECTING, "Redis was not connected")
+                : new Result.NotSent(
+                        waitsForReconnect() ? Obstacle.RECONNECTING : Obstacle.REFUSED,
+                        lastFailure.reason(),
+                        lastFailure.cause());
+    }
+
+    /** What a sender is told after a failure. Redis is waited for only if it has been reached before. */
+    Result.NotSent failure(String reason, @Nullable Throwable cause) {
+        if (!hasConnected || (cause instanceof HandshakeException refusal && refusal.isAuthentication())) {
+            return new Result.NotSent(Obstacle.REFUSED, reason, cause);
+        }
+        return waitsForReconnect()
+                ? new Result.NotSent(Obstacle.UNAVAILABLE, "Redis was not connected: " + reason, cause)
+                : new Result.NotSent(
+                        Obstacle.REFUSED,
+                        reason + ", and the client's options reject commands until Redis is back",
+                        cause);
+    }
+
+    private boolean waitsForReconnect() {
+        return options.isAutoReconnect()
+                && options.getDisconnectedBehavior() != ClientOptions.DisconnectedBehavior.REJECT_COMMANDS;
+    }
+
+    /** A connection that is ready for use, or the reason that none could be made. The future does not fail. */
+    CompletableFuture<Route> dial(Address address, Login login, Purpose purpose) {
+        try {
+            return CompletableFuture.supplyAsync(() -> connect(address, login, purpose), threads);
+        } catch (RejectedExecutionException shutDown) {
+            return CompletableFuture.completedFuture(Transport.SHUTTING_DOWN);
+        }
+    }
+
+    private Route connect(Address address, Login login, Purpose purpose) {
+        NodeConnection connection = null;
+        try {
+            Login.Credentials credentials = login.credentials().apply(address);
+            Channel channel = openChannel(login.mapping().apply(address), login.tls());
+            NodeConnection opened =
+                    new NodeConnection(channel, address, key -> probe(address, login, purpose, key), onChange);
+            connection = opened;
+            open.add(opened);
+            opened.whenClosed().thenRun(() -> open.remove(opened));
+            channel.config().setAutoRead(true);
+            new Handshake(opened)
+                    .perform(
+                            login,
+                            credentials,
+                            purpose,
+                            options.getConfiguredProtocolVersion() != ProtocolVersion.RESP2);
+            Assert.state(!closed, Transport.SHUTTING_DOWN.reason());
+            hasConnected = true;
+            return opened;
+        } catch (Exception | LinkageError | OutOfMemoryError ex) {
+            if (connection != null) {
+                connection.close("its handshake failed");
+            }
+            return failure(Failures.explain(ex), ex);
+        }
+    }
+
+    private Channel openChannel(Address address, @Nullable Tls tls) throws Exception {
+        SocketAddress resolved = ownsResources && !address.isSocket()
+                ? new InetSocketAddress(InetAddress.getByName(address.host()), address.port())
+                : resources.socketAddressResolver().resolve(address.toUri());
+        String host = resolved instanceof InetSocketAddress inet ? inet.getHostString() : address.host();
+        Bootstrap bootstrap = new Bootstrap();
+        ConnectionBuilder.connectionBuilder()
+                .bootstrap(bootstrap)
+                .clientOptions(options)
+                .clientResources(resources)
+                .configureBootstrap(
+                        address.isSocket(),
+                        type -> groups.computeIfAbsent(type, resources.eventLoopGroupProvider()::allocate));
+        // Without AUTO_CLOSE, the error with which a server closed the connection can still be read after a failed
+        // write.
+        bootstrap
+                .option(ChannelOption.AUTO_CLOSE, false)
+                .option(ChannelOption.AUTO_READ, false)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) throws Exception {
+                        if (tls != null) {
+                            channel.pipeline().addLast(tls.newHandler(channel.alloc(), host, address.port()));
+                        }
+                        resources.nettyCustomizer().afterChannelInitialized(channel);
+                    }
+                });
+        resources.nettyCustomizer().afterBootstrapInitialized(bootstrap);
+        Channel channel = bootstrap.connect(resolved).sync().channel();
+        SslHandler secured = channel.pipeline().get(SslHandler.class);
+        if (tls != null && secured != null) {
+            secured.handshakeFuture().sync();
+            if (!tls.accepts(host, secured.engine().getSession())) {
+                channel.close();
+                throw new SSLPeerUnverifiedException("The hostname verifier rejected " + host);
+            }
+        }
+        return channel;
+    }
+
+    /** A script on the same key waits wherever the silent command would: in a paused server, or behind a proxy. */
+    private CompletableFuture<Boolean> probe(Address address, Login login, Purpose purpose, byte @Nullable [] key) {
+        List<byte[]> words = new ArrayList<>(key == null ? Query.words("PING") : Query.words("EVAL", "return 1", "1"));
+        if (key != null) {
+            words.add(key);
+        }
+        return dial(address, login, purpose).thenCompose(route -> {
+            if (!(route instanceof NodeConnection fresh)) {
+                return CompletableFuture.completedFuture(false);
+            }
+            return fresh.ask(words)
+                    .result()
+                    .thenApply(reply -> reply instanceof Result.ServerError error
+                            ? !error.text().startsWith("BUSY")
+                            : reply instanceof Result.Value)
+                    .completeOnTimeout(false, PROBE_WAIT_SECONDS, TimeUnit.SECONDS)
+                    .whenComplete((answered, ex) -> fresh.close("the probe has ended"));
+        });
+    }
+
+    /** Has every connection replaced, without disturbing the commands on it. */
+    void renewAll() {
+        open.forEach(NodeConnection::retire);
+    }
+
+    /** Closes every connection, and gives the event loops back. The future completes when their commands have ended. */
+    CompletableFuture<?> close() {
+        closed = true;
+        threads.shutdown();
+        List<NodeConnection> closing = List.copyOf(open);
+        closing.forEach(connection -> connection.close(Transport.SHUTTING_DOWN.reason()));
+        return CompletableFuture.allOf(
+                        closing.stream().map(NodeConnection::whenClosed).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
+                .thenRun(this::releaseResources);
+    }
+
+    private void releaseResources() {
+        groups.values()
+                .forEach(group ->
+                        resources.eventLoopGroupProvider().release(group, 0, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS));
+        if (ownsResources) {
+            resources.shutdown(0, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+}

@@ -1,0 +1,278 @@
+package io.github.redisscripts.transport;
+
+import io.github.redisscripts.transport.settings.Address;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket to one node. Any failure to read or write closes it for good, so a reply can never reach the wrong command.
+ *
+ * <p>Commands that arrive while the event loop is busy are written together, with one system call. None waits for a batch
+ * to fill. While the socket takes no more bytes they stay unwritten, so their senders can still withdraw them.
+ */
+public final class NodeConnection implements Route {
+
+    /** The time for a last reply, such as a protocol error, to be read after a write has failed. */
+    private static final long LAST_REPLY_MILLIS = 100;
+
+    private final Channel channel;
+    private final Address address;
+    private final Runnable onChange;
+    private final Queue<Command> queued = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean writeScheduled = new AtomicBoolean();
+    private final AtomicBoolean claimed = new AtomicBoolean();
+    private final Runnable writeTask = this::writeQueued;
+    private final ChannelFutureListener writeListener = this::wrote;
+    private final CompletableFuture<Result.NotSent> closed = new CompletableFuture<>();
+    private final SilenceWatch silence;
+    private volatile boolean broken;
+    private volatile boolean retired;
+    private volatile @Nullable Consumer<List<?>> subscriber;
+
+    // Only the event loop touches these.
+    private final Deque<Command> unanswered = new ArrayDeque<>();
+    private final RespWriter writer = new RespWriter(this::writeChunk);
+    private final RespReader reader = new RespReader(this::deliver);
+    private int repliesToOldest;
+
+    /**
+     * @param probe asks the same node, on a new connection, whether it would answer a command on this key now
+     * @param onChange told when a command that could not be sent before may be sent now
+     */
+    NodeConnection(Channel channel, Address address, SilenceWatch.Probe probe, Runnable onChange) {
+        this.channel = channel;
+        this.address = address;
+        this.onChange = onChange;
+        this.silence = new SilenceWatch(this, probe, onChange);
+        channel.pipeline().addLast(new Inbound());
+        Future<?> ticks = channel.eventLoop()
+                .scheduleWithFixedDelay(
+                        this::tick, SilenceWatch.TICK_MILLIS, SilenceWatch.TICK_MILLIS, TimeUnit.MILLISECONDS);
+        closed.thenRun(() -> ticks.cancel(false));
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public void send(Command command) {
+        queue(command);
+        flush();
+    }
+
+    /** Adds a command that the next {@link #flush} sends. */
+    public void queue(Command command) {
+        queued.add(command);
+    }
+
+    public void flush() {
+        if (!writeScheduled.get() && writeScheduled.compareAndSet(false, true)) {
+            onLoop(writeTask);
+        }
+    }
+
+    public Query ask(String... words) {
+        return ask(Query.words(words));
+    }
+
+    public Query ask(List<byte[]> words) {
+        Query query = new Query(words);
+        send(query);
+        return query;
+    }
+
+    /** Gives a connection of the {@linkplain Lane#EXCLUSIVE pool} back. */
+    public void release() {
+        claimed.set(false);
+        onChange.run();
+    }
+
+    /** Closes it now. Commands that were written are lost, and the others are not sent. */
+    public void close(String reason) {
+        broken = true;
+        onLoop(() -> fail(reason, null));
+    }
+
+    /** Completes once it is closed and all its commands have ended. */
+    public CompletableFuture<?> whenClosed() {
+        return closed;
+    }
+
+    boolean claim() {
+        return claimed.compareAndSet(false, true);
+    }
+
+    /** Whether new commands may be routed to it. */
+    boolean isUsable() {
+        return !broken && !retired;
+    }
+
+    /** Takes it out of use, and closes it once its commands have ended. */
+    void retire() {
+        retired = true;
+    }
+
+    SilenceWatch silence() {
+        return silence;
+    }
+
+    /** Takes the published messages, once a {@code SUBSCRIBE} has been sent. */
+    void onMessage(Consumer<List<?>> messages) {
+        subscriber = messages;
+    }
+
+    private void onLoop(Runnable task) {
+        try {
+            channel.eventLoop().execute(task);
+        } catch (RejectedExecutionException shutDown) {
+            // An event loop closes its channels when it shuts down, so only the unsent commands are left to end.
+            broken = true;
+            closed.complete(new Result.NotSent(Obstacle.RECONNECTING, "Redis was not connected"));
+            writeScheduled.set(false);
+            refuseQueued();
+        }
+    }
+
+    private void writeQueued() {
+        writeScheduled.set(false);
+        if (closed.isDone()) {
+            refuseQueued();
+            return;
+        }
+        try {
+            while (!broken && channel.isWritable()) {
+                Command command = queued.poll();
+                if (command == null) {
+                    break;
+                }
+                if (command.markSent()) {
+                    unanswered.add(command);
+                    command.write(writer);
+                }
+            }
+            writer.flush();
+        } catch (RuntimeException | Error ex) {
+            // Half a command may have been written.
+            fail(Failures.explain(ex), ex);
+        }
+    }
+
+    private void writeChunk(byte[] bytes, int length) {
+        channel.writeAndFlush(channel.alloc().ioBuffer(length).writeBytes(bytes, 0, length))
+                .addListener(writeListener);
+    }
+
+    private void wrote(ChannelFuture write) {
+        if (write.isSuccess()) {
+            silence.noteWritten();
+        } else if (!broken) {
+            broken = true;
+            channel.eventLoop()
+                    .schedule(
+                            () -> fail(Failures.explain(write.cause()), write.cause()),
+                            LAST_REPLY_MILLIS,
+                            TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void deliver(Result reply) {
+        Consumer<List<?>> messages = subscriber;
+        if (messages != null
+                && reply instanceof Result.Value value
+                && value.reply() instanceof List<?> parts
+                && Result.Value.textOf(parts.get(0)).equals("message")) {
+            messages.accept(parts);
+            return;
+        }
+        Command oldest = unanswered.peek();
+        if (oldest == null) {
+            throw new IllegalStateException("The server sent a reply that nobody asked for");
+        }
+        if (++repliesToOldest < oldest.replies()) {
+            oldest.replied(reply);
+        } else {
+            repliesToOldest = 0;
+            unanswered.remove().ended(reply);
+        }
+    }
+
+    private void tick() {
+        if (!channel.isWritable()) {
+            queued.removeIf(Command::isAbandoned);
+        }
+        silence.tick(unanswered);
+        if (retired && unanswered.isEmpty() && queued.isEmpty() && !claimed.get() && silence.isIdle()) {
+            fail("the connection was replaced", null);
+        }
+    }
+
+    private void fail(String reason, @Nullable Throwable cause) {
+        broken = true;
+        if (!unanswered.isEmpty()
+                && channel.isOpen()
+                && channel instanceof io.netty.channel.socket.SocketChannel socket) {
+            // A reset discards the bytes that the system has not sent yet, which could otherwise arrive much later.
+            socket.config().setSoLinger(0);
+        }
+        channel.close();
+        Result.Lost lost = new Result.Lost(reason, cause);
+        for (Command command = unanswered.poll(); command != null; command = unanswered.poll()) {
+            command.ended(lost);
+        }
+        closed.complete(new Result.NotSent(Obstacle.RECONNECTING, reason, cause));
+        refuseQueued();
+    }
+
+    private void refuseQueued() {
+        for (Command command = queued.poll(); command != null; command = queued.poll()) {
+            command.refuse(closed.join());
+        }
+    }
+
+    private final class Inbound extends ChannelInboundHandlerAdapter {
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            ByteBuf bytes = (ByteBuf) message;
+            try {
+                if (!closed.isDone()) {
+                    silence.noteHeard();
+                    reader.read(bytes);
+                }
+            } finally {
+                bytes.release();
+            }
+        }
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            flush();
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            fail("the connection was lost", null);
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            fail(Failures.explain(cause), cause);
+        }
+    }
+}

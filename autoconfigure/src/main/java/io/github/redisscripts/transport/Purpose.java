@@ -1,0 +1,18 @@
+package io.github.redisscripts.transport;
+
+/** What a connection is for, which decides its handshake. */
+enum Purpose {
+    /** A server whose role does not matter, or that redirects what is not its own. */
+    SERVER,
+    /** A master that may have been demoted since the topology named it. */
+    MASTER,
+    /** Reads from a replica, which must have its master's data. */
+    REPLICA,
+    CLUSTER_REPLICA,
+    SENTINEL,
+    PROXY;
+
+    boolean checksRole() {
+        return this == MASTER || this == REPLICA || this == CLUSTER_REPLICA;
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.redisscripts.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+/** How a command ended. */
+public sealed interface Result {
+
+    /**
+     * The server's reply: null, a {@code Long}, a {@code byte[]}, or a {@code List} of these and of {@link ServerError}s.
+     * The other types of RESP3 take the form that they have in RESP2.
+     */
+    record Value(@Nullable Object reply) implements Result {
+
+        /** The text of a reply that is a string, else the empty string. */
+        public String text() {
+            return textOf(reply);
+        }
+
+        public static String textOf(@Nullable Object reply) {
+            return reply instanceof byte[] bytes ? new String(bytes, UTF_8) : "";
+        }
+
+        /** A field of a reply to {@code INFO}, or null. */
+        public @Nullable String infoField(String name) {
+            return text().lines()
+                    .filter(line -> line.startsWith(name + ":"))
+                    .map(line -> line.substring(name.length() + 1))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+
+    /** An error reply, from Redis, a script or a proxy. */
+    record ServerError(String text) implements Result {}
+
+    /** The command was written, and no reply will come. */
+    record Lost(String reason, @Nullable Throwable cause) implements Result {}
+
+    /** No byte of the command was written, and none will be. */
+    record NotSent(
+            Obstacle obstacle, String reason, @Nullable Throwable cause) implements Result, Route {
+
+        public NotSent(Obstacle obstacle, String reason) {
+            this(obstacle, reason, null);
+        }
+
+        /** Whether an answer is on its way: nothing has failed since the caller began to wait. */
+        public boolean isPending() {
+            return obstacle == Obstacle.PREPARING || obstacle == Obstacle.RECONNECTING;
+        }
+    }
+}

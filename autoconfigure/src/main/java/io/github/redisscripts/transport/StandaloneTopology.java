@@ -1,0 +1,50 @@
+package io.github.redisscripts.transport;
+
+import io.github.redisscripts.transport.settings.Address;
+import io.github.redisscripts.transport.settings.ServerSettings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One server at a fixed address, or a proxy. */
+final class StandaloneTopology extends Topology {
+
+    private final boolean proxy;
+    private final Shard shard;
+
+    StandaloneTopology(ServerSettings settings, Dialer dialer, Address address, boolean proxy) {
+        super(settings, dialer);
+        this.proxy = proxy;
+        this.shard = Shard.of(node(address, true), List.of(), null);
+    }
+
+    @Override
+    Shard shardOf(int slot) {
+        return shard;
+    }
+
+    @Override
+    List<Member> members(long since) {
+        return membersOf(shard, since);
+    }
+
+    @Override
+    CompletableFuture<? extends @Nullable Route> refresh() {
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    Purpose purposeOf(boolean master, Lane lane) {
+        return proxy ? Purpose.PROXY : Purpose.SERVER;
+    }
+
+    @Override
+    String name() {
+        return shard.master().address().toString();
+    }
+
+    @Override
+    boolean hasFailover() {
+        return false;
+    }
+}

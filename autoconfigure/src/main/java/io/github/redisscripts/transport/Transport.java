@@ -1,0 +1,105 @@
+package io.github.redisscripts.transport;
+
+import io.github.redisscripts.transport.settings.FactoryReader;
+import io.netty.channel.EventLoop;
+import io.netty.util.internal.ThreadExecutorMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/**
+ * The library's own connections to the servers of one connection factory. They are opened on first use, and again after
+ * the factory has been restarted. No method blocks.
+ */
+public final class Transport {
+
+    public static final Result.NotSent SHUTTING_DOWN =
+            new Result.NotSent(Obstacle.CLOSED, "the application is shutting down");
+
+    private final FactoryReader factory;
+    private final boolean proxy;
+    private final Runnable onChange;
+    private volatile @Nullable Topology topology;
+    private volatile boolean refusing;
+
+    /**
+     * @param proxy whether the address is that of a proxy, which must be sent only the commands that all proxies know
+     * @param onChange told when a command that could not be sent before may be sent now
+     */
+    public Transport(FactoryReader factory, boolean proxy, Runnable onChange) {
+        this.factory = factory;
+        this.proxy = proxy;
+        this.onChange = onChange;
+    }
+
+    /** Whether this thread delivers replies, so that waiting for one on it could wait for ever. */
+    public static boolean isEventLoop() {
+        return ThreadExecutorMap.currentExecutor() instanceof EventLoop;
+    }
+
+    /** @param since when the sender began to wait; it is told only of failures since then */
+    public Route route(Destination destination, long since) {
+        try {
+            return refusing ? SHUTTING_DOWN : current().route(destination, since);
+        } catch (RuntimeException ex) {
+            return unusable(ex);
+        }
+    }
+
+    /** Every node; or, while they are not known, one member whose route says why. */
+    public List<Member> members(long since) {
+        try {
+            Topology current = current();
+            List<Member> members = current.members(since);
+            if (!members.isEmpty()) {
+                return members;
+            }
+            Result.NotSent reason = current.undiscovered(since);
+            return List.of(new Member(current.name(), true, true, () -> reason));
+        } catch (RuntimeException ex) {
+            return List.of(new Member("master", true, true, () -> unusable(ex)));
+        }
+    }
+
+    /** Says that the topology may have changed. */
+    public void requestRefresh() {
+        Topology current = topology;
+        if (current != null) {
+            current.requestRefresh();
+        }
+    }
+
+    /** While it refuses, no command gets a route. Those that have one are not disturbed. */
+    public void setRefusing(boolean refusing) {
+        this.refusing = refusing;
+    }
+
+    /** Closes every connection. The future completes when their commands have ended. */
+    public synchronized CompletableFuture<?> disconnect() {
+        Topology closing = topology;
+        topology = null;
+        return closing != null ? closing.close() : CompletableFuture.completedFuture(null);
+    }
+
+    private Topology current() {
+        Topology current = topology;
+        return current != null && current.settings.isCurrent().getAsBoolean() ? current : reopen();
+    }
+
+    private synchronized Topology reopen() {
+        Assert.state(!refusing, SHUTTING_DOWN.reason());
+        Topology current = topology;
+        if (current == null || !current.settings.isCurrent().getAsBoolean()) {
+            disconnect();
+            current = Topology.start(factory.read(), proxy, onChange);
+            topology = current;
+        }
+        return current;
+    }
+
+    private static Result.NotSent unusable(RuntimeException ex) {
+        return new Result.NotSent(
+                Obstacle.CLOSED, "the connection factory cannot be used (" + ex.getMessage() + ")", ex);
+    }
+}

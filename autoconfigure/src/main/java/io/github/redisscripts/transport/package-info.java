@@ -1,0 +1,8 @@
+/**
+ * The library's own connections, and which node each leads to. A command is written in order, on one socket, at most
+ * once, and never after the socket has failed.
+ */
+@NullMarked
+package io.github.redisscripts.transport;
+
+import org.jspecify.annotations.NullMarked;

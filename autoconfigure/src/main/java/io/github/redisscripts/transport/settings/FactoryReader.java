@@ -1,0 +1,49 @@
+package io.github.redisscripts.transport.settings;
+
+import java.time.Duration;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
+
+/** Reads the settings of one connection factory. */
+public interface FactoryReader {
+
+    /**
+     * The reader for a factory's client.
+     *
+     * @param sslBundle gives the context of the application's SSL bundle for Redis, or null
+     * @throws UnreadableFactoryException when there is no telling where the factory connects
+     */
+    static FactoryReader of(RedisConnectionFactory factory, Supplier<@Nullable SSLContext> sslBundle) {
+        // By name, because Jedis and Redisson may be absent.
+        for (Class<?> type = Internals.targetOf(factory).getClass(); type != null; type = type.getSuperclass()) {
+            FactoryReader reader = switch (type.getName()) {
+                case "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory" ->
+                    new LettuceReader(factory);
+                case "org.springframework.data.redis.connection.jedis.JedisConnectionFactory" ->
+                    new JedisReader(factory, sslBundle);
+                case "org.redisson.spring.data.connection.RedissonConnectionFactory" -> new RedissonReader(factory);
+                default -> null;
+            };
+            if (reader != null) {
+                return reader;
+            }
+        }
+        throw new UnreadableFactoryException(
+                ClassUtils.getUserClass(factory).getName() + " is not Lettuce's, Jedis's or Redisson's factory");
+    }
+
+    boolean isCluster();
+
+    /** The timeout of the factory's commands; zero means none. */
+    Duration timeout();
+
+    /**
+     * The settings as they are now. It does not contact Redis.
+     *
+     * @throws IllegalStateException when the factory is not running
+     */
+    ServerSettings read();
+}

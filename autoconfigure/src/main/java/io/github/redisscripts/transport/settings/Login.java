@@ -1,0 +1,47 @@
+package io.github.redisscripts.transport.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/**
+ * How to reach a server and log in to it.
+ *
+ * @param mapping turns an address that the application or a server names into the one to connect to
+ * @param credentials asked for each new connection; it may block
+ */
+public record Login(
+        UnaryOperator<Address> mapping,
+        @Nullable Tls tls,
+        Function<Address, Credentials> credentials,
+        int database,
+        @Nullable String clientName) {
+
+    /** A user and a password, either of which may be absent. */
+    public static final class Credentials {
+
+        private final @Nullable String user;
+        private final @Nullable String password;
+
+        Credentials(@Nullable String user, @Nullable String password) {
+            this.user = user;
+            this.password = password;
+        }
+
+        static Credentials of(@Nullable String user, char @Nullable [] password) {
+            return new Credentials(user, password != null ? new String(password) : null);
+        }
+
+        /** The words of the {@code AUTH} command; none when there is nothing to log in with. */
+        public List<String> command() {
+            if (StringUtils.hasLength(user)) {
+                return List.of("AUTH", user, requireNonNullElse(password, ""));
+            }
+            return StringUtils.hasLength(password) ? List.of("AUTH", password) : List.of();
+        }
+    }
+}

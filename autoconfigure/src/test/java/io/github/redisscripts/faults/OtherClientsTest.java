@@ -1,0 +1,214 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.HOST;
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.RedisSentinel;
+import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TlsServer;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.redisson.config.Config;
+import org.redisson.spring.data.connection.RedissonConnectionFactory;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.RedisCallback;
+import org.springframework.data.redis.core.RedisOperations;
+import org.springframework.data.redis.core.SessionCallback;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** Applications whose client is Jedis or Redisson, and stays so. */
+@ExtendWith(OutputCaptureExtension.class)
+class OtherClientsTest extends OwnServerTest {
+
+    private static RedisSentinel sentinel;
+
+    @BeforeAll
+    static void startSentinel() {
+        sentinel = RedisSentinel.start();
+    }
+
+    @AfterAll
+    static void stopSentinel() {
+        sentinel.close();
+    }
+
+    private App jedis() {
+        return app.with("spring.data.redis.client-type=jedis");
+    }
+
+    /** As Redisson's starter does with a file of its own. The application's properties name another server. */
+    private App redisson(String yaml) {
+        Config config = ThrowingSupplier.of(() -> Config.fromYAML(yaml)).get();
+        return app.bean(
+                "redissonConnectionFactory", RedisConnectionFactory.class, () -> new RedissonConnectionFactory(config));
+    }
+
+    private void assertSharesTheTemplatesData(String key, Class<?> factory) {
+        Counter counter = app.start(Counter.class);
+        assertThat(app.get(RedisConnectionFactory.class)).isInstanceOf(factory);
+        assertThat(template().opsForValue().increment(key)).isOne();
+        assertThat(Stream.of(Way.values()).map(way -> send(way, counter.countCall(key))))
+                .containsExactly(2L, 3L, 4L);
+        assertThat(counter.countAsync(key).join()).isEqualTo(5);
+        assertThat(template().opsForValue().increment(key)).isEqualTo(6);
+        waitUntil("a read sees it", () -> counter.read(key) == 6);
+    }
+
+    @Test
+    void jedisWithAUserAndADatabase() {
+        redis.run(admin -> {
+            admin.aclSetUser("shop", "on", ">secret", "~*", "+@all");
+            admin.aclSetUser("default", "nocommands");
+        });
+        jedis().with(
+                        "spring.data.redis.username=shop",
+                        "spring.data.redis.password=secret",
+                        "spring.data.redis.database=3");
+        assertSharesTheTemplatesData("k", JedisConnectionFactory.class);
+    }
+
+    @Test
+    void jedisBehindSentinel() {
+        jedis().with(sentinel.properties()).with("spring.data.redis.database=2");
+        assertSharesTheTemplatesData("jedis", JedisConnectionFactory.class);
+    }
+
+    @Test
+    void jedisOnACluster() {
+        jedis().with(RedisCluster.shared().property());
+        assertSharesTheTemplatesData("jedis", JedisConnectionFactory.class);
+    }
+
+    @Test
+    void jedisWithTlsFromABundle(@TempDir Path folder) throws Exception {
+        try (TlsServer secure = new TlsServer(folder)) {
+            jedis().on(secure.port()).with(secure.bundleProperties());
+            assertSharesTheTemplatesData("k", JedisConnectionFactory.class);
+        }
+    }
+
+    @Test
+    void jedisWithTlsThatCannotBeReadStopsStartup() {
+        JedisClientConfiguration client = JedisClientConfiguration.builder()
+                .useSsl()
+                .sslSocketFactory((SSLSocketFactory) SSLSocketFactory.getDefault())
+                .build();
+        app.bean(
+                "jedis",
+                RedisConnectionFactory.class,
+                () -> new JedisConnectionFactory(new RedisStandaloneConfiguration(HOST, redis.port()), client));
+        assertThat(app.report(Counter.class))
+                .contains("inside an SSLSocketFactory", "spring.data.redis.ssl.bundle", "defaultCandidate = false");
+    }
+
+    @Test
+    void jedisRefusesACallInsideTheTemplatesMultiOrPipeline() {
+        Counter counter = jedis().start(Counter.class);
+        assertThatThrownBy(() -> template().executePipelined((RedisCallback<?>) connection -> counter.count("k")))
+                .isInstanceOf(ScriptNotRunException.class);
+        template().execute(new SessionCallback<Object>() {
+            @Override
+            public <K, V> Object execute(RedisOperations<K, V> operations) {
+                operations.multi();
+                assertThatThrownBy(() -> counter.count("k")).isInstanceOf(ScriptNotRunException.class);
+                return operations.exec();
+            }
+        });
+        assertThat(counter.count("k")).isOne();
+    }
+
+    @Test
+    void redissonWithAPasswordAndADatabase() {
+        try (RedisServer locked = RedisServer.start("requirepass secret")) {
+            redisson("password: secret\nsingleServerConfig:\n  address: redis://" + locked.address()
+                    + "\n  database: 4\n");
+            assertSharesTheTemplatesData("k", RedissonConnectionFactory.class);
+            assertThat(proxy.accepted())
+                    .as("connections to the server of the properties")
+                    .isZero();
+        }
+    }
+
+    @Test
+    void redissonBehindSentinel() {
+        redisson(
+                "sentinelServersConfig:\n  masterName: main\n  checkSentinelsList: false\n  database: 5\n  sentinelAddresses: [\"redis://"
+                        + sentinel.sentinel(0).address() + "\"]\n");
+        assertSharesTheTemplatesData("redisson", RedissonConnectionFactory.class);
+    }
+
+    @Test
+    void redissonOnACluster() {
+        redisson("clusterServersConfig:\n  nodeAddresses: [\"redis://"
+                + RedisCluster.shared().nodes().get(0).address() + "\"]\n");
+        assertSharesTheTemplatesData("redisson", RedissonConnectionFactory.class);
+    }
+
+    @Test
+    void redissonWithTls(@TempDir Path folder) throws Exception {
+        try (TlsServer secure = new TlsServer(folder)) {
+            redisson("sslTruststore: " + folder.resolve("identity.p12").toUri()
+                    + "\nsslTruststorePassword: changeit\nsingleServerConfig:\n  address: rediss://" + HOST + ":"
+                    + secure.port() + "\n");
+            assertSharesTheTemplatesData("k", RedissonConnectionFactory.class);
+        }
+    }
+
+    static class FactoryForScripts {
+
+        @Bean(defaultCandidate = false)
+        LettuceConnectionFactory scriptsRedis(org.springframework.core.env.Environment properties) {
+            return new LettuceConnectionFactory(
+                    HOST, properties.getRequiredProperty("spring.data.redis.port", Integer.class));
+        }
+    }
+
+    @Test
+    void unknownFactoryStopsStartup() {
+        RedisConnectionFactory routing = (RedisConnectionFactory) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {RedisConnectionFactory.class},
+                (self, method, arguments) -> method.invoke(new Object(), arguments));
+        assertThat(app.bean("routing", RedisConnectionFactory.class, () -> routing)
+                        .report(Counter.class))
+                .contains("cannot tell how 'routing' connects", "defaultCandidate = false");
+    }
+
+    @Test
+    void theRemedyLeavesTheApplicationsClientInPlace() {
+        assertThat(jedis().with(FactoryForScripts.class).start(Counter.class).count("k"))
+                .isOne();
+        assertThat(template().getConnectionFactory()).isInstanceOf(JedisConnectionFactory.class);
+    }
+
+    @Test
+    void applicationWithJedisIsToldWhenBootChoosesLettuce(CapturedOutput output) {
+        app.context().getEnvironment().getPropertySources().forEach(source -> {
+            if (source.getName().equals("test") && source.getSource() instanceof Map<?, ?> properties) {
+                properties.remove("spring.data.redis.client-type");
+            }
+        });
+        app.start(Counter.class);
+        assertThat(output.getOut()).containsOnlyOnce("spring.data.redis.client-type=jedis");
+    }
+}
