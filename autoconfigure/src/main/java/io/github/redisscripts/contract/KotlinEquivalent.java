@@ -137,7 +137,7 @@ record KotlinEquivalent(TypeUse type, Adapter adapter) {
                     requireNonNull(callStatic(nanos, value)));
         };
         return pair(Long.class, Duration.class, toJava, value -> {
-            long converted = value.getNano() % 1_000_000 == 0
+            long converted = value.toNanosPart() % 1_000_000 == 0
                     ? DurationKt.toDuration(value.toMillis(), DurationUnit.MILLISECONDS)
                     : DurationKt.toDuration(value.toNanos(), DurationUnit.NANOSECONDS);
             Assert.isTrue(toJava.apply(converted).equals(value), "Kotlin would round so long a duration");

@@ -108,7 +108,8 @@ class ResultsPageTest {
         RedisServer.shared().run(jedis -> {
             jedis.hset(key + ":user", Map.of("name", "Ann", "visits", "3"));
             jedis.zadd(key + ":board", 1.5, "Ann");
-            jedis.psetex(key + ":lock", 600_000, "Ann");
+            jedis.set(key + ":lock", "Ann");
+            jedis.pexpire(key + ":lock", 600_000);
             jedis.rpush(key + ":queue", "{\"id\": 7}");
         });
         try (App app =
