@@ -154,16 +154,7 @@ final class ArgumentWriters {
     private ValueEncoder encoder(Value value, byte[] absent) {
         ValueType type = encoders.converted(value.type());
         Encoder encoder = numberUses.apply(value).guard(encoders.ofArgument(type, value.unit(), value.label()), type);
-        Unwrapper unwrapper = new Unwrapper(value.declared(), type, value.label());
-        String label = value.label();
-        return given -> {
-            Object present = unwrapper.unwrap(given);
-            try {
-                return present == null ? absent : encoder.encode(present);
-            } catch (ConversionFailure ex) {
-                throw ex.in(label);
-            }
-        };
+        return new ValueEncoder(new Unwrapper(value.declared(), type, value.label()), encoder, absent);
     }
 
     private static Unwrapper unwrapper(ArgumentShape shape) {
@@ -179,46 +170,27 @@ final class ArgumentWriters {
         }
     }
 
-    /** Takes a value out of its {@code Optional} and its Kotlin value class. */
-    private static final class Unwrapper {
+    /** Encodes one value, and names it in a failure. */
+    private static final class ValueEncoder {
 
-        private final ValueType declared;
-        private final ValueType inner;
-        private final String label;
-        private final boolean inOptional;
-        private final boolean adapted;
+        private final Unwrapper unwrapper;
+        private final Encoder encoder;
+        private final byte[] absent;
 
-        Unwrapper(ValueType declared, ValueType inner, String label) {
-            this.declared = declared;
-            this.inner = inner;
-            this.label = label;
-            this.inOptional = declared.is(Optional.class);
-            this.adapted = inner.adapter() != null;
+        ValueEncoder(Unwrapper unwrapper, Encoder encoder, byte[] absent) {
+            this.unwrapper = unwrapper;
+            this.encoder = encoder;
+            this.absent = absent;
         }
 
-        /** Null when the value is absent and may be. */
-        @Nullable Object unwrap(@Nullable Object given) {
-            Object value = inOptional && given != null ? ((Optional<?>) given).orElse(null) : given;
-            if (adapted) {
-                value = adapt(inner, value);
-            }
-            if (value == null && !declared.nullable() && (given == null || !inOptional)) {
-                throw new ConversionFailure(label + " is null");
-            }
-            return value;
-        }
-
-        private @Nullable Object adapt(ValueType type, @Nullable Object value) {
+        byte[] encode(@Nullable Object given) {
+            Object present = unwrapper.unwrap(given);
             try {
-                return Adapters.toJava(type, value);
+                return present == null ? absent : encoder.encode(present);
             } catch (ConversionFailure ex) {
-                throw ex.in(label);
+                throw ex.in(unwrapper.label());
             }
         }
-    }
-
-    private interface ValueEncoder {
-        byte[] encode(@Nullable Object value);
     }
 
     private interface Writer {

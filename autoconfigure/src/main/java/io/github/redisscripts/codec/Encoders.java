@@ -91,6 +91,9 @@ final class Encoders {
         if (type == Integer.class || type == Long.class) {
             return value -> digits(((Number) value).longValue());
         }
+        if (type == String.class) {
+            return value -> utf8((String) value);
+        }
         Function<Object, String> writer = TextForms.writer(type);
         return writer == null ? null : value -> utf8(writer.apply(value));
     }
@@ -164,13 +167,16 @@ final class Encoders {
 
     // getBytes alone would write '?' for half a surrogate pair, and so give two strings one key.
     private static byte[] utf8(String text) {
-        for (int i = 0; i < text.length(); ) {
-            int codePoint = text.codePointAt(i);
-            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !isPaired(text, i)) {
                 throw new ConversionFailure("holds half of a surrogate pair, which UTF-8 cannot carry");
             }
-            i += Character.charCount(codePoint);
         }
         return text.getBytes(UTF_8);
+    }
+
+    private static boolean isPaired(String text, int index) {
+        int first = Character.isHighSurrogate(text.charAt(index)) ? index : index - 1;
+        return first >= 0 && Character.isSupplementaryCodePoint(text.codePointAt(first));
     }
 }

@@ -9,7 +9,6 @@ import io.github.redisscripts.contract.Property;
 import io.github.redisscripts.contract.ValueType;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -92,10 +91,7 @@ final class KeyEncoder implements EntryWriter {
     }
 
     private byte[] encode(@Nullable Object[] inputs, @Nullable Object element) {
-        byte[] key = texts[0];
-        for (int i = 0; i < holes.length; i++) {
-            key = join(key, holes[i].fill(inputs, element), texts[i + 1]);
-        }
+        byte[] key = holes.length == 0 ? texts[0] : fill(0, 0, inputs, element);
         try {
             return serializer == null ? key : serializer.encode(new String(key, UTF_8));
         } catch (ConversionFailure ex) {
@@ -103,11 +99,25 @@ final class KeyEncoder implements EntryWriter {
         }
     }
 
-    private static byte[] join(byte[] before, byte[] value, byte[] after) {
-        byte[] joined = Arrays.copyOf(before, before.length + value.length + after.length);
-        System.arraycopy(value, 0, joined, before.length, value.length);
-        System.arraycopy(after, 0, joined, before.length + value.length, after.length);
-        return joined;
+    /** Encodes the values from one hole on. The key is allocated once, when the last value has given its length. */
+    private byte[] fill(int hole, int offset, @Nullable Object[] inputs, @Nullable Object element) {
+        byte[] before = texts[hole];
+        byte[] value = holes[hole].fill(inputs, element);
+        int end = offset + before.length + value.length;
+        byte[] key;
+        if (hole + 1 < holes.length) {
+            key = fill(hole + 1, end, inputs, element);
+        } else {
+            byte[] after = texts[hole + 1];
+            if (end + after.length == value.length) {
+                return value;
+            }
+            key = new byte[end + after.length];
+            System.arraycopy(after, 0, key, end, after.length);
+        }
+        System.arraycopy(before, 0, key, offset, before.length);
+        System.arraycopy(value, 0, key, offset + before.length, value.length);
+        return key;
     }
 
     private record Hole(

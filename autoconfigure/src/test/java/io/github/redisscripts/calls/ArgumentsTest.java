@@ -209,7 +209,9 @@ class ArgumentsTest extends ContractTest {
         assertRefused(() -> echo.text("k", null), "parameter 'value' is null");
         assertRefused(() -> echo.text(null, "v"), "parameter 'key' is null");
         assertRefused(() -> echo.text("", "v"), "parameter 'key' is empty");
-        assertRefused(() -> echo.text("\uD83D", "v"), "parameter 'key' holds half of a surrogate pair");
+        for (String half : List.of("\uD83D", "\uDE00", "\uD83Da", "😀\uDE00", "\uD83D😀")) {
+            assertRefused(() -> echo.text(half, "v"), "parameter 'key' holds half of a surrogate pair");
+        }
         assertRefused(() -> echo.doubles(Double.NaN), "parameter 'values' is not a finite number");
         assertRefused(() -> echo.floats(Float.POSITIVE_INFINITY), "parameter 'values' is not a finite number");
         assertRefused(() -> echo.decimals(new BigDecimal("1E+999999999")), "parameter 'values' has a scale");
