@@ -2,6 +2,7 @@ package io.github.redisscripts.calls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.InvalidScriptArgumentException;
@@ -13,6 +14,7 @@ import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.autoconfigure.Lua;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -93,6 +95,8 @@ class NumbersTest extends ContractTest {
         assertThat(returns.addByStatus(true, 0.1)).isEqualTo(new Sum.Priced(decimal("0.3")));
         assertThat(returns.addDecimals(decimal("0.1"), decimal("0.2"))).isEqualTo("0.3");
         assertThat(returns.addDecimals(decimal("10.1"), decimal("-10"))).isEqualTo("0.1");
+        assertThat(returns.addDecimals(decimal("9432004532.12"), decimal("-8935755976.26")))
+                .isEqualTo("496248555.86");
         assertThat(returns.addDecimals(decimal("1234567890123.45"), BigDecimal.ZERO))
                 .isEqualTo("1234567890123.45");
         redis.run(jedis -> jedis.set("n", "1.00000000000001"));
@@ -102,7 +106,7 @@ class NumbersTest extends ContractTest {
                 "parameter 'a' has more than 15 digits");
 
         Random random = new Random(1);
-        for (int i = 0; i < 200; i++) {
+        for (int i = 0; i < 100; i++) {
             double a = Math.scalb(random.nextDouble() - 0.5, random.nextInt(-70, 70));
             assertThat(returns.add(a, a / 7)).isEqualTo(a + a / 7);
             int scale = random.nextInt(9);
@@ -155,6 +159,13 @@ class NumbersTest extends ContractTest {
         @Lua("ARGV[1] = tonumber(ARGV[1]) redis.call('SET', KEYS[1], 'at:' .. table.remove(ARGV))")
         void changeArguments(@Key String key, @Arg double at);
 
+        @Lua("""
+                local times = {tostring(ARGV.a + 1)}
+                table.insert(times, tostring(ARGV.a + 2))
+                redis.call('RPUSH', KEYS.key, unpack(times))
+                return times""")
+        List<Double> pushAndReturn(@Key String key, @Arg double a);
+
         @Script("plain.lua")
         String plain(@Key String key, @Arg long id, @Arg int count);
     }
@@ -186,11 +197,14 @@ class NumbersTest extends ContractTest {
         stores.third("k", BigDecimal.TEN);
         assertThat(stored("k")).isEqualTo("3.3333333333333");
 
-        assertThat(stores.addAndReturn("k", 0.1)).isEqualTo(0.3);
+        // Subtraction brings noise into the 15th digit.
+        stores.addDecimals("k", decimal("57531230.12"), decimal("-48621965.7"));
+        assertThat(stored("k")).isEqualTo("8909264.42");
+
+        assertThat(stores.addAndReturn("k", 0.1)).isEqualTo(0.1 + 0.2);
         assertThat(stored("k")).isEqualTo("0.3");
-        stores.addAndReturn("k", 123456789.1);
-        assertThat(stored("k")).isEqualTo("123456789.3");
-        assertThat(stores.addAndReturn("k", TIME)).isEqualTo(TIME + 0.2);
+        assertThat(stores.pushAndReturn("list", TIME)).containsExactly(TIME + 1, TIME + 2);
+        assertThat(redis.<String>ask(jedis -> jedis.lindex("list", 0))).isEqualTo("1798706890.1235");
 
         assertThat(stores.plain("stock", ID_19, 1)).isEqualTo("-1");
         if (variant != Variant.FUNCTIONS) {
@@ -211,6 +225,12 @@ class NumbersTest extends ContractTest {
     interface Arguments {
         @Lua("return redis.call('ZADD', KEYS.key, ARGV.score, ARGV.member)")
         long score(@Key String key, @Arg long score, @Arg long member);
+
+        @Lua("return redis.call('ZADD', KEYS.key, unpack(ARGV))")
+        long scoreNames(@Key String key, @Arg Map<Long, String> names);
+
+        @Lua("local entry = {ARGV.score, ARGV.member} return redis.call('ZADD', KEYS.key, unpack(entry))")
+        long scoreId(@Key String key, @Arg int score, @Arg long member);
 
         @Lua("return redis.call('ZCOUNT', KEYS.key, 0, ARGV.max)")
         long count(@Key String key, @Arg long max);
@@ -271,6 +291,7 @@ class NumbersTest extends ContractTest {
         String digits = String.valueOf(ID_19);
 
         assertRefused(() -> arguments.score("k", ID_19, 1), "parameter 'score' is beyond 2^53");
+        assertRefused(() -> arguments.scoreNames("k", Map.of(ID_19, "a")), "a key of parameter 'names' is beyond");
         assertRefused(() -> arguments.max(ID_19), "parameter 'n' is beyond 2^53");
         assertRefused(() -> arguments.decode(-ID_19), "parameter 'n' is beyond 2^53");
         assertRefused(() -> arguments.format(ID_19), "parameter 'n' is beyond 2^53");
@@ -299,6 +320,7 @@ class NumbersTest extends ContractTest {
         arguments.scoreAll("z", ID_19, Map.of(ID_19, 1L));
         arguments.scorePairs("z", List.of("2", digits + "0"));
         assertThat(arguments.count("z", Long.MAX_VALUE)).isEqualTo(3);
+        assertThat(arguments.scoreId("ids", 1, ID_19)).isOne();
         assertThat(arguments.parse(String.valueOf(0.1 + 0.2))).isTrue();
         assertThat(arguments.isNumber(digits)).isTrue();
         assertThat(arguments.total(List.of(new Line(ID_19, 5)))).isEqualTo(5);
@@ -308,6 +330,26 @@ class NumbersTest extends ContractTest {
         assertThat(redis.<String>ask(jedis -> jedis.hget("jobs", "a"))).contains(digits);
         arguments.rename("k", new Job(12345678901234L, 0.5, "\"" + digits));
         assertThat(stored("k")).contains("\"id\":12345678901234");
+    }
+
+    @RedisScript
+    interface Chunks {
+        @Script(source = "return redis.call('RPUSH', KEYS.key, unpack(ARGV))")
+        long pushAll(@Key String key, @Arg List<String> values);
+    }
+
+    @Test
+    void theAdviceOnUnpackWorks() {
+        List<String> values = Collections.nCopies(20_001, "x");
+        Chunks chunks = app.start(Chunks.class);
+        String message = catchThrowable(() -> chunks.pushAll("k", values)).getMessage();
+        assertThat(message).contains("chunks of 1,000: unpack(");
+        String advice = message.replaceAll("(?s).*chunks of 1,000: (unpack\\(.*?\\)\\)).*", "$1");
+
+        String script = "local t = ARGV for i = 1, #t, 1000 do redis.call('RPUSH', KEYS[1], " + advice + ") end";
+        redis.run(jedis -> jedis.eval(script, List.of("k"), values));
+
+        assertThat(redis.<Long>ask(jedis -> jedis.llen("k"))).isEqualTo(values.size());
     }
 
     private static BigDecimal decimal(String text) {

@@ -8,6 +8,7 @@ import io.github.redisscripts.contract.ValueType;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.types.Table;
 import io.github.redisscripts.lua.types.Type;
 import io.github.redisscripts.lua.types.Types;
 import io.github.redisscripts.lua.types.Value;
@@ -38,6 +39,7 @@ final class ArgumentNumbers {
         this.types = types;
         contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
         operands.toNumber.forEach(operand -> converted.addAll(argumentsAt(operand)));
+        operands.scoresAndMembers.forEach(this::addScore);
         operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
 
         // Where the inference has lost track, the text of the script may still show the argument.
@@ -121,15 +123,39 @@ final class ArgumentNumbers {
                 .toList();
     }
 
+    /** Members may be numbers too, so the score is known only where one argument is a number and another is not. */
+    private void addScore(Node scoresAndMembers) {
+        Set<ArgumentShape.Value> candidates = new HashSet<>();
+        for (Value container : types.of(scoresAndMembers).values()) {
+            Table table = container.table();
+            for (Value value :
+                    table == null ? List.<Value>of() : table.numbered().values()) {
+                if (value.origin() instanceof Sent sent && sent.argument() != null) {
+                    candidates.add(sent.argument());
+                }
+            }
+        }
+        List<ArgumentShape.Value> numbers = candidates.stream()
+                .filter(argument -> hasNumberType(argument) || isShort(argument.type()))
+                .toList();
+        if (numbers.size() == 1 && candidates.size() > 1) {
+            converted.addAll(numbers);
+        }
+    }
+
     /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
     private static boolean picksSomeElements(Node expression) {
         Node origin = expression.origin();
         return origin.is(Kind.INDEX) && origin.child(1).string() == null && !Operands.isPosition(origin.child(1));
     }
 
+    // The key of a map is more likely an id than an amount.
     private boolean isNumber(ArgumentShape.Value argument) {
+        return hasNumberType(argument) && !mapKeys.contains(argument);
+    }
+
+    private static boolean hasNumberType(ArgumentShape.Value argument) {
         ValueType type = argument.type();
-        return !mapKeys.contains(argument)
-                && (argument.unit() != null || type.is(Long.class) || type.is(BigInteger.class) || type.isFractional());
+        return argument.unit() != null || type.is(Long.class) || type.is(BigInteger.class) || type.isFractional();
     }
 }

@@ -2,6 +2,7 @@ package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.definition.numbers.TextPrelude.Precision;
 import io.github.redisscripts.lua.Destinations;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Kind;
@@ -13,11 +14,8 @@ import io.github.redisscripts.lua.types.Types;
 import io.github.redisscripts.lua.types.Value;
 import io.github.redisscripts.lua.types.ValueKind;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites the places where Lua would cut a number to 14 digits: those whose text is returned, and those that a long
@@ -32,25 +30,58 @@ final class NumberTextRewriter {
     private final Types types;
     private final ResultSpec result;
     private final ArgumentNumbers arguments;
-    private final Map<Node, Precision> places = new LinkedHashMap<>();
+    private final List<Node> operands;
 
     NumberTextRewriter(Operands operands, Types types, ResultSpec result, ArgumentNumbers arguments) {
         this.types = types;
         this.result = result;
         this.arguments = arguments;
-        for (Node operand : operands.toText) {
-            Precision precision = mayLoseDigits(operand) ? precisionOf(operand) : null;
-            if (precision != null) {
-                places.put(operand, precision);
-            }
-        }
+        this.operands = operands.toText;
     }
 
     void rewrite(Edits edits) {
-        if (!places.isEmpty()) {
-            edits.prepend(Precision.prelude(arguments.mayBeFractions()));
-            places.forEach((operand, precision) -> edits.wrap(operand, precision.before(), precision.after()));
+        TextPrelude prelude = new TextPrelude(edits);
+        boolean changed = false;
+        for (Node operand : operands) {
+            changed |= mayLoseDigits(operand) && rewrite(operand, prelude);
         }
+        if (changed) {
+            prelude.define(arguments.mayBeFractions());
+        }
+    }
+
+    /** Returns whether the operand needed it. */
+    private boolean rewrite(Node operand, TextPrelude prelude) {
+        boolean fromRedis = numbersIn(operand).all(value -> value.origin() instanceof Origin.Replied);
+        Precision stored = arguments.hasDecimal() ? Precision.STORED_DECIMAL : Precision.DEFAULT;
+        if (isWholeText(operand)) {
+            Destinations destinations = Destinations.of(operand.parent());
+            List<ValueType> readAs = destinations.returned().stream()
+                    .flatMap(place -> ReturnedTypes.at(place, result).stream())
+                    .toList();
+            if (!readAs.isEmpty()) {
+                Precision returned = precisionOf(readAs, fromRedis);
+                if (destinations.isUsedElsewhere()) {
+                    prelude.write(operand, stored, returned, destinations.returned());
+                } else {
+                    prelude.write(operand, returned);
+                }
+                return true;
+            }
+        }
+        if (fromRedis || !arguments.mayBeLong()) {
+            return false;
+        }
+        prelude.write(operand, stored);
+        return true;
+    }
+
+    private static Precision precisionOf(List<ValueType> readAs, boolean fromRedis) {
+        if (readAs.stream().anyMatch(ValueType::isFractional)
+                && readAs.stream().noneMatch(type -> type.is(BigDecimal.class))) {
+            return Precision.RETURNED_DOUBLE;
+        }
+        return fromRedis ? Precision.RETURNED_UNCHANGED : Precision.RETURNED_DECIMAL;
     }
 
     private boolean mayLoseDigits(Node operand) {
@@ -75,31 +106,6 @@ final class NumberTextRewriter {
             return value.digits() == Digits.WHOLE && !COUNTERS.contains(reply.command());
         }
         return ArgumentNumbers.isShort(value);
-    }
-
-    private @Nullable Precision precisionOf(Node operand) {
-        Destinations destinations = isWholeText(operand) ? Destinations.of(operand.parent()) : null;
-        List<ValueType> readAs = destinations == null
-                ? List.of()
-                : destinations.returned().stream()
-                        .flatMap(place -> ReturnedTypes.at(place, result).stream())
-                        .toList();
-        boolean fromRedis = numbersIn(operand).all(value -> value.origin() instanceof Origin.Replied);
-        if (destinations == null || readAs.isEmpty()) {
-            if (fromRedis || !arguments.mayBeLong()) {
-                return null;
-            }
-            return arguments.hasDecimal() ? Precision.STORED_DECIMAL : Precision.DEFAULT;
-        }
-        boolean decimal = readAs.stream().anyMatch(type -> type.is(BigDecimal.class));
-        boolean stored = destinations.isUsedElsewhere();
-        if (!decimal && readAs.stream().anyMatch(ValueType::isFractional)) {
-            return stored ? Precision.STORED_DOUBLE : Precision.RETURNED_DOUBLE;
-        }
-        if (fromRedis && !stored) {
-            return Precision.RETURNED_UNCHANGED;
-        }
-        return decimal && !stored ? Precision.RETURNED_DECIMAL : Precision.RETURNED;
     }
 
     /** Whether the operand's parent gives the number's text and nothing else, as {@code n .. ''} does. */

@@ -27,6 +27,9 @@ final class Operands {
     /** Made into a Lua number, or into a score. */
     final List<Node> toNumber = new ArrayList<>();
 
+    /** Tables of scores and members, which are unpacked into {@code ZADD}. */
+    final List<Node> scoresAndMembers = new ArrayList<>();
+
     /** Made into text with 14 digits, by the operand's parent. */
     final List<Node> toText = new ArrayList<>();
 
@@ -148,6 +151,10 @@ final class Operands {
             if (invocation.mayBe(position, Operand.SCORE) && !invocation.mayBe(position, Operand.TEXT)) {
                 toNumber.add(call.argument(position));
             }
+        }
+        Node last = call.argument(call.size() - 1);
+        if (call.name().equals("ZADD") && last.calls("unpack") && last.size() > 1) {
+            scoresAndMembers.add(last.child(1));
         }
     }
 
