@@ -3,9 +3,12 @@ package io.github.redisscripts.lua;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,15 +39,21 @@ public final class Destinations {
     private final Deque<Place> pending = new ArrayDeque<>();
     private final Set<Object> seen = new HashSet<>();
 
-    private Destinations() {}
+    /** Where the contents of each table go, for all values of one script; null while one such table is followed. */
+    private final @Nullable Map<Holder, Destinations> tables;
 
-    public static Destinations of(Node value) {
-        Destinations destinations = new Destinations();
-        destinations.follow(List.of(value), List.of());
-        while (!destinations.pending.isEmpty()) {
-            destinations.visit(destinations.pending.remove());
-        }
-        return destinations;
+    private Destinations(@Nullable Map<Holder, Destinations> tables) {
+        this.tables = tables;
+    }
+
+    /** Finds the destinations of expressions of one script. A table that gets many of them is followed once. */
+    public static Function<Node, Destinations> finder() {
+        Map<Holder, Destinations> tables = new HashMap<>();
+        return value -> {
+            Destinations destinations = new Destinations(tables);
+            destinations.follow(List.of(value), List.of());
+            return destinations.complete();
+        };
     }
 
     /** The expressions after the script's own {@code return}s that may give the value. */
@@ -55,6 +64,13 @@ public final class Destinations {
     /** Whether the script may also store, compare or otherwise use the value. */
     public boolean isUsedElsewhere() {
         return usedElsewhere;
+    }
+
+    private Destinations complete() {
+        while (!pending.isEmpty()) {
+            visit(pending.remove());
+        }
+        return this;
     }
 
     private void follow(List<Node> expressions, List<Integer> path) {
@@ -116,6 +132,14 @@ public final class Destinations {
             usedElsewhere = true;
         } else if (variable == null) {
             store(table.child(0), inside(positionOf(table.child(1)), path));
+        } else if (tables != null) {
+            Destinations contents = tables.computeIfAbsent(new Holder(variable, path), holder -> {
+                Destinations first = new Destinations(null);
+                first.store(table, path);
+                return first.complete();
+            });
+            returned.addAll(contents.returned);
+            usedElsewhere |= contents.usedElsewhere;
         } else if (seen.add(new Holder(variable, path))) {
             follow(variable.uses, path);
             // A function may fill its caller's table.

@@ -13,6 +13,7 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.RedisServer;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -125,7 +126,9 @@ class NumbersTest extends ContractTest {
         redis.run(jedis -> jedis.set("n", "301605131024012345"));
         assertThatThrownBy(() -> returns.next("n"))
                 .isInstanceOf(ScriptFailedException.class)
-                .hasMessageContainingAll("Lua has rounded", "back with GET", "next.lua:2: return tostring(n)");
+                .hasMessageContainingAll("Lua has rounded", "back with GET")
+                // Redis 6.2 reports the line that raised the error, not the line that called it.
+                .hasMessageContaining(RedisServer.isRedis7() ? "next.lua:2: return tostring(n)" : "next.lua");
         assertUnexpected(() -> returns.nextInteger("n"), "Lua has rounded", "back with GET");
 
         assertUnexpected(() -> returns.divide(10), "infinity", "division by zero");

@@ -16,6 +16,7 @@ import io.github.redisscripts.lua.types.ValueKind;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Rewrites the places where Lua would cut a number to 14 digits: those whose text is returned, and those that a long
@@ -41,9 +42,10 @@ final class NumberTextRewriter {
 
     void rewrite(Edits edits) {
         TextPrelude prelude = new TextPrelude(edits);
+        Function<Node, Destinations> finder = Destinations.finder();
         boolean changed = false;
         for (Node operand : operands) {
-            changed |= mayLoseDigits(operand) && rewrite(operand, prelude);
+            changed |= mayLoseDigits(operand) && rewrite(operand, finder, prelude);
         }
         if (changed) {
             prelude.define(arguments.mayBeFractions());
@@ -51,11 +53,11 @@ final class NumberTextRewriter {
     }
 
     /** Returns whether the operand needed it. */
-    private boolean rewrite(Node operand, TextPrelude prelude) {
+    private boolean rewrite(Node operand, Function<Node, Destinations> finder, TextPrelude prelude) {
         boolean fromRedis = numbersIn(operand).all(value -> value.origin() instanceof Origin.Replied);
         Precision stored = arguments.hasDecimal() ? Precision.STORED_DECIMAL : Precision.DEFAULT;
         if (isWholeText(operand)) {
-            Destinations destinations = Destinations.of(operand.parent());
+            Destinations destinations = finder.apply(operand.parent());
             List<ValueType> readAs = destinations.returned().stream()
                     .flatMap(place -> ReturnedTypes.at(place, result).stream())
                     .toList();
