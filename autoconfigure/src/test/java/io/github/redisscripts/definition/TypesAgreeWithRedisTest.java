@@ -1,0 +1,186 @@
+package io.github.redisscripts.definition;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.codec.Binder;
+import io.github.redisscripts.lua.Edits;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Lua;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.types.Type;
+import io.github.redisscripts.lua.types.Types;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.DefaultResourceLoader;
+import redis.clients.jedis.Jedis;
+
+/**
+ * Runs generated scripts on Redis with a probe around every expression, and holds each value that a probe saw against
+ * the type inferred for it. {@code -Dtypes.scripts} sets how many.
+ */
+class TypesAgreeWithRedisTest {
+
+    private static final int SCRIPTS = Integer.getInteger("types.scripts", 1_000);
+
+    private static final List<Kind> PROBED = List.of(
+            Kind.NAME, Kind.INDEX, Kind.CALL, Kind.METHOD_CALL, Kind.BINARY, Kind.UNARY, Kind.PARENTHESES, Kind.VARARG);
+
+    // The probe ends a script that loops or recurses for too long.
+    private static final String HARNESS = """
+            redis.call('DEL', KEYS[1], KEYS[2], KEYS[3], 'types:float')
+            if ARGV[1] == 'READ' then
+                redis.call('SET', KEYS[1], 5)
+                redis.call('HSET', KEYS[2], 'a', 1, 'b', 'x')
+                redis.call('ZADD', KEYS[3], 1.5, 'a')
+            end
+            local seen, known, fuel = {}, {}, 1500
+            local function probe(id, ...)
+                local value = ...
+                local kind = type(value)
+                fuel = fuel - 1
+                if fuel < 0 or (kind == 'string' and #value > 500) then error('enough', 0) end
+                local text = kind == 'number' and string.format('%%.17g', value) or kind == 'string' and value
+                    or kind == 'boolean' and tostring(value) or ''
+                local number = (kind == 'string' or kind == 'number') and tonumber(value)
+                local digits = not number and 'none' or number %% 1 > 0 and 'fraction' or 'whole'
+                local line = table.concat({id, select('#', ...), kind, digits, text}, ' ')
+                if not known[line] then known[line] = true seen[#seen + 1] = line end
+                return ...
+            end
+            local ended = pcall(function() %s end)
+            return {ended and 1 or 0, seen}
+            """;
+
+    enum Mode {
+        READ,
+        WRITE
+    }
+
+    record Line(String sku, int quantity) {}
+
+    @RedisScript(unchecked = "unused")
+    interface Probed {
+        @Key(name = "text", value = "types:text")
+        @Key(name = "hash", value = "types:hash")
+        @Key(name = "scores", value = "types:scores")
+        @Script(source = "return ARGV.lines[1].sku")
+        long run(
+                @Arg Mode mode,
+                @Arg int n,
+                @Arg double rate,
+                @Arg boolean force,
+                @Arg Optional<String> name,
+                @Arg Optional<Integer> last,
+                @Arg List<Line> lines);
+    }
+
+    private static final List<Object[]> CALLS = List.of(
+            new Object[] {Mode.READ, 0, 0.5, true, Optional.of("a"), Optional.of(2), List.of(new Line("s", 1))},
+            new Object[] {Mode.WRITE, -1, 2.0, false, Optional.empty(), Optional.empty(), List.of()},
+            new Object[] {Mode.READ, 1, 1.5, false, Optional.empty(), Optional.of(0), List.of()});
+
+    private final Definition definition = new DefinitionReader(
+                    new DefaultResourceLoader(), "classpath:", new StandardEnvironment(), new AssumedConversions(), false)
+            .read(Probed.class, annotation -> Target.STANDALONE, new Report())
+            .get(0);
+
+    private int values;
+    private int valuesOfKnownType;
+    private int failedRuns;
+
+    @Test
+    void anInferredTypeContainsEveryValueThatRedisComputes() throws Exception {
+        try (Jedis redis = RedisServer.shared().connect()) {
+            for (int seed = 0; seed < SCRIPTS; seed++) {
+                check(new RunnableScripts(seed * 0x9E3779B97F4A7C15L).script(), redis);
+            }
+        }
+
+        int runs = SCRIPTS * CALLS.size();
+        System.out.printf(
+                "%d values, %d of a known type; %d of %d runs failed%n", values, valuesOfKnownType, failedRuns, runs);
+        // "Unknown" contains everything, and a script that fails at once shows nothing.
+        assertThat(valuesOfKnownType).isGreaterThan(values * 2 / 3).isGreaterThan(runs * 30);
+        assertThat(failedRuns).isBetween(runs / 20, runs / 2);
+    }
+
+    private void check(String code, Jedis redis) throws Exception {
+        LuaScript script = Lua.parse(code);
+        Types types = TypedScript.of(definition.contract(), script).types();
+        Map<Integer, Node> probed = new HashMap<>();
+        byte[] sent = withProbes(script, probed);
+        for (Object[] parameters : CALLS) {
+            Binder.Bound bound = definition.binder().bind(parameters);
+            List<?> reply = (List<?>) redis.eval(sent, bound.keyCount(), bound.values().toArray(byte[][]::new));
+            failedRuns += reply.get(0).equals(0L) ? 1 : 0;
+            for (Object line : (List<?>) reply.get(1)) {
+                String[] seen = new String((byte[]) line, UTF_8).split(" ", 5);
+                Node node = probed.get(Integer.valueOf(seen[0]));
+                Type type = types.of(node);
+                boolean counted = seen[1].equals("1") || types.mayExpand(node);
+                if (!counted || type.first(value -> contains(value, seen[2], seen[3], seen[4])) == null) {
+                    fail(
+                            "%s at offset %d is inferred as %s, but gave %s value: %s %s, with %s in%n%s",
+                            code.substring(node.start(), node.end()), node.start(), type, seen[1], seen[2], seen[4],
+                            Arrays.toString(parameters), code);
+                }
+                values++;
+                valuesOfKnownType += type.has(ValueKind.UNKNOWN) ? 0 : 1;
+            }
+        }
+    }
+
+    private byte[] withProbes(LuaScript script, Map<Integer, Node> probed) throws Exception {
+        Edits probes = script.edit();
+        for (Kind kind : PROBED) {
+            for (Node node : script.all(kind)) {
+                // A name works only on KEYS or ARGV itself.
+                boolean named = node.parent().is(Kind.INDEX) && (node.isGlobal("KEYS") || node.isGlobal("ARGV"));
+                if (!node.isAssignedTo() && !named) {
+                    probed.put(node.id(), node);
+                    probes.wrap(node, "probe(" + node.id() + ", ", ")");
+                }
+            }
+        }
+        LuaScript harness = Lua.parse(HARNESS.formatted(new String(probes.apply(), ISO_8859_1)));
+        Edits names = harness.edit();
+        NamedTables.rewrite(definition.contract(), harness, names);
+        return names.apply();
+    }
+
+    private static boolean contains(Value value, String kind, String digits, String text) {
+        if (value.is(ValueKind.UNKNOWN) || !value.kind().luaName().equals(kind)) {
+            return value.is(ValueKind.UNKNOWN);
+        }
+        if (value.number() != null) {
+            return text.matches("-?\\d.*") && value.number() == Double.parseDouble(text);
+        }
+        if (value.isConstant()) {
+            return kind.equals("nil") || text.equals(kind.equals("string") ? value.string() : value.toString());
+        }
+        return switch (value.digits()) {
+            case WHOLE -> digits.equals("whole");
+            case NUMBER, FRACTION -> !digits.equals("none");
+            case NONE -> digits.equals("none");
+            case UNKNOWN -> true;
+        };
+    }
+}
