@@ -1,11 +1,16 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Result;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Chooses between {@code BARE} and {@code TUPLE} for a method that does not say, from the script's literal returns. */
@@ -13,14 +18,14 @@ public final class ReplyForm {
 
     private ReplyForm() {}
 
-    public static Reply of(ResultSpec result, LuaScript script, Consumer<String> problems) {
+    public static Reply of(ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
         if (result.reply() != Reply.AUTO) {
             return result.reply();
         }
         if (result.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return Reply.TUPLE;
         }
-        if (result.statuses().isEmpty() || (result.raisesOnlyByText() && returnsNoCode(result, script))) {
+        if (result.statuses().isEmpty() || (result.raisesOnlyByText() && returnsNoCode(result, script, conversions))) {
             return Reply.BARE;
         }
         boolean tables = script.returnsLiteralTable();
@@ -34,7 +39,9 @@ public final class ReplyForm {
     }
 
     /** Whether the statuses come as errors, and the arrays that the script returns are plain values. */
-    private static boolean returnsNoCode(ResultSpec result, LuaScript script) {
+    private static boolean returnsNoCode(ResultSpec result, LuaScript script, Conversions conversions) {
+        // The method's own decoder reports what is wrong with its types.
+        ReplyDecoder tuples = new ReplyDecoder(result, "", conversions, problem -> {}).withReply(Reply.TUPLE);
         boolean raises = script.all(Kind.CALL).stream().anyMatch(call -> call.callsRedis("error_reply"));
         int arrays = 0;
         int successes = 0;
@@ -47,18 +54,26 @@ public final class ReplyForm {
                     return false;
                 }
                 arrays++;
-                successes += isSuccess(returned.value(), result) ? 1 : 0;
+                successes += isSuccess(returned.value(), tuples) ? 1 : 0;
             }
         }
         return raises && (arrays == 0 || successes < arrays);
     }
 
-    // {0, 'x'} is the record itself: as a tuple, its payload would be a table.
-    private static boolean isSuccess(Node array, ResultSpec result) {
+    /** Whether an array reads as <code>{0, value}</code>. For a record of two components, <code>{0, 'x'}</code> does not. */
+    private static boolean isSuccess(Node array, ReplyDecoder tuples) {
         Double code = array.child(0).number();
-        boolean spellsRecord = result.value().raw().isRecord()
-                && !result.value().isDocument()
-                && (array.size() > 2 || (array.size() == 2 && array.child(1).isConstant()));
-        return code != null && code == 0 && !spellsRecord;
+        if (code == null || code != 0) {
+            return false;
+        }
+        List<ReplyShape> elements = new ArrayList<>(List.of(ReplyShape.integer(0)));
+        int least = 1;
+        for (int i = 1; i < array.size(); i++) {
+            Node element = array.child(i);
+            ReplyShape shape = element.number() != null ? ReplyShape.INTEGER : element.string() != null ? ReplyShape.TEXT : null;
+            least += shape != null && least == i ? 1 : 0;
+            elements.add(shape != null ? shape : ReplyShape.ANY);
+        }
+        return tuples.refusal(ReplyShape.array(elements, least, null)) == null;
     }
 }

@@ -77,7 +77,7 @@ public final class DefinitionReader {
             problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
                     + " Remove replicas, or connect to Redis directly.");
         }
-        MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, problems));
+        MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, conversions, problems));
         TypedScript typed = TypedScript.of(contract, script);
         String subject = contract.name() + " (" + script.name() + ")";
         ExactNumbers numbers = new ExactNumbers(contract, typed, value -> ArgumentReads.of(value, contract, script));

@@ -2,8 +2,6 @@ package io.github.redisscripts.lua;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
@@ -40,15 +38,6 @@ public final class LuaScript {
     /** The file and all that it includes. */
     public List<Resource> files() {
         return files;
-    }
-
-    /** The bytes to send, with these names replaced by their positions, counted from 1. Other names stay. */
-    public byte[] rewrite(Map<String, Integer> keys, Map<String, Integer> arguments) {
-        Edits edits = edit();
-        NameRewriter names = new NameRewriter(this, edits);
-        names.rewrite(Input.KEYS, keys, Set.of());
-        names.rewrite(Input.ARGV, arguments, Set.of());
-        return edits.apply();
     }
 
     /** Starts a rewriting of the script. */

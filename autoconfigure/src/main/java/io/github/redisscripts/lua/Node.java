@@ -159,9 +159,10 @@ public final class Node {
         return variable;
     }
 
-    /** Whether it names a local that a function around its own declares. */
-    public boolean isUpvalue() {
-        return variable != null && variable.body != body;
+    /** Whether it names a function's parameter. */
+    public boolean isParameter() {
+        Node declaration = variable == null ? null : variable.declaration;
+        return declaration != null && declaration.parent.parent.kind == Kind.FUNCTION;
     }
 
     public boolean isGlobal(String name) {

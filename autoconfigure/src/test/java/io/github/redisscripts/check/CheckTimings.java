@@ -1,6 +1,8 @@
 package io.github.redisscripts.check;
 
+import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Lua;
 import io.github.redisscripts.lua.LuaScript;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,15 +15,15 @@ import org.springframework.util.FileSystemUtils;
 public final class CheckTimings {
 
     private static final String TEN_LINES = """
-            do -- Step #: take from the stock, once for each user.
-              local stock = tonumber(redis.call('HGET', KEYS.stock, 'part-#') or '0')
-              local wanted = tonumber(ARGV.quantity)
-              if redis.call('SISMEMBER', KEYS.buyers, ARGV.user .. ':#') == 1 then
-                return {100, 'already-bought'}
-              end
-              if stock < wanted then return {200, stock} end
-              redis.call('SADD', KEYS.buyers, ARGV.user .. ':#')
-              redis.call('HINCRBY', KEYS.stock, 'part-#', -wanted)
+            do local function part(i) return 'part-#-' .. i end -- Take from the stock, once for each user.
+                local wanted, stock = tonumber(ARGV.quantity), 0
+                for i = 1, 3 do stock = stock + (tonumber(redis.call('HGET', KEYS.stock, part(i))) or 0) end
+                if redis.call('SISMEMBER', KEYS.buyers, ARGV.user .. ':#') == 1 then
+                    return {100, 'already-bought'}
+                end
+                if stock < wanted then return {200, stock} end
+                redis.call('SADD', KEYS.buyers, ARGV.user .. ':#')
+                redis.call('HINCRBY', KEYS.stock, part(1), -wanted)
             end
             """;
 
@@ -35,17 +37,19 @@ public final class CheckTimings {
             for (int line = Integer.parseInt(arguments[1]); line > 0; line -= 10) {
                 code.append(TEN_LINES.replace("#", script + "-" + line));
             }
+            code.append("return {0, 0}");
             files.add(Files.writeString(folder.resolve(script + ".lua"), code));
         }
         MethodContract contract = Checked.contract(Signatures.class, "buy");
 
+        ReplyDecoder decoder = Checked.decoder(contract);
         long start = System.nanoTime();
         int problems = 0;
         long bytes = 0;
         for (Path file : files) {
             LuaScript script = LuaScript.read(new FileSystemResource(file), file.toString());
-            problems += Checked.run(contract, script, Target.CLUSTER, false).size();
-            bytes += script.rewrite(contract.keyPositions(), contract.argumentPositions()).length;
+            problems += Checks.run(contract, TypedScript.of(contract, script), decoder, Target.CLUSTER, false).size();
+            bytes += Lua.rewrite(script, contract.keyPositions(), contract.argumentPositions()).length;
         }
         long millis = (System.nanoTime() - start) / 1_000_000;
 

@@ -16,9 +16,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.FileSystemResource;
 
@@ -130,5 +132,82 @@ class ChecksTest {
         assertThat(Checked.problems("plain", STANDALONE, "return ARGV[9] + missing" + link.repeat(30_000)))
                 .extracting(Problem::rule)
                 .contains("global");
+    }
+
+    @Test
+    void thousandsOfFaultsOnOneLineGiveAShortReport() throws Exception {
+        StringBuilder code = new StringBuilder();
+        for (int i = 0; code.length() < 100_000; i++) {
+            code.append("g%d = ARGV[%d] + 1 redis.call('NO%d') ".formatted(i, i + 9, i));
+        }
+
+        List<Problem> problems = Checked.problems("keyless", STANDALONE, code + "return 1");
+
+        assertThat(problems).extracting(Problem::rule).containsOnly("arity", "global", "unknown-command");
+        assertThat(problems)
+                .hasSize(33)
+                .allSatisfy(problem -> assertThat(problem.report()).hasSizeLessThan(600));
+        assertThat(problems.get(10).message())
+                .isEqualTo("test.lua has more errors of this rule. Only the first 10 are shown.");
+    }
+
+    @Test
+    void anErrorIsReportedAfterAnyNumberOfWarnings() throws Exception {
+        String code = "redis.newer%d() ".repeat(30).formatted(IntStream.range(0, 30).boxed().toArray()) + "return math.flor(1)";
+
+        assertThat(Checked.problems("keyless", STANDALONE, code))
+                .filteredOn(problem -> problem.level() == Problem.Level.ERROR)
+                .extracting(Problem::message)
+                .containsExactly("There is no math.flor. Did you mean math.floor?");
+    }
+
+    /** Each link, with # for its number and @ for the one before, would recurse or double the work if it were followed. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "M.f# = function(x) return M.f@(x) end",
+                "M.f# = function(x) return M.f@({x}), M.f@(x) end",
+                "M.f# = {M.f@, M.f@}",
+                "do local inner = M.f@ M.f# = function() while inner() do for _ = 1, 2 do inner = M.f@ end end end end"
+            })
+    void aLongChainOfFunctionsOrTablesIsChecked(String link) throws Exception {
+        StringBuilder code = new StringBuilder("local M = {f0 = function() return ARGV[9] + 1 end}\n");
+        for (int i = 1; i <= 3_000; i++) {
+            code.append(link.replace("#", "" + i).replace("@", "" + (i - 1))).append('\n');
+        }
+
+        assertThat(Checked.problems("keyless", STANDALONE, code + "pcall(M.f3000) return {M.f3000}"))
+                .extracting(Problem::rule)
+                .containsExactly("arity");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            return redis.call('GET', KEYS[1])                                              | true
+            return 1                                                                       | true
+            local function run(...) return redis.call(...) end return run('GET', KEYS[1])  | true
+            return redis.call(ARGV.user == '' and 'LLEN' or 'ZCARD', KEYS[1])              | true
+            return {pcall(redis.call, 'HGETALL', KEYS[1])}                                 | true
+            local function unused() redis.call('DEL', KEYS[1]) end return 1                | true
+            return redis.call('INCR', KEYS[1])                                             | false
+            return redis.call('HEXPIRE', KEYS[1], 1, 'FIELDS', 1, 'a')                     | false
+            return redis.call('PUBLISH', 'channel', 1)                                     | false
+            return redis.call('JSON.GET', KEYS[1])                                         | false
+            return redis.call(ARGV.user, KEYS[1])                                          | false
+            return redis.call(unpack(ARGV))                                                | false
+            return redis.call('XGROUP', ARGV.user, KEYS[1])                                | false
+            return redis.call(ARGV.user == '' and 'LLEN' or 'DEL', KEYS[1])                | false
+            return {pcall(redis.pcall, 'DEL', KEYS[1])}                                    | false
+            return string.gsub('DEL k', '(.*) (.*)', redis.call)                           | false
+            table.sort({1, 2}, function() local run = redis.call run('DE' .. 'L', 'k') end) | false
+            return redis[ARGV.user]('DEL', KEYS[1])                                        | false
+            for _, run in pairs(redis) do pcall(run, 'DEL', KEYS[1]) end                   | false
+            return loadstring(ARGV.user)()                                                 | false
+            return _G.redis.call('DEL', KEYS[1])                                           | false
+            """)
+    void aScriptWritesNothingOnlyIfEachCommandIsKnownToRead(String code, boolean proved) throws Exception {
+        TypedScript script = TypedScript.of(Checked.contract(Signatures.class, "plain"), Lua.parse(code));
+
+        assertThat(script.writesNothing()).isEqualTo(proved);
     }
 }

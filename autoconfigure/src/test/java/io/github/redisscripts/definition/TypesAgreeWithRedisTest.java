@@ -9,6 +9,8 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.check.Checks;
+import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.Binder;
@@ -24,9 +26,11 @@ import io.github.redisscripts.lua.types.ValueKind;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.DefaultResourceLoader;
@@ -38,7 +42,7 @@ import redis.clients.jedis.Jedis;
  */
 class TypesAgreeWithRedisTest {
 
-    private static final int SCRIPTS = Integer.getInteger("types.scripts", 1_000);
+    private static final int SCRIPTS = Integer.getInteger("types.scripts", 500);
 
     private static final List<Kind> PROBED = List.of(
             Kind.NAME, Kind.INDEX, Kind.CALL, Kind.METHOD_CALL, Kind.BINARY, Kind.UNARY, Kind.PARENTHESES, Kind.VARARG);
@@ -102,6 +106,7 @@ class TypesAgreeWithRedisTest {
             .read(Probed.class, annotation -> Target.STANDALONE, new Report())
             .get(0);
 
+    private final Set<String> rules = new HashSet<>();
     private int values;
     private int valuesOfKnownType;
     private int failedRuns;
@@ -120,11 +125,16 @@ class TypesAgreeWithRedisTest {
         // "Unknown" contains everything, and a script that fails at once shows nothing.
         assertThat(valuesOfKnownType).isGreaterThan(values * 2 / 3).isGreaterThan(runs * 30);
         assertThat(failedRuns).isBetween(runs / 20, runs / 2);
+        assertThat(rules).contains("comparison", "always-true", "wrong-type", "lost-value");
     }
 
     private void check(String code, Jedis redis) throws Exception {
         LuaScript script = Lua.parse(code);
-        Types types = TypedScript.of(definition.contract(), script).types();
+        TypedScript typed = TypedScript.of(definition.contract(), script);
+        Types types = typed.types();
+        for (Problem problem : Checks.run(definition.contract(), typed, definition.decoder(), Target.CLUSTER, false)) {
+            rules.add(problem.rule());
+        }
         Map<Integer, Node> probed = new HashMap<>();
         byte[] sent = withProbes(script, probed);
         for (Object[] parameters : CALLS) {

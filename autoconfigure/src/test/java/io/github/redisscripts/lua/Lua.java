@@ -2,6 +2,8 @@ package io.github.redisscripts.lua;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Map;
+import java.util.Set;
 import org.springframework.core.io.ByteArrayResource;
 
 /** Scripts from text, for tests. */
@@ -11,6 +13,15 @@ public final class Lua {
 
     public static LuaScript parse(String code) throws InvalidLuaException {
         return parse(code.getBytes(UTF_8));
+    }
+
+    /** The bytes to send, with these names replaced by their positions. */
+    public static byte[] rewrite(LuaScript script, Map<String, Integer> keys, Map<String, Integer> arguments) {
+        Edits edits = script.edit();
+        NameRewriter names = new NameRewriter(script, edits);
+        names.rewrite(Input.KEYS, keys, Set.of());
+        names.rewrite(Input.ARGV, arguments, Set.of());
+        return edits.apply();
     }
 
     public static LuaScript parse(byte[] code) throws InvalidLuaException {

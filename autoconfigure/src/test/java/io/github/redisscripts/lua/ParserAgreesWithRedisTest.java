@@ -68,7 +68,7 @@ class ParserAgreesWithRedisTest {
             return false;
         }
         try {
-            byte[] rewritten = Lua.parse(bytes).rewrite(Map.of("stock", 1), Map.of("user", 1, "a", 2));
+            byte[] rewritten = Lua.rewrite(Lua.parse(bytes), Map.of("stock", 1), Map.of("user", 1, "a", 2));
             assertThat(error).as("Redis refuses %s", code).isEmpty();
             assertThat(compileError(rewritten))
                     .as("Redis refuses the rewritten %s", code)

@@ -43,7 +43,7 @@ class SourceFilesTest {
     }
 
     private static String sent(LuaScript script) {
-        return new String(script.rewrite(Map.of(), Map.of()), UTF_8);
+        return new String(Lua.rewrite(script, Map.of(), Map.of()), UTF_8);
     }
 
     @ParameterizedTest
@@ -59,7 +59,7 @@ class SourceFilesTest {
     void bytesThatAreNotUtf8AreSentAsTheyAre() throws Exception {
         byte[] code = "-- 扣减库存\nreturn '库存'".getBytes(Charset.forName("GBK"));
 
-        assertThat(Lua.parse(code).rewrite(Map.of(), Map.of())).isEqualTo(code);
+        assertThat(Lua.rewrite(Lua.parse(code), Map.of(), Map.of())).isEqualTo(code);
     }
 
     @ParameterizedTest

@@ -163,12 +163,15 @@ final class AlwaysTrueRule implements Rule {
                         && condition.onlyEntersBlock()
                         && guards.hasWithin(statement.child(1), origin.child(0), Look.EMPTY));
         boolean needed = guards.has(node, Look.COMPARED, Look.USED);
-        // Testing the result of tonumber is a habit.
-        if (cautious || (needed && origin.calls("tonumber"))) {
+        // Testing a parameter, or the result of tonumber, is a habit.
+        if (cautious || (needed && (origin.calls("tonumber") || origin.isParameter()))) {
             return;
         }
         String command = type.values().get(0).origin() instanceof Origin.Replied reply ? reply.command() : "";
         boolean yesOrNo = type.all(Value::isConstant) || command.equals("EXISTS");
+        if (!yesOrNo && condition.negated() && guards.has(node, Look.COMPARED)) {
+            return;
+        }
         boolean proven = yesOrNo
                 ? !guards.has(node, Look.COMPARED)
                 : !needed && !(ALWAYS_SUCCEED.contains(command) && condition.onlyEntersBlock());
@@ -176,7 +179,7 @@ final class AlwaysTrueRule implements Rule {
                 proven,
                 node,
                 Wording.describe(type, Wording.nameOf(node, "This"))
-                        + ", and in Lua every number is true, even 0. Compare it with 0.");
+                        + ", and in Lua every number is true, even 0. " + (command.endsWith("TTL") ? "A missing key gives -2." : "Compare it with 0."));
     }
 
     private static void checkArray(Condition condition, Origin.Replied reply, Subject subject, Findings findings) {

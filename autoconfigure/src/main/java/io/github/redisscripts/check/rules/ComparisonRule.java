@@ -64,7 +64,7 @@ final class ComparisonRule implements Rule {
             return;
         }
         if (left.is(ValueKind.STRING) && right.is(ValueKind.STRING)) {
-            checkTextOrder(comparison, left, right, findings);
+            checkTextOrder(comparison, left, right, subject, findings);
         } else if (!(left.has(ValueKind.NUMBER) && right.has(ValueKind.NUMBER))
                 && !(left.has(ValueKind.STRING) && right.has(ValueKind.STRING))) {
             boolean blameLeft = !left.has(ValueKind.NUMBER);
@@ -96,20 +96,25 @@ final class ComparisonRule implements Rule {
         return defaulted && !subject.guards().has(operand, Look.TYPE) ? sent : type;
     }
 
-    private static void checkTextOrder(Node comparison, Type left, Type right, Findings findings) {
+    private static void checkTextOrder(Node comparison, Type left, Type right, Subject subject, Findings findings) {
         // Against '0' or '', the order of text is also the order of whole numbers.
         if (isZeroOrEmpty(left) || isZeroOrEmpty(right)) {
             return;
         }
         boolean proven = isComputedNumber(left) || isComputedNumber(right);
         boolean likely = (isReply(left) && isNumber(right)) || (isReply(right) && isNumber(left));
-        if (proven || likely) {
+        // Numbers beyond 2^53 are rightly compared by their lengths, and then as text.
+        if ((proven || likely) && !(hasLengthTest(comparison.child(0), subject) && hasLengthTest(comparison.child(1), subject))) {
             findings.add(
                     proven && !isInstant(left) && !isInstant(right),
                     comparison,
                     "Both sides are strings, and Lua orders those as text: '10' comes before '9'."
                             + " Convert both with tonumber.");
         }
+    }
+
+    private static boolean hasLengthTest(Node operand, Subject subject) {
+        return subject.guards().has(operand, Look.LENGTH);
     }
 
     private static boolean isZeroOrEmpty(Type type) {

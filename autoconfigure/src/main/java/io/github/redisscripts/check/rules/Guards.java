@@ -33,6 +33,8 @@ final class Guards {
         TYPE,
         /** Tested for being empty: by its length, by an element, or against {@code ''}. */
         EMPTY,
+        /** Its length is compared, which counts as {@link #EMPTY} too. */
+        LENGTH,
         /** Its field {@code ok} or {@code err} is read. */
         STATUS,
         /** Given to {@code unpack}, which counts as {@link #USED} too. */
@@ -220,6 +222,9 @@ final class Guards {
     private void measured(Node node, Node length) {
         boolean compared = length.parent().isEquality() || length.parent().isOrdering() || length.target() != null;
         add(node, compared ? Look.EMPTY : Look.USED);
+        if (compared) {
+            add(node, Look.LENGTH);
+        }
     }
 
     private void passed(Node node, Node call) {

@@ -67,6 +67,12 @@ final class InvalidCallRule implements Rule {
                                     : "Send it from the application."));
             return;
         }
+        if (invocation.command().blocking() && call.name().startsWith("B")) {
+            findings.warning(
+                    call.argument(0),
+                    "A script cannot wait, and older servers refuse " + call.name() + " in one. Use "
+                            + call.name().substring(1) + ".");
+        }
         Mismatch mismatch = invocation.mismatch();
         if (mismatch == null || mismatch.kind() == Mismatch.Kind.UNKNOWN_OPTION) {
             return;

@@ -100,8 +100,10 @@ final class Losses {
         if (!table.numbered().isNever() || table.named().isNever()) {
             return false;
         }
+        // The computed name may be err or ok, which Redis heeds if it holds a string.
+        boolean mayBeStatus = table.hasComputedNames() && table.named().mayBe(ValueKind.STRING);
         findings.add(
-                isProven(returned),
+                !mayBeStatus && isProven(returned),
                 part.at(),
                 "Redis drops named fields, so this arrives as an empty array. List the values in order, or"
                         + " return cjson.encode(...) to a @Json type.");

@@ -91,7 +91,13 @@ final class LostValueRule implements Rule {
         if (table == null) {
             return;
         }
-        if (!isEntry && subject.typeOf(index).is(ValueKind.NIL)) {
+        if (key.all(value -> value.is(ValueKind.STRING) && value.digits().isNumber() && !value.isLiteral())
+                && !table.numbered().isNever()
+                && subject.typeOf(index).is(ValueKind.NIL)) {
+            findings.error(
+                    index,
+                    "The index is a string, and t['1'] is not t[1], so this is nil. Convert the index with tonumber.");
+        } else if (!isEntry && subject.typeOf(index).is(ValueKind.NIL)) {
             checkNil(index, first, table, key, findings);
         } else if (countsFromZero(index.child(1), index) && tables.all(LostValueRule::isGivenArray)) {
             findings.warning(

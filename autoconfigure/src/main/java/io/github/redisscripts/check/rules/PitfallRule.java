@@ -3,12 +3,13 @@ package io.github.redisscripts.check.rules;
 import io.github.redisscripts.check.Sent;
 import io.github.redisscripts.check.rules.Guards.Look;
 import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.Property;
+import io.github.redisscripts.contract.RecordType;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Origin;
 import io.github.redisscripts.lua.types.Value;
-import java.lang.reflect.RecordComponent;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -127,11 +128,10 @@ final class PitfallRule implements Rule {
             return false;
         }
         ArgumentShape.Value argument = json.text() instanceof Sent sent ? sent.argument() : null;
-        if (argument != null && argument.type().json() && argument.type().raw().isRecord()) {
-            for (RecordComponent component : argument.type().raw().getRecordComponents()) {
-                if (component.getName().equals(field)) {
-                    return !component.getType().isPrimitive();
-                }
+        RecordType record = argument != null && argument.type().json() ? argument.type().record() : null;
+        for (Property component : record == null ? List.<Property>of() : record.components()) {
+            if (component.name().equals(field)) {
+                return !component.type().raw().isPrimitive();
             }
         }
         return subject.guards().has(condition, Look.USED);

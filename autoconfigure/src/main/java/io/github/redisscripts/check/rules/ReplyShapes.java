@@ -42,7 +42,7 @@ final class ReplyShapes {
     static boolean isArray(Table table) {
         for (int i = 0; i < MARKERS.size() && !table.named().isNever(); i++) {
             Type field = table.field(MARKERS.get(i));
-            // A name that the script computes is taken to be none of these.
+            // A name that is not a constant is taken to be none of these.
             boolean written = table.names().contains(MARKERS.get(i)) || table.isWrittenAt(MARKERS.get(i));
             if (written && (i > 1 || field.mayBe(ValueKind.STRING))) {
                 return false;

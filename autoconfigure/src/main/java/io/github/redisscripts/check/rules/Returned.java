@@ -68,7 +68,7 @@ record Returned(Result result, Type type) {
         }
         Node use = expression.statement();
         Node block = use.parent();
-        boolean isParameter = declaration.parent().parent() == block.parent() && !block.isRoot();
+        boolean isParameter = expression.isParameter() && declaration.parent().parent() == block.parent();
         int lastAssigned = declaration.end();
         boolean besideUse = isParameter || block.contains(declaration);
         for (Node mention : variable.uses()) {

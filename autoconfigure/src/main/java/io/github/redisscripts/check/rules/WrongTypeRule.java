@@ -68,7 +68,7 @@ final class WrongTypeRule implements Rule {
             report(first, function + " cannot take: it needs a table", subject, findings);
         } else if (function.equals("tonumber")
                 && isOnly(type, ValueKind.TABLE, ValueKind.TABLE)
-                && first.variable() == null) {
+                && !first.isParameter()) {
             report(first, "tonumber always turns into nil", subject, findings);
         } else if (function.startsWith("math.") && isNoNumber(type)) {
             report(first, function + " cannot take: it needs a number", subject, findings);

@@ -87,12 +87,19 @@ final class Replies {
         if (reply instanceof ReplyType.Text text) {
             return origin.command().equals("TIME")
                     ? Value.string(Digits.WHOLE).in(origin.element() == 1 ? TIME_SECONDS : TIME_MICROS)
-                    : Value.string(text.numeric() ? Digits.NUMBER : Digits.UNKNOWN);
+                    : Value.string(digitsOf(text, origin));
         }
         if (reply instanceof ReplyType.Missing) {
             return missing;
         }
         return reply instanceof ReplyType.Any ? Value.UNKNOWN : tableOf(reply, origin, missing);
+    }
+
+    private static Digits digitsOf(ReplyType.Text text, Origin.Replied origin) {
+        if (!text.numeric()) {
+            return Digits.UNKNOWN;
+        }
+        return origin.command().endsWith("BYFLOAT") ? Digits.FRACTION : Digits.NUMBER;
     }
 
     private Value tableOf(ReplyType reply, Origin.Replied origin, Value missing) {

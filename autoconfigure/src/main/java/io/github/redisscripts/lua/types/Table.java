@@ -33,6 +33,7 @@ public final class Table implements Reference {
     private Type named = Type.NEVER;
 
     private boolean modified;
+    private boolean computedNames;
     private boolean shifted;
     private boolean escaped;
     private int readInPass;
@@ -87,6 +88,11 @@ public final class Table implements Reference {
     /** Whether the script assigns to this field by its name. */
     public boolean isWrittenAt(String name) {
         return written.containsKey(name);
+    }
+
+    /** Whether the script assigns to a field whose name it makes up, and does not take from its input or a reply. */
+    public boolean hasComputedNames() {
+        return computedNames;
     }
 
     public Type field(String name) {
@@ -169,6 +175,7 @@ public final class Table implements Reference {
             }
             if (!key.is(ValueKind.NUMBER)) {
                 writtenAtAnyName = join(writtenAtAnyName, type);
+                computedNames |= key.origin() == null;
             }
         }
         if (key.is(ValueKind.NUMBER) || key.is(ValueKind.UNKNOWN)) {
