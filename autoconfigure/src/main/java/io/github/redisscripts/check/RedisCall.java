@@ -3,7 +3,6 @@ package io.github.redisscripts.check;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.commands.Word;
@@ -20,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the command in upper case; empty when it is computed
  * @param invocation null when the table has no such command
- * @param open whether the last argument may stand for several, as {@code unpack(t)} does
+ * @param keys the arguments that are certainly keys
  * @param mayFail whether it returns an error in place of raising it
  */
-public record RedisCall(Node node, String name, @Nullable Invocation invocation, boolean open, boolean mayFail) {
+public record RedisCall(Node node, String name, @Nullable Invocation invocation, List<Node> keys, boolean mayFail) {
 
     /** Those outside the functions that the script never mentions. */
     static List<RedisCall> in(LuaScript script, Types types) {
@@ -47,10 +46,18 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
         for (int i = 1; i < node.size() - (open ? 1 : 0); i++) {
             words.add(types.asWritten(node.child(i)).word());
         }
-        Invocation invocation = Commands.read(words, open);
+        Invocation invocation = types.read(words, open);
         String written = words.isEmpty() ? null : words.get(0).text();
-        String name = invocation != null ? invocation.command().name() : written == null ? "" : written;
-        return new RedisCall(node, name.toUpperCase(Locale.ROOT), invocation, open, mayFail);
+        String name = invocation != null
+                ? invocation.command().name()
+                : written == null ? "" : written.toUpperCase(Locale.ROOT);
+        List<Node> keys = new ArrayList<>(2);
+        for (int position = 1; invocation != null && position < words.size(); position++) {
+            if (invocation.operand(position).isKey()) {
+                keys.add(node.child(position + 1));
+            }
+        }
+        return new RedisCall(node, name, invocation, keys, mayFail);
     }
 
     public Node argument(int position) {
@@ -68,17 +75,6 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
 
     public boolean writes() {
         return invocation != null && invocation.command().writes();
-    }
-
-    /** The arguments that are certainly keys. */
-    public List<Node> keys() {
-        List<Node> keys = new ArrayList<>();
-        for (int position = 1; position < size(); position++) {
-            if (operand(position).isKey()) {
-                keys.add(argument(position));
-            }
-        }
-        return keys;
     }
 
     /** Whether an argument is certainly no key, in a command that has keys. */

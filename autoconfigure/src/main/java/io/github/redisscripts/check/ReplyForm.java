@@ -70,7 +70,8 @@ public final class ReplyForm {
         int least = 1;
         for (int i = 1; i < array.size(); i++) {
             Node element = array.child(i);
-            ReplyShape shape = element.number() != null ? ReplyShape.INTEGER : element.string() != null ? ReplyShape.TEXT : null;
+            ReplyShape shape =
+                    element.number() != null ? ReplyShape.INTEGER : element.string() != null ? ReplyShape.TEXT : null;
             least += shape != null && least == i ? 1 : 0;
             elements.add(shape != null ? shape : ReplyShape.ANY);
         }

@@ -22,8 +22,8 @@ public record ArgumentSpec(@Nullable String rootName, Input input, ArgumentShape
 
     @Override
     public @Nullable String name() {
-        return rootName == null
-                ? null
+        return rootName == null || route.isEmpty()
+                ? rootName
                 : Stream.concat(Stream.of(rootName), route.stream().map(Component::name))
                         .collect(Collectors.joining("."));
     }

@@ -1,6 +1,6 @@
 package io.github.redisscripts.contract;
 
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +27,23 @@ public record Layout<E extends Entry>(List<E> declared, int clearPositions) {
 
     /** In the order in which they are sent. */
     public List<E> entries() {
-        return declared.stream().sorted(Comparator.comparing(Entry::spreads)).toList();
+        List<E> entries = select(false);
+        entries.addAll(select(true));
+        return entries;
     }
 
     public List<E> spreads() {
-        return declared.stream().filter(Entry::spreads).toList();
+        return select(true);
+    }
+
+    private List<E> select(boolean spreads) {
+        List<E> selected = new ArrayList<>();
+        for (E entry : declared) {
+            if (entry.spreads() == spreads) {
+                selected.add(entry);
+            }
+        }
+        return selected;
     }
 
     public int fixedCount() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.springframework.util.StringUtils;
 
 /**
  * Changes to a script's code that keep every line where it is, so that a line in Redis's error is a line of the files.
@@ -49,10 +50,14 @@ public final class Edits {
      * character of the new code: Lua refuses a line break before the parenthesis of a call that may follow.
      */
     public void replace(int start, int end, String lua) {
-        int last = Math.max(0, lua.length() - 1);
-        String breaks = source.code().substring(start, end).replaceAll("[^\n]", "");
-        checked(new Edit(start, end, Phase.REPLACE, 0, lua));
-        edits.add(new Edit(start, end, Phase.REPLACE, 0, lua.substring(0, last) + breaks + lua.substring(last)));
+        Edit edit = checked(new Edit(start, end, Phase.REPLACE, 0, lua));
+        int breaks = StringUtils.countOccurrencesOf(source.code().substring(start, end), "\n");
+        if (breaks > 0) {
+            int last = Math.max(0, lua.length() - 1);
+            edit = new Edit(
+                    start, end, Phase.REPLACE, 0, lua.substring(0, last) + "\n".repeat(breaks) + lua.substring(last));
+        }
+        edits.add(edit);
     }
 
     /** The script with the edits made. */

@@ -18,6 +18,7 @@ public final class Node {
     private final Node[] children;
     private Node parent = this;
     private int index;
+    private @Nullable String string;
 
     final Body body;
     int id;
@@ -222,7 +223,10 @@ public final class Node {
     /** Its value, read as UTF-8, if that is certainly one string, else null. */
     public @Nullable String string() {
         Node origin = origin();
-        return origin.kind == Kind.STRING ? Source.display(origin.text) : null;
+        if (origin.string == null && origin.kind == Kind.STRING) {
+            origin.string = Bytes.toText(origin.text);
+        }
+        return origin.string;
     }
 
     /** Whether it is certainly {@code library.member}, such as {@code math.floor}. */

@@ -36,7 +36,7 @@ final class Shebang {
                 throw source.syntaxError(
                         0,
                         length,
-                        "A script's #!lua line takes only flags=a,b. Remove " + Source.display(words[i]) + ".");
+                        "A script's #!lua line takes only flags=a,b. Remove " + Bytes.toText(words[i]) + ".");
             }
             flags.addAll(List.of(StringUtils.tokenizeToStringArray(words[i].substring(FLAGS.length()), ",")));
         }

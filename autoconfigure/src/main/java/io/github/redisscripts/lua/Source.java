@@ -1,8 +1,5 @@
 package io.github.redisscripts.lua;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +16,6 @@ record Source(String code, List<Segment> segments) {
 
     static Source of(String file, String code) {
         return new Source(code, List.of(new Segment(0, file, 1)));
-    }
-
-    /** Bytes as a reader would see them. */
-    static String display(String bytes) {
-        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 
     /** Marks the code from {@code start} to {@code end}, or to the end of the line if that comes first. */
@@ -45,9 +37,9 @@ record Source(String code, List<Segment> segments) {
         return new SourceLocation(
                 segment.file(),
                 line,
-                display(code.substring(lineStart, lineEnd)),
-                display(code.substring(lineStart, start)).length(),
-                display(code.substring(start, Math.min(end, lineEnd))).length());
+                Bytes.toText(code.substring(lineStart, lineEnd)),
+                Bytes.toText(code.substring(lineStart, start)).length(),
+                Bytes.toText(code.substring(start, Math.min(end, lineEnd))).length());
     }
 
     @Nullable SourceLocation locateLine(int line) {

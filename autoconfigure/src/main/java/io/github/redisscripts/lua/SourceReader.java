@@ -75,7 +75,7 @@ final class SourceReader {
     }
 
     private static String path(String directive, SourceLocation location) throws InvalidLuaException {
-        Matcher include = INCLUDE.matcher(Source.display(directive));
+        Matcher include = INCLUDE.matcher(Bytes.toText(directive));
         if (!include.matches()) {
             throw InvalidLuaException.file(location, "An include names one file in quotes: --- @include \"path\".");
         }

@@ -75,7 +75,7 @@ final class SyntaxErrors {
             return "a string";
         }
         int end = Math.min(lexer.end(), lexer.start() + LONGEST_QUOTE);
-        String text = Source.display(source.code().substring(lexer.start(), end));
+        String text = Bytes.toText(source.code().substring(lexer.start(), end));
         int first = text.codePointAt(0);
         return first > ' ' && first < 0x7F ? "'" + text + "'" : String.format("the character U+%04X", first);
     }

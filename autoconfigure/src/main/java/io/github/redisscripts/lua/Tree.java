@@ -1,7 +1,6 @@
 package io.github.redisscripts.lua;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +22,16 @@ final class Tree {
         return node;
     }
 
+    /** Called once the whole script is parsed. */
+    void finish() {
+        for (Map.Entry<Kind, List<Node>> nodes : byKind.entrySet()) {
+            nodes.setValue(List.copyOf(nodes.getValue()));
+        }
+    }
+
     /** In the order in which they end. */
     List<Node> all(Kind kind) {
-        return Collections.unmodifiableList(byKind.getOrDefault(kind, List.of()));
+        return byKind.getOrDefault(kind, List.of());
     }
 
     Node root() {

@@ -15,15 +15,15 @@ import org.springframework.util.FileSystemUtils;
 public final class CheckTimings {
 
     private static final String TEN_LINES = """
-            do local function part(i) return 'part-#-' .. i end -- Take from the stock, once for each user.
-                local wanted, stock = tonumber(ARGV.quantity), 0
-                for i = 1, 3 do stock = stock + (tonumber(redis.call('HGET', KEYS.stock, part(i))) or 0) end
-                if redis.call('SISMEMBER', KEYS.buyers, ARGV.user .. ':#') == 1 then
-                    return {100, 'already-bought'}
-                end
-                if stock < wanted then return {200, stock} end
-                redis.call('SADD', KEYS.buyers, ARGV.user .. ':#')
-                redis.call('HINCRBY', KEYS.stock, part(1), -wanted)
+            do -- Step #: take from the stock, once for each user.
+              local stock = tonumber(redis.call('HGET', KEYS.stock, 'part-#') or '0')
+              local wanted = tonumber(ARGV.quantity)
+              if redis.call('SISMEMBER', KEYS.buyers, ARGV.user .. ':#') == 1 then
+                return {100, 'already-bought'}
+              end
+              if stock < wanted then return {200, stock} end
+              redis.call('SADD', KEYS.buyers, ARGV.user .. ':#')
+              redis.call('HINCRBY', KEYS.stock, 'part-#', -wanted)
             end
             """;
 
@@ -48,7 +48,8 @@ public final class CheckTimings {
         long bytes = 0;
         for (Path file : files) {
             LuaScript script = LuaScript.read(new FileSystemResource(file), file.toString());
-            problems += Checks.run(contract, TypedScript.of(contract, script), decoder, Target.CLUSTER, false).size();
+            problems += Checks.run(contract, TypedScript.of(contract, script), decoder, Target.CLUSTER, false)
+                    .size();
             bytes += Lua.rewrite(script, contract.keyPositions(), contract.argumentPositions()).length;
         }
         long millis = (System.nanoTime() - start) / 1_000_000;

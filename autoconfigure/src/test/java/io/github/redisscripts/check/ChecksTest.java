@@ -153,7 +153,9 @@ class ChecksTest {
 
     @Test
     void anErrorIsReportedAfterAnyNumberOfWarnings() throws Exception {
-        String code = "redis.newer%d() ".repeat(30).formatted(IntStream.range(0, 30).boxed().toArray()) + "return math.flor(1)";
+        String code = "redis.newer%d() "
+                        .repeat(30)
+                        .formatted(IntStream.range(0, 30).boxed().toArray()) + "return math.flor(1)";
 
         assertThat(Checked.problems("keyless", STANDALONE, code))
                 .filteredOn(problem -> problem.level() == Problem.Level.ERROR)

@@ -102,7 +102,11 @@ class TypesAgreeWithRedisTest {
             new Object[] {Mode.READ, 1, 1.5, false, Optional.empty(), Optional.of(0), List.of()});
 
     private final Definition definition = new DefinitionReader(
-                    new DefaultResourceLoader(), "classpath:", new StandardEnvironment(), new AssumedConversions(), false)
+                    new DefaultResourceLoader(),
+                    "classpath:",
+                    new StandardEnvironment(),
+                    new AssumedConversions(),
+                    false)
             .read(Probed.class, annotation -> Target.STANDALONE, new Report())
             .get(0);
 
@@ -139,7 +143,8 @@ class TypesAgreeWithRedisTest {
         byte[] sent = withProbes(script, probed);
         for (Object[] parameters : CALLS) {
             Binder.Bound bound = definition.binder().bind(parameters);
-            List<?> reply = (List<?>) redis.eval(sent, bound.keyCount(), bound.values().toArray(byte[][]::new));
+            List<?> reply =
+                    (List<?>) redis.eval(sent, bound.keyCount(), bound.values().toArray(byte[][]::new));
             failedRuns += reply.get(0).equals(0L) ? 1 : 0;
             for (Object line : (List<?>) reply.get(1)) {
                 String[] seen = new String((byte[]) line, UTF_8).split(" ", 5);
@@ -149,8 +154,14 @@ class TypesAgreeWithRedisTest {
                 if (!counted || type.first(value -> contains(value, seen[2], seen[3], seen[4])) == null) {
                     fail(
                             "%s at offset %d is inferred as %s, but gave %s value: %s %s, with %s in%n%s",
-                            code.substring(node.start(), node.end()), node.start(), type, seen[1], seen[2], seen[4],
-                            Arrays.toString(parameters), code);
+                            code.substring(node.start(), node.end()),
+                            node.start(),
+                            type,
+                            seen[1],
+                            seen[2],
+                            seen[4],
+                            Arrays.toString(parameters),
+                            code);
                 }
                 values++;
                 valuesOfKnownType += type.has(ValueKind.UNKNOWN) ? 0 : 1;

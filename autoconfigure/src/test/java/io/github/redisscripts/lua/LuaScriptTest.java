@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LuaScriptTest {
 
     private static String rewrite(String code) throws InvalidLuaException {
-        return new String(Lua.rewrite(Lua.parse(code), Map.of("stock", 1), Map.of("user", 1, "end", 2, "数量", 3)), UTF_8);
+        return new String(
+                Lua.rewrite(Lua.parse(code), Map.of("stock", 1), Map.of("user", 1, "end", 2, "数量", 3)), UTF_8);
     }
 
     @Test

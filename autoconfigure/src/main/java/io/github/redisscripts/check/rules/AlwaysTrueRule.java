@@ -178,8 +178,8 @@ final class AlwaysTrueRule implements Rule {
         findings.add(
                 proven,
                 node,
-                Wording.describe(type, Wording.nameOf(node, "This"))
-                        + ", and in Lua every number is true, even 0. " + (command.endsWith("TTL") ? "A missing key gives -2." : "Compare it with 0."));
+                Wording.describe(type, Wording.nameOf(node, "This")) + ", and in Lua every number is true, even 0. "
+                        + (command.endsWith("TTL") ? "A missing key gives -2." : "Compare it with 0."));
     }
 
     private static void checkArray(Condition condition, Origin.Replied reply, Subject subject, Findings findings) {

@@ -104,7 +104,8 @@ final class ComparisonRule implements Rule {
         boolean proven = isComputedNumber(left) || isComputedNumber(right);
         boolean likely = (isReply(left) && isNumber(right)) || (isReply(right) && isNumber(left));
         // Numbers beyond 2^53 are rightly compared by their lengths, and then as text.
-        if ((proven || likely) && !(hasLengthTest(comparison.child(0), subject) && hasLengthTest(comparison.child(1), subject))) {
+        if ((proven || likely)
+                && !(hasLengthTest(comparison.child(0), subject) && hasLengthTest(comparison.child(1), subject))) {
             findings.add(
                     proven && !isInstant(left) && !isInstant(right),
                     comparison,

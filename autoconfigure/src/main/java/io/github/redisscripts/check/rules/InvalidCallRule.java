@@ -141,7 +141,10 @@ final class InvalidCallRule implements Rule {
     private static void checkMembers(Subject subject, Findings findings) {
         MultiValueMap<String, Node> missing = new LinkedMultiValueMap<>();
         for (Node index : subject.script().all(Kind.INDEX)) {
-            Value table = subject.typeOf(index.child(0)).single();
+            // A member that is not there has no certain type.
+            Value table = subject.typeOf(index).mayBe(ValueKind.NIL)
+                    ? subject.typeOf(index.child(0)).single()
+                    : null;
             String library = table == null ? null : table.builtin();
             String member = library == null ? null : index.child(1).string();
             if (library != null

@@ -77,7 +77,9 @@ final class Losses {
     }
 
     private boolean reportFraction(Part part, Returned returned) {
-        Value fraction = part.type().first(value -> value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION);
+        Value fraction = !part.type().has(ValueKind.NUMBER)
+                ? null
+                : part.type().first(value -> value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION);
         if (fraction == null || part.type().isMerged()) {
             return false;
         }
@@ -115,7 +117,7 @@ final class Losses {
         List<Type> elements = table.elements();
         for (int i = 0; i + 1 < written.size() && i + 1 < elements.size(); i++) {
             Type element = elements.get(i);
-            if (elements.get(i + 1).is(ValueKind.NIL)) {
+            if (!element.has(ValueKind.NIL) || elements.get(i + 1).is(ValueKind.NIL)) {
                 continue;
             }
             if (element.all(value -> value.is(ValueKind.NIL) && value.isLiteral())) {

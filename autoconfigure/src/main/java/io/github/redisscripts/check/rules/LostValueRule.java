@@ -64,6 +64,9 @@ final class LostValueRule implements Rule {
     }
 
     private static void checkLookup(Node index, Subject subject, Findings findings) {
+        if (!subject.typeOf(index).mayBe(ValueKind.NIL)) {
+            return;
+        }
         Type tables = subject.typeOf(index.child(0)).truthy();
         Value first = tables.isNever() ? null : tables.values().get(0);
         if (first == null || first.builtin() != null || index.isAssignedTo()) {

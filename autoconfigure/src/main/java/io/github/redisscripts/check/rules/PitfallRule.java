@@ -128,7 +128,8 @@ final class PitfallRule implements Rule {
             return false;
         }
         ArgumentShape.Value argument = json.text() instanceof Sent sent ? sent.argument() : null;
-        RecordType record = argument != null && argument.type().json() ? argument.type().record() : null;
+        RecordType record =
+                argument != null && argument.type().json() ? argument.type().record() : null;
         for (Property component : record == null ? List.<Property>of() : record.components()) {
             if (component.name().equals(field)) {
                 return !component.type().raw().isPrimitive();

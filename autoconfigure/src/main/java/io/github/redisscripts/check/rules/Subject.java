@@ -23,6 +23,7 @@ final class Subject {
 
     private final MethodContract contract;
     private final TypedScript typed;
+    private final Types types;
     private final ReplyDecoder decoder;
     private final Target target;
     private final Entries keys;
@@ -30,11 +31,13 @@ final class Subject {
     private final List<Returned> returns;
     private final Map<Node, RedisCall> callsByNode = new HashMap<>();
     private @Nullable Guards guards;
+    private @Nullable List<ReturnedCode> codes;
     private @Nullable List<Mismatched> mismatched;
 
     Subject(MethodContract contract, TypedScript typed, ReplyDecoder decoder, Target target) {
         this.contract = contract;
         this.typed = typed;
+        this.types = typed.types();
         this.decoder = decoder;
         this.target = target;
         LuaScript script = typed.script();
@@ -60,11 +63,11 @@ final class Subject {
     }
 
     Types types() {
-        return typed.types();
+        return types;
     }
 
     Type typeOf(Node expression) {
-        return typed.types().of(expression);
+        return types.of(expression);
     }
 
     /** The library function that a call or a method call certainly runs, such as {@code math.floor}; else empty. */
@@ -111,6 +114,13 @@ final class Subject {
             guards = new Guards(this);
         }
         return guards;
+    }
+
+    List<ReturnedCode> codes() {
+        if (codes == null) {
+            codes = ReturnedCode.in(this);
+        }
+        return codes;
     }
 
     List<Mismatched> mismatched() {

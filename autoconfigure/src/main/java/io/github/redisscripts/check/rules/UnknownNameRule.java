@@ -26,7 +26,9 @@ final class UnknownNameRule implements Rule {
     @Override
     public void check(Subject subject, Findings findings) {
         for (Node index : subject.script().all(Kind.INDEX)) {
-            checkComponent(index, subject, findings);
+            if (subject.typeOf(index).is(ValueKind.NIL)) {
+                checkComponent(index, subject, findings);
+            }
         }
         for (Entries entries : subject.keysAndArguments()) {
             if (entries.unresolved().isEmpty()) {
@@ -52,10 +54,8 @@ final class UnknownNameRule implements Rule {
         Table table = record == null ? null : record.table();
         String name =
                 table == null || table.site() != null ? null : index.child(1).string();
-        if (table == null
-                || name == null
-                || !subject.typeOf(index).is(ValueKind.NIL)
-                || Input.of(index.child(0)) != null) {
+        if (table == null || name == null || Input.of(index.child(0)) != null) {
+
             return;
         }
         List<String> names = List.copyOf(table.names());

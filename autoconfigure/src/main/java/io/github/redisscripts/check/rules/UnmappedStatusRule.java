@@ -22,7 +22,7 @@ final class UnmappedStatusRule implements Rule {
         if (spec.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return;
         }
-        for (ReturnedCode returned : ReturnedCode.in(subject)) {
+        for (ReturnedCode returned : subject.codes()) {
             // An error reply needs no declaration.
             if (returned.status() != null || returned.form() == Form.ERROR) {
                 continue;

@@ -27,7 +27,7 @@ final class WriteBeforeFailureRule implements Rule {
     @Override
     public void check(Subject subject, Findings findings) {
         List<ReturnedCode> failures = new ArrayList<>();
-        for (ReturnedCode returned : ReturnedCode.in(subject)) {
+        for (ReturnedCode returned : subject.codes()) {
             // A variable with several codes does not show which of them follows a write.
             boolean single = returned.returned().type().single() != null
                     && subject.typeOf(returned.at()).single() != null;

@@ -38,8 +38,11 @@ public final class Invocation {
     }
 
     public Operand operand(int position) {
-        BitSet possible = possibleAt(position);
-        return possible.cardinality() == 1 ? OPERANDS[possible.nextSetBit(0)] : Operand.UNKNOWN;
+        int start = position * OPERANDS.length;
+        int end = start + OPERANDS.length;
+        int first = operands.nextSetBit(start);
+        int second = operands.nextSetBit(first + 1);
+        return first >= 0 && first < end && (second < 0 || second >= end) ? OPERANDS[first - start] : Operand.UNKNOWN;
     }
 
     /** Whether some reading has this operand at the position. */

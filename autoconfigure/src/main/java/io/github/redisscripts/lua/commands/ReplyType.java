@@ -39,6 +39,9 @@ public sealed interface ReplyType {
     record Any() implements ReplyType {}
 
     static ReplyType oneOf(Collection<ReplyType> types) {
+        if (types.size() == 1) {
+            return types.iterator().next();
+        }
         Set<ReplyType> choices = new LinkedHashSet<>();
         for (ReplyType type : types) {
             choices.addAll(type instanceof OneOf several ? several.choices() : List.of(type));

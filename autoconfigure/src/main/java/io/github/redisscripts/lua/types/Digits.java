@@ -28,9 +28,14 @@ public enum Digits {
     }
 
     static Digits of(String text) {
-        char first = text.isEmpty() ? 'a' : Character.toLowerCase(text.charAt(0));
-        if (first >= 'a' && first != 'i' && first != 'n') {
+        char first = text.isEmpty() ? 'a' : text.charAt(0);
+        boolean mayStartNumber =
+                first <= '9' || text.regionMatches(true, 0, "inf", 0, 3) || text.regionMatches(true, 0, "nan", 0, 3);
+        if (!mayStartNumber) {
             return NONE;
+        }
+        if (text.length() == 1) {
+            return first >= '0' ? WHOLE : NONE;
         }
         if (DECIMAL.matcher(text).matches()) {
             return of(Double.parseDouble(text));

@@ -33,7 +33,11 @@ final class Expressions {
     }
 
     Type evaluate(Node expression, Locals state) {
-        return expand(expression, state).get(0);
+        Kind kind = expression.kind();
+        boolean leaf = kind == Kind.NAME || kind == Kind.STRING || kind == Kind.NUMBER;
+        return leaf
+                ? inference.record(expression, operand(expression, state))
+                : expand(expression, state).get(0);
     }
 
     /** The values of a node's children from one on, of which the last may stand for any number. */
@@ -126,6 +130,11 @@ final class Expressions {
     }
 
     private Type index(Node index, Type table, Locals state) {
+        Value only = table.single();
+        String library = only == null ? null : only.builtin();
+        if (library != null && index.child(1).is(Kind.STRING)) {
+            return inference.library.member(library, index.child(1).text());
+        }
         Type key = keyOf(index, state);
         int slot = slotOf(index);
         Type narrowed = slot < 0 ? null : state.get(slot);
@@ -134,14 +143,13 @@ final class Expressions {
 
     /** The key of an index, with a name in {@code KEYS} or {@code ARGV} turned into its position. */
     Type keyOf(Node index, Locals state) {
-        Type key = evaluate(index.child(1), state);
         Integer position = positionOfName(index);
-        return position == null ? key : Type.of(Value.number(position));
+        return position == null ? evaluate(index.child(1), state) : Type.of(Value.number(position));
     }
 
     private @Nullable Integer positionOfName(Node index) {
         Node table = index.child(0);
-        Input input = table.is(Kind.NAME) && table.variable() == null ? Input.of(table) : null;
+        Input input = table.isGlobal("ARGV") ? Input.ARGV : table.isGlobal("KEYS") ? Input.KEYS : null;
         return input != null && index.child(1).is(Kind.STRING)
                 ? inference.inputs.position(input, requireNonNull(index.child(1).string()))
                 : null;

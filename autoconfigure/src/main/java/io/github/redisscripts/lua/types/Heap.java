@@ -1,7 +1,6 @@
 package io.github.redisscripts.lua.types;
 
-import static java.util.Objects.requireNonNull;
-
+import io.github.redisscripts.lua.Bytes;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Variable;
 import java.util.ArrayDeque;
@@ -44,7 +43,7 @@ public final class Heap {
         }
         table.startWithRest(rest);
         for (Map.Entry<String, Type> field : fields.entrySet()) {
-            table.startWith((String) requireNonNull(Value.string(field.getKey()).identity()), field.getValue());
+            table.startWith(Bytes.of(field.getKey()), field.getValue());
         }
         return Value.of(ValueKind.TABLE, table);
     }

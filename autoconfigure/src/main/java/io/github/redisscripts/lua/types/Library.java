@@ -1,7 +1,9 @@
 package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.Node;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The types that the functions of Lua's and Redis's libraries give. */
@@ -22,11 +24,13 @@ final class Library {
     private final Inference inference;
     private final Heap heap;
     private final Replies replies;
+    private final Map<String, Type> globals = new HashMap<>();
+    private final Map<String, Map<String, Type>> members = new HashMap<>();
 
     Library(Inference inference) {
         this.inference = inference;
         this.heap = inference.heap;
-        this.replies = new Replies(heap);
+        this.replies = new Replies(heap, inference.invocations);
     }
 
     /** Whether it is the iterator of {@code pairs} or {@code ipairs}, which gives a value with each key. */
@@ -35,6 +39,15 @@ final class Library {
     }
 
     Type global(String name) {
+        Type type = globals.get(name);
+        if (type == null) {
+            type = lookUp(name);
+            globals.put(name, type);
+        }
+        return type;
+    }
+
+    private Type lookUp(String name) {
         if (name.equals("server")) {
             // Only Valkey has it, and it is the same table.
             return heap.builtin("redis");
@@ -44,7 +57,25 @@ final class Library {
     }
 
     Type member(String library, Value key) {
-        String member = key.identity() instanceof String text ? text : "";
+        return member(library, key.identity() instanceof String text ? text : "");
+    }
+
+    /** The name is empty if it is computed. */
+    Type member(String library, String name) {
+        Map<String, Type> known = members.get(library);
+        if (known == null) {
+            known = new HashMap<>();
+            members.put(library, known);
+        }
+        Type type = known.get(name);
+        if (type == null) {
+            type = lookUp(library, name);
+            known.put(name, type);
+        }
+        return type;
+    }
+
+    private Type lookUp(String library, String member) {
         boolean listed = Libraries.members(library).contains(member);
         if (library.equals("redis") && !OF_EVERY_SERVER.contains(member)) {
             if (member.isEmpty()) {

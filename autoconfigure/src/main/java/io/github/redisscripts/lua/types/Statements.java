@@ -53,7 +53,7 @@ final class Statements {
             case RETURN -> {
                 Values values = expressions.list(statement, 0, state);
                 inference.record(statement, values.get(0));
-                returned = returned.or(values);
+                returned = statement.isInFunction() ? returned.or(values) : returned;
                 yield Locals.UNREACHED;
             }
             case BREAK -> {

@@ -96,7 +96,7 @@ public final class Table implements Reference {
     }
 
     public Type field(String name) {
-        return get(Value.string(name));
+        return named.isNever() && !escaped ? absent : get(Value.string(name));
     }
 
     public Type element(int position) {

@@ -33,11 +33,19 @@ public final class Type {
     }
 
     private final List<Value> values;
+    /** One bit for each {@link ValueKind} among the values. */
+    private final int kinds;
+
     private final Detail detail;
     private final boolean merged;
 
     private Type(List<Value> values, Detail detail, boolean merged) {
+        int bits = 0;
+        for (int i = values.size() - 1; i >= 0; i--) {
+            bits |= values.get(i).kind().bit;
+        }
         this.values = values;
+        this.kinds = bits;
         this.detail = detail;
         this.merged = merged;
     }
@@ -51,7 +59,7 @@ public final class Type {
     }
 
     public boolean isNever() {
-        return values.isEmpty();
+        return kinds == 0;
     }
 
     /**
@@ -69,12 +77,7 @@ public final class Type {
 
     /** Whether one alternative is of this kind. {@link ValueKind#UNKNOWN} counts only as itself. */
     public boolean has(ValueKind kind) {
-        for (int i = 0; i < values.size(); i++) {
-            if (values.get(i).is(kind)) {
-                return true;
-            }
-        }
-        return false;
+        return (kinds & kind.bit) != 0;
     }
 
     public boolean mayBe(ValueKind kind) {
@@ -83,23 +86,23 @@ public final class Type {
 
     /** Whether it runs, and is then always of this kind. */
     public boolean is(ValueKind kind) {
+        return kinds == kind.bit;
+    }
+
+    /** Whether it runs, and all its alternatives pass the test. */
+    public boolean all(Predicate<Value> test) {
         for (int i = 0; i < values.size(); i++) {
-            if (!values.get(i).is(kind)) {
+            if (!test.test(values.get(i))) {
                 return false;
             }
         }
         return !isNever();
     }
 
-    /** Whether it runs, and all its alternatives pass the test. */
-    public boolean all(Predicate<Value> test) {
-        return !isNever() && first(test.negate()) == null;
-    }
-
     public @Nullable Value first(Predicate<Value> test) {
-        for (Value value : values) {
-            if (test.test(value)) {
-                return value;
+        for (int i = 0; i < values.size(); i++) {
+            if (test.test(values.get(i))) {
+                return values.get(i);
             }
         }
         return null;
@@ -111,7 +114,9 @@ public final class Type {
 
     /** What is left of it where it is neither nil nor false. */
     public Type truthy() {
-        return without(ValueKind.NIL).without(ValueKind.FALSE);
+        return (kinds & (ValueKind.NIL.bit | ValueKind.FALSE.bit)) == 0
+                ? this
+                : without(ValueKind.NIL).without(ValueKind.FALSE);
     }
 
     Type falsy() {
@@ -156,7 +161,8 @@ public final class Type {
     /** The measure that all its numbers and strings share, constants apart; else null. */
     public @Nullable Measure measure() {
         Measure shared = null;
-        for (Value value : values) {
+        for (int i = 0; i < values.size(); i++) {
+            Value value = values.get(i);
             if (!value.isConstant() && !(value.origin() instanceof Origin.Failed)) {
                 if (value.measure() == null || (shared != null && !shared.equals(value.measure()))) {
                     return null;
@@ -172,7 +178,7 @@ public final class Type {
         Type usable = truthy();
         Value value = usable.single();
         if (value != null && value.identity() instanceof Double number) {
-            return Word.of(number);
+            return number == number.intValue() ? Word.of(Integer.toString(number.intValue())) : Word.of(number);
         }
         String text = value == null ? null : value.string();
         if (text != null) {

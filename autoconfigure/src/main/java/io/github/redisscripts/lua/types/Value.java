@@ -1,8 +1,8 @@
 package io.github.redisscripts.lua.types;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.lua.Bytes;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;
@@ -20,14 +20,16 @@ public final class Value {
     /** A {@code Double}, a {@code String} with one char for each byte, a {@link Reference}, or null. */
     private final @Nullable Object identity;
 
-    private final Digits digits;
+    /** Null for a constant string until it is needed, which is seldom. */
+    private @Nullable Digits digits;
+
     private final @Nullable Origin origin;
     private final @Nullable Measure measure;
 
     private Value(
             ValueKind kind,
             @Nullable Object identity,
-            Digits digits,
+            @Nullable Digits digits,
             @Nullable Origin origin,
             @Nullable Measure measure) {
         this.kind = kind;
@@ -55,7 +57,7 @@ public final class Value {
 
     /** A constant, as UTF-8. */
     public static Value string(String text) {
-        return bytes(new String(text.getBytes(UTF_8), ISO_8859_1));
+        return bytes(Bytes.of(text));
     }
 
     public static Value string(Digits digits) {
@@ -63,7 +65,7 @@ public final class Value {
     }
 
     static Value bytes(String bytes) {
-        return new Value(ValueKind.STRING, bytes, Digits.of(bytes), null, null);
+        return new Value(ValueKind.STRING, bytes, null, null, null);
     }
 
     public Value from(@Nullable Origin other) {
@@ -88,6 +90,9 @@ public final class Value {
     }
 
     public Digits digits() {
+        if (digits == null) {
+            digits = Digits.of((String) requireNonNull(identity));
+        }
         return digits;
     }
 
@@ -106,7 +111,7 @@ public final class Value {
 
     /** Its value, read as UTF-8, if it is one string, else null. */
     public @Nullable String string() {
-        return identity instanceof String bytes ? new String(bytes.getBytes(ISO_8859_1), UTF_8) : null;
+        return identity instanceof String bytes ? Bytes.toText(bytes) : null;
     }
 
     /** The table that it is, or null for any other value and for a table whose contents are unknown. */
@@ -145,8 +150,9 @@ public final class Value {
         if (isConstant() && other.isConstant()) {
             return mustEqual(other);
         }
-        return !(digits == Digits.NONE && other.digits.isNumber())
-                && !(other.digits == Digits.NONE && digits.isNumber());
+        return kind != ValueKind.STRING
+                || (!(digits() == Digits.NONE && other.digits().isNumber())
+                        && !(other.digits() == Digits.NONE && digits().isNumber()));
     }
 
     boolean mustEqual(Value other) {
@@ -166,15 +172,16 @@ public final class Value {
     public boolean equals(@Nullable Object object) {
         return object instanceof Value other
                 && kind == other.kind
-                && digits == other.digits
-                && Objects.equals(identity, other.identity)
+                && (identity == null
+                        ? other.identity == null && digits == other.digits
+                        : identity.equals(other.identity))
                 && Objects.equals(origin, other.origin)
                 && Objects.equals(measure, other.measure);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind, identity, digits, origin, measure);
+        return Objects.hash(kind, identity, origin, measure);
     }
 
     /** Such as {@code 5}, {@code 'OK'}, {@code false} or {@code string}. */

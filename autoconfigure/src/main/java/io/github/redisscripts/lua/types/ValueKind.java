@@ -12,6 +12,8 @@ public enum ValueKind {
     /** Any value at all. */
     UNKNOWN("");
 
+    final int bit = 1 << ordinal();
+
     private final String luaName;
 
     ValueKind(String luaName) {

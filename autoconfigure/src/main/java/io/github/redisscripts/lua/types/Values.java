@@ -16,6 +16,10 @@ record Values(List<Type> first, Type rest) {
     /** What a call gives that does not return. */
     static final Values NEVER = of(Type.NEVER);
 
+    static Values of(Type type) {
+        return new Values(List.of(type), Type.NEVER);
+    }
+
     static Values of(Type... types) {
         return new Values(List.of(types), Type.NEVER);
     }
@@ -45,6 +49,9 @@ record Values(List<Type> first, Type rest) {
     }
 
     Values after(List<Type> before) {
+        if (before.isEmpty()) {
+            return this;
+        }
         List<Type> all = new ArrayList<>(before);
         all.addAll(first);
         return new Values(all, rest);
@@ -61,6 +68,9 @@ record Values(List<Type> first, Type rest) {
     Values or(Values other) {
         if (isNever() || other.isNever()) {
             return isNever() ? other : this;
+        }
+        if (first.size() == 1 && other.first.size() == 1) {
+            return new Values(List.of(first.get(0).or(other.first.get(0))), rest.or(other.rest));
         }
         List<Type> both = new ArrayList<>();
         for (int i = 0; i < Math.min(first.size(), other.first.size()); i++) {

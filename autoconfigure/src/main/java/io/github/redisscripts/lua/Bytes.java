@@ -1,0 +1,22 @@
+package io.github.redisscripts.lua;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Converts between text and a Lua string, which is held as one char for each byte of its UTF-8. */
+public final class Bytes {
+
+    private Bytes() {}
+
+    public static String of(String text) {
+        return isAscii(text) ? text : new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    public static String toText(String bytes) {
+        return isAscii(bytes) ? bytes : new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    }
+
+    private static boolean isAscii(String text) {
+        return text.getBytes(UTF_8).length == text.length();
+    }
+}
