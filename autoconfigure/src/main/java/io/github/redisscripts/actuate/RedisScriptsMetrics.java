@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 
 /**
- * Counts each method's cache misses and retries. The registry reads the counts, so a call pays nothing for them.
+ * Counts each method's cache misses, retries and replays. The registry reads the counts, so a call pays nothing for them.
  *
  * <pre>
  * redis_script_cache_misses_total{script="FlashSale.buy"} 1.0
@@ -46,6 +46,7 @@ public final class RedisScriptsMetrics implements MeterBinder {
                 "redis.script.retries",
                 "Times that a call was sent again, other than for a cache miss",
                 Operation::retries);
+        bind(registry, "redis.script.replays", "Times that a call was answered from its receipt", Operation::replays);
     }
 
     private void bind(MeterRegistry registry, String name, String description, ToLongFunction<Operation> count) {

@@ -63,7 +63,9 @@ public final class RedisScriptsAutoConfiguration {
                         ? null
                         : Target.valueOf(properties.getTarget().name()),
                 properties.getTimeout(),
-                properties.getMaxPending());
+                properties.getMaxPending(),
+                properties.getReceipts().getPrefix(),
+                properties.getReceipts().isAllowEviction());
         Telemetry telemetry = new Telemetry(
                 SingletonSupplier.of(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP)),
                 convention.getIfUnique(),

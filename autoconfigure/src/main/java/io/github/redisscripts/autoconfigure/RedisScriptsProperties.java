@@ -43,6 +43,12 @@ public class RedisScriptsProperties {
     /** Whether a warning of the startup checks stops startup. */
     private boolean warningsAsErrors;
 
+    private final Receipts receipts = new Receipts();
+
+    public Receipts getReceipts() {
+        return receipts;
+    }
+
     public boolean isEnabled() {
         return enabled;
     }
@@ -114,6 +120,35 @@ public class RedisScriptsProperties {
 
     public void setWarningsAsErrors(boolean warningsAsErrors) {
         this.warningsAsErrors = warningsAsErrors;
+    }
+
+    /** The receipts of methods that run exactly once. */
+    public static class Receipts {
+
+        /** Start of the keys of receipts, for ACL patterns. Changing it hides the receipts that exist. */
+        private String prefix = "redis-scripts:receipt:";
+
+        /** Whether to accept @RequestId on a server that may evict receipts, where a repeated request may then run twice. */
+        private boolean allowEviction;
+
+        public String getPrefix() {
+            return prefix;
+        }
+
+        public void setPrefix(String prefix) {
+            Assert.isTrue(
+                    !prefix.contains("{") && !prefix.contains("}"),
+                    "redis-scripts.receipts.prefix must have no braces, which would put receipts in another Cluster slot");
+            this.prefix = prefix;
+        }
+
+        public boolean isAllowEviction() {
+            return allowEviction;
+        }
+
+        public void setAllowEviction(boolean allowEviction) {
+            this.allowEviction = allowEviction;
+        }
     }
 
     /** How scripts run. */

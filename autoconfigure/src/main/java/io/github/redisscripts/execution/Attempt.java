@@ -20,12 +20,20 @@ final class Attempt extends Command {
     private final Verb verb;
     private final boolean asking;
     private final boolean loadsFunction;
+    private final byte @Nullable [] retryTerms;
     private final byte @Nullable [] key;
     private @Nullable Request request;
     private volatile @Nullable Call call;
     private @Nullable String loadFailure;
 
-    Attempt(Call call, NodeConnection connection, Verb verb, boolean asking, boolean loadsFunction) {
+    Attempt(
+            Call call,
+            NodeConnection connection,
+            Verb verb,
+            boolean asking,
+            boolean loadsFunction,
+            byte @Nullable [] retryTerms) {
+        this.retryTerms = retryTerms;
         this.call = call;
         this.request = call.request;
         this.key = call.request.firstKey();
@@ -63,7 +71,7 @@ final class Attempt extends Command {
         if (asking) {
             out.command(ASKING);
         }
-        written.write(out, verb);
+        written.write(out, verb, retryTerms);
     }
 
     @Override

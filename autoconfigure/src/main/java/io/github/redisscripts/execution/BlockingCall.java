@@ -9,8 +9,14 @@ final class BlockingCall extends Call {
 
     private final Thread caller = Thread.currentThread();
 
-    BlockingCall(ScriptClient client, Request request) {
-        super(client, request, System.nanoTime());
+    BlockingCall(ScriptClient client, Request request, long started) {
+        super(client, request, started);
+    }
+
+    /** Finds out from its receipt whether a request that was lost in another way has run. */
+    CallResult lookUp(String lost) {
+        keepFromRunning(ReceiptGuard.IfNoReceipt.GIVE_UP, lost);
+        return run();
     }
 
     CallResult run() {

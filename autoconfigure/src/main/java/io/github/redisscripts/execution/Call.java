@@ -1,5 +1,7 @@
 package io.github.redisscripts.execution;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.redisscripts.program.Program;
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Result;
@@ -20,10 +22,11 @@ abstract class Call {
     private volatile RetryState state = RetryState.FRESH;
     private volatile @Nullable CallResult result;
     private @Nullable Attempt attempt;
+    private ReceiptGuard.IfNoReceipt ifNoReceipt = ReceiptGuard.IfNoReceipt.RUN;
 
     Call(ScriptClient client, Request request, long started) {
         this.client = client;
-        this.request = request;
+        this.request = request.forExecution();
         this.started = started;
     }
 
@@ -63,7 +66,7 @@ abstract class Call {
         // A library can be loaded on a master only.
         boolean mayUseReplica = client.sendsAsReadOnly(request.operation())
                 && !(cold && request.program().isFunction());
-        Route route = client.route(client.slotOf(request), mayUseReplica, current, Lanes.of(request), started);
+        Route route = admit(client.route(client.slotOf(request), mayUseReplica, current, Lanes.of(request), started));
         if (route instanceof NodeConnection connection) {
             queueOn(connection, cold);
             connection.flush();
@@ -72,11 +75,30 @@ abstract class Call {
         }
     }
 
+    /** The route, unless the call's receipt cannot be trusted to it. */
+    final Route admit(Route route) {
+        if (request.receipt() == null || !(route instanceof NodeConnection connection)) {
+            return route;
+        }
+        return requireNonNullElse(client.receiptGuard().obstacle(request, state, connection), route);
+    }
+
+    /** For a call that may have run and must not run now: its receipt can still say what happened. */
+    final void keepFromRunning(ReceiptGuard.IfNoReceipt action, String reason) {
+        ifNoReceipt = action;
+        state = state.mayHaveRun() ? state : state.lost(reason);
+    }
+
     /** @param cold whether to bring the program along */
     final void queueOn(NodeConnection connection, boolean cold) {
         Program program = request.program();
         Verb verb = Verb.of(program, client.sendsAsReadOnly(request.operation()), cold);
-        Attempt next = new Attempt(this, connection, verb, state.needsAsking(), cold && program.isFunction());
+        Receipts receipts = request.operation().receipts();
+        byte[] retryTerms = receipts != null && state.mayHaveRun()
+                ? client.receiptGuard().retryTerms(connection, ifNoReceipt, started + receipts.trustedNanos())
+                : null;
+        Attempt next =
+                new Attempt(this, connection, verb, state.needsAsking(), cold && program.isFunction(), retryTerms);
         synchronized (this) {
             if (result != null) {
                 return;
@@ -88,15 +110,33 @@ abstract class Call {
 
     /** Takes the result of an attempt; or, with no attempt, the reason that there was no route. */
     final void accept(@Nullable Attempt from, Result outcome) {
-        Decision decision;
+        if (from == null) {
+            follow(RetryPolicy.after(state, (Result.NotSent) outcome));
+            return;
+        }
+        Decision decision = client.decide(state, sendingOf(from), outcome, List.of(request));
+        int replicas = request.operation().replicas();
+        if (replicas > 0 && decision instanceof Decision.Done done && ReplicaWait.isNeededFor(done.result())) {
+            // The attempt counts as in flight until then, so a timeout makes the outcome unknown.
+            state = state.delayed(ReplicaWait.waitingFor(replicas));
+            client.replicaWait(from.connection()).add(replicas, () -> !hasEnded(), answer -> {
+                if (answer instanceof Result.Value) {
+                    follow(done);
+                } else {
+                    accept(from, answer);
+                }
+            });
+        } else {
+            follow(decision);
+        }
+    }
+
+    private void follow(Decision decision) {
         synchronized (this) {
             if (result != null) {
                 return;
             }
             attempt = null;
-            decision = from == null
-                    ? RetryPolicy.after(state, (Result.NotSent) outcome)
-                    : client.decide(state, sendingOf(from), outcome, List.of(request));
             if (decision instanceof Decision.Done done) {
                 result = done.result();
             } else {
@@ -113,6 +153,7 @@ abstract class Call {
     private Sending sendingOf(Attempt sent) {
         return new Sending(
                 request.operation().isRepeatable(sent.verb()),
+                request.receipt() != null,
                 sent.verb().hasFallback(),
                 request.isLarge(),
                 client.clusterNode(sent.connection()));

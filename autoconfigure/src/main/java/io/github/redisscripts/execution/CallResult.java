@@ -29,4 +29,10 @@ public sealed interface CallResult {
 
     /** The script may have run, or may still. */
     record Unknown(String reason, @Nullable Throwable cause) implements CallResult {}
+
+    /** The script has run for this request before, and its receipt could not hold the reply. */
+    record ReplyNotKept() implements CallResult {}
+
+    /** The request's id has a receipt from other keys or arguments, so the script did not run. */
+    record IdReused() implements CallResult {}
 }

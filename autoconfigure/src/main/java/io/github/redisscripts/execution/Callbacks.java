@@ -25,8 +25,9 @@ final class Callbacks implements Executor {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("redis-scripts-callback-");
         factory.setDaemon(true);
         this.timer = timer;
-        this.threads =
-                new ThreadPoolExecutor(1, MAX_THREADS, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
+        this.threads = new ThreadPoolExecutor(
+                MAX_THREADS, MAX_THREADS, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), factory);
+        threads.setCorePoolSize(1);
         threads.allowCoreThreadTimeOut(true);
     }
 

@@ -10,7 +10,7 @@ import java.util.Set;
 /** Keeps the calls of a pipeline that share a key in their order, when some of them have to be sent again. */
 final class KeyOrder {
 
-    private static final String PASSED =
+    static final String PASSED =
             "it could not be sent again without running after a later call of the pipeline on the same key";
 
     private KeyOrder() {}
@@ -28,7 +28,7 @@ final class KeyOrder {
             if (!call.hasEnded()
                     && keys.stream()
                             .anyMatch(key -> passed.contains(key) || (!mayHaveRun && repeating.contains(key)))) {
-                call.giveUp(PASSED);
+                stop(call);
             }
             if (!call.hasEnded()) {
                 again.addFirst(call);
@@ -40,5 +40,17 @@ final class KeyOrder {
             }
         }
         return List.copyOf(again);
+    }
+
+    private static void stop(PipelinedCall call) {
+        Receipts receipts = call.request.operation().receipts();
+        if (receipts == null || !call.state().mayHaveRun()) {
+            call.giveUp(PASSED);
+        } else {
+            // A caller's id is not cancelled, because the caller may send it again.
+            call.keepFromRunning(
+                    receipts.isGenerated() ? ReceiptGuard.IfNoReceipt.CANCEL : ReceiptGuard.IfNoReceipt.GIVE_UP,
+                    PASSED);
+        }
     }
 }

@@ -12,11 +12,25 @@ final class Lanes {
     private Lanes() {}
 
     static Lane of(Request request) {
-        return request.isLarge() ? LARGE : Lane.SHARED;
+        return of(request.operation().replicas(), request.isLarge());
     }
 
     /** The one lane for calls that must stay in order. */
     static Lane ofAll(List<Request> requests) {
-        return requests.stream().anyMatch(Request::isLarge) ? LARGE : Lane.SHARED;
+        int replicas = 0;
+        boolean large = false;
+        for (Request request : requests) {
+            replicas = Math.max(replicas, request.operation().replicas());
+            large |= request.isLarge();
+        }
+        return of(replicas, large);
+    }
+
+    private static Lane of(int replicas, boolean large) {
+        if (replicas > 0) {
+            // WAIT blocks its connection.
+            return new Lane("waiting for " + replicas);
+        }
+        return large ? LARGE : Lane.SHARED;
     }
 }

@@ -27,6 +27,7 @@ final class MultiExec extends Command {
 
     private final List<Request> requests;
     private final List<Verb> verbs;
+    private final byte @Nullable [] retryTerms;
 
     /** The calls that a {@code FUNCTION LOAD} comes before. */
     private final BitSet loading = new BitSet();
@@ -36,7 +37,8 @@ final class MultiExec extends Command {
     private Result.@Nullable ServerError refusal;
     private volatile boolean leftMulti;
 
-    MultiExec(List<Request> requests, Predicate<Operation> readOnly) {
+    MultiExec(List<Request> requests, Predicate<Operation> readOnly, byte @Nullable [] retryTerms) {
+        this.retryTerms = retryTerms;
         this.requests = requests;
         this.verbs = new ArrayList<>(requests.size());
         // Each program travels with its first call, so no cache miss can leave the rest to run without it.
@@ -64,7 +66,7 @@ final class MultiExec extends Command {
     }
 
     /** One result for each call. */
-    List<CallResult> results(Result.Value exec) {
+    List<CallResult> results(Result.Value exec, RetryState state) {
         Iterator<?> elements = ((List<?>) requireNonNull(exec.reply())).iterator();
         List<CallResult> results = new ArrayList<>(requests.size());
         for (int i = 0; i < requests.size(); i++) {
@@ -72,8 +74,12 @@ final class MultiExec extends Command {
                 elements.next();
             }
             Object element = elements.next();
-            results.add(RetryPolicy.outcomeOf(
-                    element instanceof Result.ServerError error ? error : new Result.Value(element)));
+            Result reply = element instanceof Result.ServerError error ? error : new Result.Value(element);
+            boolean hasReceipt = requests.get(i).receipt() != null;
+            if (hasReceipt && reply instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
+                requests.get(i).operation().countReplay();
+            }
+            results.add(RetryPolicy.conclude(state, hasReceipt, reply));
         }
         return results;
     }
@@ -84,7 +90,7 @@ final class MultiExec extends Command {
             if (loading.get(i)) {
                 out.command(Inventory.loadCommand(requests.get(i).program()));
             }
-            requests.get(i).write(out, verbs.get(i));
+            requests.get(i).write(out, verbs.get(i), retryTerms);
         }
         out.command(EXEC);
     }

@@ -69,6 +69,23 @@ public final class Nodes {
         return inventory.ofFunctions() ? withUnloadableFunctions(reports, programs, broadcast) : reports;
     }
 
+    /** For each master that answers and may evict receipts, its address with the reason and the remedy. */
+    public Map<String, String> evictionRisks(Duration timeout) {
+        if (proxy) {
+            return Map.of("the proxy", Eviction.BEHIND_PROXY + Eviction.REMEDY);
+        }
+        Map<String, String> risks = new LinkedHashMap<>();
+        for (NodeBroadcast.Answer answer : broadcast(timeout).ask(Member::master, List.of(Eviction.QUESTION))) {
+            Result info = answer.results().get(0);
+            State state = NodeReport.of(answer.node(), info).state();
+            String risk = state == State.ANSWERED || state == State.DENIED ? Eviction.riskIn(info) : null;
+            if (risk != null) {
+                risks.put(answer.node().name(), risk + Eviction.REMEDY);
+            }
+        }
+        return risks;
+    }
+
     /** Deletes a function library on every master. */
     public List<NodeReport> delete(String library, Duration timeout) {
         return broadcast(timeout).ask(Member::master, List.of(Query.words("FUNCTION", "DELETE", library))).stream()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.redisscripts.program.Program;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** What stays the same for all calls of one method, and the counts of what happened to them. */
 public final class Operation {
@@ -11,11 +12,22 @@ public final class Operation {
     private final Program program;
     private final byte[] id;
     private final Effect effect;
+    private final @Nullable Receipts receipts;
+    private final int replicas;
     private final long timeoutNanos;
     private final LongAdder cacheMisses = new LongAdder();
     private final LongAdder retries = new LongAdder();
+    private final LongAdder replays = new LongAdder();
 
-    public Operation(Program program, Effect effect, long timeoutNanos) {
+    /**
+     * Describes a method's calls.
+     *
+     * @param receipts null unless the method runs exactly once
+     * @param replicas how many must have its writes before a call succeeds
+     */
+    public Operation(Program program, Effect effect, @Nullable Receipts receipts, int replicas, long timeoutNanos) {
+        this.receipts = receipts;
+        this.replicas = replicas;
         this.program = program;
         this.id = program.id().getBytes(US_ASCII);
         this.effect = effect;
@@ -34,6 +46,23 @@ public final class Operation {
     /** How often a call was sent again for a reason other than a cache miss. */
     public long retries() {
         return retries.sum();
+    }
+
+    /** How often a call was answered from its receipt. */
+    public long replays() {
+        return replays.sum();
+    }
+
+    public @Nullable Receipts receipts() {
+        return receipts;
+    }
+
+    int replicas() {
+        return replicas;
+    }
+
+    void countReplay() {
+        replays.increment();
     }
 
     void countCacheMiss() {
@@ -58,7 +87,7 @@ public final class Operation {
 
     /** Whether a second run does no harm, when it is sent with this verb. */
     boolean isRepeatable(Verb verb) {
-        return effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE;
+        return receipts != null || (effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE);
     }
 
     /** What running the script does to the data. */

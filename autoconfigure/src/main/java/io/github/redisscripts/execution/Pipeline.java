@@ -104,10 +104,14 @@ final class Pipeline {
                 route = client.route(call.slot, false, call.state(), lane, call.started);
                 bySlot.put(call.slot, route);
             }
+            route = call.admit(route);
             if (route instanceof NodeConnection connection) {
                 byNode.computeIfAbsent(connection, key -> new ArrayList<>()).add(call);
             } else {
                 holdBack(call, (Result.NotSent) route);
+                if (!call.hasEnded()) {
+                    bySlot.put(call.slot, route);
+                }
             }
         }
         return byNode;

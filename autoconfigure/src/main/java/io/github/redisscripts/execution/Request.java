@@ -3,6 +3,7 @@ package io.github.redisscripts.execution;
 import io.github.redisscripts.program.Program;
 import io.github.redisscripts.transport.HashSlots;
 import io.github.redisscripts.transport.RespWriter;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,13 @@ import org.jspecify.annotations.Nullable;
  * An operation with its keys and arguments.
  *
  * @param values the keys, then the arguments
+ * @param receipt that of the caller's id; a generated one is added for each execution
  */
-public record Request(Operation operation, List<byte[]> values, int keyCount) {
+public record Request(
+        Operation operation,
+        List<byte[]> values,
+        int keyCount,
+        @Nullable Receipt receipt) {
 
     /** The slot of a request without keys. */
     public static final int NO_SLOT = HashSlots.NONE;
@@ -49,11 +55,35 @@ public record Request(Operation operation, List<byte[]> values, int keyCount) {
         return bytes >= LARGE_BYTES;
     }
 
-    void write(RespWriter out, Verb verb) {
-        out.begin(3 + values.size());
+    /** The request with a new receipt, if its method generates them and it has none yet. */
+    Request forExecution() {
+        Receipts receipts = operation.receipts();
+        return receipts != null && receipt == null
+                ? new Request(operation, values, keyCount, receipts.generate(values.get(0)))
+                : this;
+    }
+
+    /** @param retryTerms what follows the receipt's head in the claim of a retry; null for a first sending */
+    void write(RespWriter out, Verb verb, byte @Nullable [] retryTerms) {
+        out.begin(3 + values.size() + (receipt != null ? 2 : 0));
         out.argument(verb.word());
         out.argument(verb.carriesSource() ? program().source() : operation.id());
-        out.argument(keyCount);
-        out.arguments(values);
+        if (receipt == null) {
+            out.argument(keyCount);
+            out.arguments(values);
+            return;
+        }
+        out.argument(keyCount + 1);
+        out.arguments(keys());
+        out.argument(receipt.key());
+        out.arguments(values.subList(keyCount, values.size()));
+        byte[] head = receipt.head();
+        out.argument(
+                retryTerms == null
+                        ? head
+                        : ByteBuffer.allocate(head.length + retryTerms.length)
+                                .put(head)
+                                .put(retryTerms)
+                                .array());
     }
 }

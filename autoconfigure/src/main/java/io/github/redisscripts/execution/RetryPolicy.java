@@ -37,7 +37,14 @@ final class RetryPolicy {
         if (result instanceof Result.NotSent notSent) {
             return after(state, notSent);
         }
-        CallResult outcome = outcomeOf(result);
+        if (result instanceof Result.Value value) {
+            String refusal = sending.hasReceipt() ? ReceiptReplies.refusalIn(value) : null;
+            Refusal known = refusal != null ? Refusal.of(refusal) : null;
+            return known != null && known.isTemporary()
+                    ? afterRefusal(state, sending, requireNonNull(refusal))
+                    : new Decision.Done(conclude(state, sending.hasReceipt(), value));
+        }
+        CallResult outcome = outcomeOf(result, false);
         if (outcome instanceof CallResult.Unknown unknown) {
             String reason = unknown.reason() + (sending.large() ? TOO_LARGE : "");
             boolean doubtful = sending.large() || result instanceof Result.ServerError;
@@ -61,10 +68,21 @@ final class RetryPolicy {
                 obstacle == Obstacle.PREPARING ? state.delayed(notSent.reason()) : state.metFault(notSent.reason()));
     }
 
-    /** What one reply says by itself, with no thought of sending again. */
-    static CallResult outcomeOf(Result result) {
+    /** The result of a call that ends with this reply, whatever it is. */
+    static CallResult conclude(RetryState state, boolean hasReceipt, Result reply) {
+        CallResult outcome = outcomeOf(reply, hasReceipt);
+        // A refusal speaks only for this command, whereas a cancelled receipt speaks for the earlier ones too.
+        boolean cancelled =
+                hasReceipt && reply instanceof Result.Value value && ReceiptReplies.refusalIn(value) == null;
+        return outcome instanceof CallResult.NotRun notRun && !cancelled
+                ? giveUp(state, false, notRun.reason(), null)
+                : outcome;
+    }
+
+    /** What one reply says by itself. */
+    private static CallResult outcomeOf(Result result, boolean hasReceipt) {
         if (result instanceof Result.Value value) {
-            return NestedErrors.resultOf(value.reply());
+            return hasReceipt ? ReceiptReplies.resultOf(value) : NestedErrors.resultOf(value.reply());
         }
         if (result instanceof Result.Lost lost) {
             return new CallResult.Unknown(lost.reason(), lost.cause());

@@ -1,5 +1,7 @@
 package io.github.redisscripts.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -57,7 +59,7 @@ final class Scheduler {
 
     /** For a thread that sends by itself. Taken before looking for a route, so that no change is missed. */
     Pause nextPause() {
-        CompletableFuture<Boolean> changed = change.get();
+        CompletableFuture<Boolean> changed = requireNonNull(change.get());
         return deadline -> deadline.atMost(PAUSE).await(changed);
     }
 

@@ -36,6 +36,8 @@ public final class ScriptClient {
     private final Transport transport;
     private final TemplateBatchGuard templateBatch;
     private final PendingCalls pending;
+    private final ReceiptGuard receiptGuard;
+    private final PerConnection<ReplicaWait> replicaWaits = new PerConnection<>(ReplicaWait::new);
 
     /** Whether the servers have {@code EVALSHA_RO}; null until that is known. */
     private volatile @Nullable Boolean readOnlyScripts;
@@ -47,6 +49,7 @@ public final class ScriptClient {
         this.transport = new Transport(reader, proxy, scheduler::wake);
         this.templateBatch = new TemplateBatchGuard(factory);
         this.pending = new PendingCalls(maxPending);
+        this.receiptGuard = new ReceiptGuard(proxy, scheduler);
         // A proxy may close the connection on a command that it lacks, so it is not tried.
         this.readOnlyScripts = proxy ? Boolean.FALSE : null;
     }
@@ -62,7 +65,7 @@ public final class ScriptClient {
             return refusal;
         }
         try {
-            return new BlockingCall(this, request).run();
+            return new BlockingCall(this, request, System.nanoTime()).run();
         } finally {
             pending.leave();
         }
@@ -133,6 +136,9 @@ public final class ScriptClient {
     /** Asks the retry policy, and learns from the result: what to count, what the server lacks, and what may have moved. */
     Decision decide(RetryState state, Sending sending, Result result, List<Request> requests) {
         Decision decision = RetryPolicy.after(state, sending, result);
+        if (sending.hasReceipt() && result instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
+            requests.get(0).operation().countReplay();
+        }
         if (result instanceof Result.Value || result instanceof Result.NotSent) {
             return decision;
         }
@@ -178,6 +184,14 @@ public final class ScriptClient {
 
     Scheduler scheduler() {
         return scheduler;
+    }
+
+    ReceiptGuard receiptGuard() {
+        return receiptGuard;
+    }
+
+    ReplicaWait replicaWait(NodeConnection connection) {
+        return replicaWaits.of(connection);
     }
 
     PendingCalls pending() {

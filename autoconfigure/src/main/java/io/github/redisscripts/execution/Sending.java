@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
  * What the {@link RetryPolicy} needs to know about a command that was handed to a connection.
  *
  * @param repeatable whether it may run a second time
+ * @param hasReceipt whether its reply is that of the receipt's wrapper
  * @param hasFallback whether another verb will do if the server lacks this one
  * @param large whether the server may have closed the connection because of its size
  * @param clusterNode the node that it went to, if the application is connected to a cluster; otherwise null
  */
 record Sending(
         boolean repeatable,
+        boolean hasReceipt,
         boolean hasFallback,
         boolean large,
         @Nullable Address clusterNode) {}

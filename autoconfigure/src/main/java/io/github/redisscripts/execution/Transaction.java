@@ -1,5 +1,7 @@
 package io.github.redisscripts.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.transport.Lane;
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Obstacle;
@@ -7,6 +9,7 @@ import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.Route;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool: all of them once, or none. */
@@ -19,43 +22,51 @@ final class Transaction {
     private final ScriptClient client;
     private final List<Request> requests;
     private final int slot;
+    private final int replicas;
     private final long timeoutNanos;
     private final long started = System.nanoTime();
     private final Deadline deadline;
 
-    Transaction(ScriptClient client, List<Request> requests) {
+    /** A transaction is sent again only if every call in it has a receipt. */
+    private final boolean repeatable;
+
+    private RetryState state = RetryState.FRESH;
+
+    Transaction(ScriptClient client, List<Request> given) {
         this.client = client;
-        this.requests = requests;
+        this.requests = given.stream().map(Request::forExecution).toList();
         this.slot = requests.stream()
                 .filter(request -> request.keyCount() > 0)
                 .findFirst()
                 .map(client::slotOf)
                 .orElse(Request.NO_SLOT);
+        this.replicas = requests.stream()
+                .mapToInt(request -> request.operation().replicas())
+                .max()
+                .orElseThrow();
         this.timeoutNanos = requests.stream()
                 .mapToLong(request -> request.operation().timeoutNanos())
                 .max()
                 .orElseThrow();
         this.deadline = new Deadline(started + timeoutNanos);
+        this.repeatable = requests.stream().allMatch(request -> request.receipt() != null);
     }
 
     /** One result for each request. */
     List<CallResult> run() {
-        RetryState state = RetryState.FRESH;
         while (!deadline.hasPassed()) {
             Scheduler.Pause pause = client.scheduler().nextPause();
-            Route route = client.route(slot, false, state, Lane.EXCLUSIVE, started);
+            Route route = admit(client.route(slot, false, state, Lane.EXCLUSIVE, started));
             Decision decision;
             if (route instanceof NodeConnection connection) {
-                MultiExec body = new MultiExec(requests, client::sendsAsReadOnly);
-                Result result = send(body, connection, state);
+                MultiExec body = new MultiExec(requests, client::sendsAsReadOnly, retryTerms(connection));
+                Result result = send(body, connection);
                 if (result instanceof Result.Value value) {
-                    return body.results(value);
+                    return body.results(value, state);
                 }
-                decision = client.decide(
-                        state,
-                        new Sending(false, body.hasFallback(), false, client.clusterNode(connection)),
-                        result,
-                        requests);
+                Sending sending =
+                        new Sending(repeatable, false, body.hasFallback(), false, client.clusterNode(connection));
+                decision = client.decide(state, sending, result, requests);
             } else {
                 decision = RetryPolicy.after(state, (Result.NotSent) route);
             }
@@ -70,14 +81,41 @@ final class Transaction {
         return forAll(RetryPolicy.giveUp(state, false, Deadline.explain(timeoutNanos, state), null));
     }
 
-    private Result send(MultiExec body, NodeConnection connection, RetryState state) {
+    private Route admit(Route route) {
+        if (route instanceof NodeConnection connection) {
+            for (Request request : requests) {
+                Result.NotSent obstacle = client.receiptGuard().obstacle(request, state, connection);
+                if (obstacle != null) {
+                    connection.release();
+                    return obstacle;
+                }
+            }
+        }
+        return route;
+    }
+
+    /** The same for every call, so that either all of them run or none does. */
+    private byte @Nullable [] retryTerms(NodeConnection connection) {
+        if (!state.mayHaveRun()) {
+            return null;
+        }
+        long trusted = requests.stream()
+                .mapToLong(request ->
+                        requireNonNull(request.operation().receipts()).trustedNanos())
+                .min()
+                .orElseThrow();
+        return client.receiptGuard().retryTerms(connection, ReceiptGuard.IfNoReceipt.RUN, started + trusted);
+    }
+
+    private Result send(MultiExec body, NodeConnection connection) {
         try {
-            Result refusal = begin(connection, state);
+            Result refusal = begin(connection);
             if (refusal != null) {
                 return refusal;
             }
             connection.send(body);
-            return deadline.await(body.result()) ? body.result().join() : timedOut(body, state);
+            Result result = deadline.await(body.result()) ? body.result().join() : timedOut(body);
+            return result instanceof Result.Value && replicas > 0 ? onceReplicated(result, connection) : result;
         } finally {
             if (!body.hasLeftMulti()) {
                 connection.close("its transaction was given up");
@@ -87,7 +125,7 @@ final class Transaction {
     }
 
     /** Sends MULTI and waits for it, since calls behind a MULTI that was refused would run on their own. */
-    private @Nullable Result begin(NodeConnection connection, RetryState state) {
+    private @Nullable Result begin(NodeConnection connection) {
         if (state.needsAsking()) {
             connection.ask("ASKING");
         }
@@ -106,13 +144,31 @@ final class Transaction {
         return result instanceof Result.Value ? null : result;
     }
 
-    private Result timedOut(MultiExec body, RetryState state) {
+    private Result timedOut(MultiExec body) {
         return body.withdraw()
                 ? new Result.NotSent(Obstacle.UNAVAILABLE, "Redis was not answering")
                 : new Result.Lost(Deadline.explain(timeoutNanos, state), null);
     }
 
+    private Result onceReplicated(Result exec, NodeConnection connection) {
+        CompletableFuture<Result> confirmed = new CompletableFuture<>();
+        client.replicaWait(connection).add(replicas, () -> !confirmed.isDone(), confirmed::complete);
+        if (!deadline.await(confirmed) && confirmed.complete(new Result.Lost(ReplicaWait.waitingFor(replicas), null))) {
+            // The next transaction would otherwise queue its MULTI behind the WAIT.
+            connection.close("its transaction was given up");
+        }
+        return confirmed.join() instanceof Result.Value ? exec : confirmed.join();
+    }
+
+    /** Where the transaction cannot be sent again, a call that has a receipt can still look for it. */
     private List<CallResult> forAll(CallResult result) {
-        return Collections.nCopies(requests.size(), result);
+        if (repeatable || !(result instanceof CallResult.Unknown unknown)) {
+            return Collections.nCopies(requests.size(), result);
+        }
+        return requests.stream()
+                .map(request -> request.receipt() != null && !deadline.hasPassed()
+                        ? new BlockingCall(client, request, started).lookUp(unknown.reason())
+                        : result)
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package io.github.redisscripts.invoke;
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScriptException;
+import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.ScriptObservationContext;
@@ -111,7 +112,7 @@ final class CallObserver {
         if (failure instanceof OutcomeUnknownException) {
             return "unknown";
         }
-        if (failure instanceof ScriptNotRunException) {
+        if (failure instanceof ScriptNotRunException || failure instanceof RequestIdReusedException) {
             return "not-run";
         }
         if (failure instanceof InvalidScriptArgumentException) {

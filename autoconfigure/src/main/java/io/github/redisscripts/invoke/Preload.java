@@ -5,6 +5,7 @@ import io.github.redisscripts.definition.Report;
 import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.lua.SourceLocation;
 import java.time.Duration;
+import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -26,7 +27,27 @@ public final class Preload {
         catalog.survey(deployment ->
                         deployment.nodes().load(deployment.programs(), required ? REQUIRED_WAIT : BEST_EFFORT_WAIT))
                 .forEach((deployment, nodes) -> nodes.forEach(node -> judge(deployment, node, required, report)));
+        catalog.deployments().forEach(deployment -> refuseEviction(deployment, report));
         report.conclude();
+    }
+
+    /** A node that does not answer now is asked again before each call that depends on it. */
+    private static void refuseEviction(Deployment deployment, Report report) {
+        List<String> methods = deployment.methods().stream()
+                .filter(method -> method.operation().receipts() != null
+                        && method.operation().receipts().needsNoEviction())
+                .map(method -> method.definition().contract().name())
+                .toList();
+        if (!methods.isEmpty()) {
+            deployment
+                    .nodes()
+                    .evictionRisks(BEST_EFFORT_WAIT)
+                    .forEach((node, risk) -> report.error(
+                            "eviction",
+                            String.join(", ", methods),
+                            null,
+                            "A @RequestId is not safe on " + node + ": " + risk + "."));
+        }
     }
 
     private static void judge(Deployment deployment, NodeReport node, boolean required, Report report) {

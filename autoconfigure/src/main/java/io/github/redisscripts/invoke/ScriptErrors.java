@@ -2,8 +2,10 @@ package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScriptException;
+import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
 import io.github.redisscripts.lua.SourceLocation;
@@ -27,10 +29,25 @@ final class ScriptErrors {
                     definition.subject() + " did not run: " + notRun.reason() + ".", notRun.cause());
         }
         if (result instanceof CallResult.Unknown unknown) {
+            String remedy = definition.contract().guarantee().callerId() != null
+                    ? "Call again with the same request id to find out."
+                    : "Check its effect before calling again.";
             return new OutcomeUnknownException(
-                    definition.subject() + " was sent, and may or may not have run: " + unknown.reason()
-                            + ". Check its effect before calling again.",
+                    definition.subject() + " was sent, and may or may not have run: " + unknown.reason() + ". "
+                            + remedy,
                     unknown.cause());
+        }
+        if (result instanceof CallResult.IdReused) {
+            return new RequestIdReusedException(
+                    definition.subject()
+                            + " did not run: its request id has been used with other keys or arguments. Give each request an id of its own.");
+        }
+        if (result instanceof CallResult.ReplyNotKept) {
+            return new UnexpectedReplyException(
+                    definition.subject()
+                            + " has already run for this request, and its receipt could not hold the reply. "
+                            + "A receipt holds numbers, strings, booleans, and plain tables of them nested up to 15 deep.",
+                    null);
         }
         return failure((CallResult.Failed) result, definition, program);
     }

@@ -1,5 +1,6 @@
 package io.github.redisscripts.invoke;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
@@ -9,6 +10,7 @@ import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
 import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.Receipt;
 import io.github.redisscripts.execution.Request;
 import io.github.redisscripts.execution.ScriptClient;
 import io.github.redisscripts.program.Program;
@@ -19,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a call of one method needs, fixed at startup: bind, send, decode. */
 final class ScriptMethod {
-
-    /** Far off, and safe to add to {@code System.nanoTime()}. */
-    private static final Duration NEVER = Duration.ofDays(36_500);
 
     private final Definition definition;
     private final ScriptClient client;
@@ -37,26 +36,11 @@ final class ScriptMethod {
             Settings settings,
             Telemetry telemetry) {
         MethodContract contract = definition.contract();
-        String application = settings.functionsOf();
-        Program program = Program.of(
-                definition.script(),
-                definition.source(),
-                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null);
         this.definition = definition;
         this.client = client;
         this.timeout = requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
-        Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
-        this.operation = new Operation(program, effectOf(definition), limit.toNanos());
+        this.operation = Operations.of(definition, settings, timeout);
         this.observer = new CallObserver(definition, telemetry);
-    }
-
-    private static Operation.Effect effectOf(Definition definition) {
-        return switch (definition.contract().guarantee().kind()) {
-            case AT_MOST_ONCE, EXACTLY_ONCE -> Operation.Effect.WRITE;
-            case IDEMPOTENT -> Operation.Effect.IDEMPOTENT_WRITE;
-            case READ_ONLY ->
-                definition.writesNothing() ? Operation.Effect.PROVED_READ : Operation.Effect.DECLARED_READ;
-        };
     }
 
     Definition definition() {
@@ -91,7 +75,7 @@ final class ScriptMethod {
     Request bind(@Nullable Object[] parameters) {
         try {
             Binder.Bound bound = definition.binder().bind(parameters);
-            Request request = new Request(operation, bound.values(), bound.keyCount());
+            Request request = new Request(operation, bound.values(), bound.keyCount(), receiptOf(bound));
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }
@@ -100,6 +84,14 @@ final class ScriptMethod {
             observer.stop(observer.start(null), null, ex);
             throw ex;
         }
+    }
+
+    private @Nullable Receipt receiptOf(Binder.Bound bound) {
+        byte[] id = bound.requestId();
+        return id != null
+                ? requireNonNull(operation.receipts())
+                        .forId(id, bound.identity().values(), bound.identity().keyCount())
+                : null;
     }
 
     @Nullable Object execute(Request request) {

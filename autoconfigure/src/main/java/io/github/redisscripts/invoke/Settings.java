@@ -11,9 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param target null to follow each connection
  * @param timeout null for each connection's own
  * @param maxPending how many calls may wait for each connection factory
+ * @param allowEviction whether a request id is accepted on a server that may evict its receipt
  */
 public record Settings(
         @Nullable String functionsOf,
         @Nullable Target target,
         @Nullable Duration timeout,
-        int maxPending) {}
+        int maxPending,
+        String receiptPrefix,
+        boolean allowEviction) {}

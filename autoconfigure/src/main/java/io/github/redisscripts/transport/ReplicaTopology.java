@@ -91,8 +91,11 @@ final class ReplicaTopology extends Topology {
     /** The master's connection serves while it is good. It refuses to reconnect to a server that has been demoted. */
     private Node nodeToAsk(Address address) {
         Shard current = shard;
-        boolean isMaster = current != null && current.master().address().equals(address);
-        return node(address, isMaster && !current.master().shared().hasFailed());
+        return node(
+                address,
+                current != null
+                        && current.master().address().equals(address)
+                        && !current.master().shared().hasFailed());
     }
 
     private synchronized void learn(Map<Address, Boolean> found, boolean complete) {
@@ -124,7 +127,9 @@ final class ReplicaTopology extends Topology {
         }
         Shard current = shard(
                 master,
-                roles.keySet().stream().filter(address -> !roles.get(address)).toList());
+                roles.keySet().stream()
+                        .filter(address -> !roles.getOrDefault(address, false))
+                        .toList());
         shard = current;
         retire(node -> node != current.master() && !current.replicas().contains(node) && !queries.isWaitingFor(node));
         dialer.announceChange();

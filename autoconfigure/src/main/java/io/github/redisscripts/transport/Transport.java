@@ -24,6 +24,8 @@ public final class Transport {
     private volatile boolean refusing;
 
     /**
+     * Opens nothing yet.
+     *
      * @param proxy whether the address is that of a proxy, which must be sent only the commands that all proxies know
      * @param onChange told when a command that could not be sent before may be sent now
      */

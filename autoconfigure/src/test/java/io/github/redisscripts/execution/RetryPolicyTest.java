@@ -63,7 +63,8 @@ class RetryPolicyTest {
                 new Event(new Result.ServerError(DOUBTFUL.get(random.nextInt(DOUBTFUL.size()))), Truth.MAY_HAVE_RUN);
             case 7, 8, 9, 10, 11, 12 ->
                 new Event(
-                        new Result.NotSent(Obstacle.values()[random.nextInt(Obstacle.values().length)], "not sent"),
+                        new Result.NotSent(
+                                List.of(Obstacle.values()).get(random.nextInt(Obstacle.values().length)), "not sent"),
                         Truth.DID_NOT_RUN);
             default -> new Event(new Result.ServerError(refusal), Truth.DID_NOT_RUN);
         };
@@ -89,7 +90,7 @@ class RetryPolicyTest {
                 }
                 // Whether a read is repeatable depends on its verb, so it can change from one sending to the next.
                 Sending sending =
-                        new Sending(random.nextInt(3) > 0, random.nextBoolean(), random.nextInt(10) == 0, node);
+                        new Sending(random.nextInt(3) > 0, false, random.nextBoolean(), random.nextInt(10) == 0, node);
                 Event event = anyEvent(random);
                 history.add(event);
                 Decision decision = RetryPolicy.after(state, sending, event.result());
@@ -130,7 +131,7 @@ class RetryPolicyTest {
                 i < 10 && decision instanceof Decision.Retry retry && !(decision instanceof Decision.Wait);
                 i++) {
             decision = RetryPolicy.after(
-                    retry.state(), new Sending(false, false, false, NODE), new Result.ServerError(error));
+                    retry.state(), new Sending(false, false, false, false, NODE), new Result.ServerError(error));
         }
         assertThat(decision).isInstanceOfAny(Decision.Wait.class, Decision.Done.class);
     }

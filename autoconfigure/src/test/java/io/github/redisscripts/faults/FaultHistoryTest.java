@@ -13,6 +13,8 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
@@ -24,7 +26,11 @@ import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.Replicated;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +50,16 @@ class FaultHistoryTest {
         @Key("{<ledger>}:ledger")
         @Key("{<ledger>}:total")
         ScriptCall<Long> enter(int ledger, @Arg int id);
+
+        @Script(value = "enter", exactlyOnce = true)
+        @Key("{<ledger>}:ledger")
+        @Key("{<ledger>}:total")
+        ScriptCall<Long> enterOnce(int ledger, @Arg int id);
+
+        @Script("enter")
+        @Key("{<ledger>}:ledger")
+        @Key("{<ledger>}:total")
+        ScriptCall<Long> enterRequest(int ledger, @RequestId @Arg int id);
     }
 
     private final Silencer silencer = new Silencer();
@@ -83,22 +99,57 @@ class FaultHistoryTest {
 
         history.run(
                 MIN_CALLS,
-                random -> callSomehow(ledger, random),
+                random -> callSomehow(ledger::enter, random),
                 new Faults(servers, history, mode.equals("function"), silencer)::inflict);
 
         Verdict verdict = judge(layout + ", " + mode + " mode");
         assertTruthful(verdict);
         assertThat(verdict.successButAbsent()).isZero();
         assertThat(verdict.calls()).isGreaterThanOrEqualTo(MIN_CALLS);
-        Operation operation = app.get(ScriptCatalog.class)
+
+        assertThat(List.of(verdict.unknown(), operation("Ledger.enter").cacheMisses()))
+                .as("signs that the faults bit")
+                .allMatch(count -> count > 0);
+    }
+
+    /** Half of the calls have a generated id. The others have the caller's, and a second application races to send the same. */
+    @ParameterizedTest
+    @ValueSource(strings = {"cluster", "sentinel"})
+    void exactlyOnceCallsAreNeverUnknownRepeatedOrLost(String layout) {
+        Ledger ledger = on(layout).start(Ledger.class);
+        try (App second = new App().with(servers.properties())) {
+            Ledger rival = second.start(Ledger.class);
+            Queue<CompletableFuture<Boolean>> races = new ConcurrentLinkedQueue<>();
+            BiFunction<Integer, Integer, ScriptCall<Long>> enter = (number, id) -> {
+                if (id % 2 == 0) {
+                    return ledger.enterOnce(number, id);
+                }
+                races.add(rival.enterRequest(number, id).executeAsync().thenApply(reply -> reply == (long) id));
+                return ledger.enterRequest(number, id);
+            };
+
+            history.run(
+                    MIN_CALLS,
+                    random -> callSomehow(enter, random),
+                    new Faults(servers, history, false, null).withoutWaitingOnMigrations()::inflict);
+
+            assertThat(races).hasSizeGreaterThan(MIN_CALLS / 3).allMatch(CompletableFuture::join);
+        }
+        Verdict verdict = judge(layout + ", exactly once");
+        assertTruthful(verdict);
+        assertThat(List.of(verdict.unknown(), verdict.successButAbsent()))
+                .as("%s", history.someUnknown())
+                .containsOnly(0L);
+        assertThat(operation("Ledger.enterOnce").replays()).as("lost replies").isPositive();
+    }
+
+    private Operation operation(String method) {
+        return app.get(ScriptCatalog.class)
                 .deployments()
                 .get(0)
                 .operationsByMethod()
-                .get("Ledger.enter")
+                .get(method)
                 .get(0);
-        assertThat(List.of(verdict.unknown(), operation.cacheMisses()))
-                .as("signs that the faults bit")
-                .allMatch(count -> count > 0);
     }
 
     /** A master that is replaced takes the writes that it had not replicated with it, so a success may be absent here. */
@@ -107,7 +158,7 @@ class FaultHistoryTest {
     void masterThatCrashesOrFreezesRunsNoCallTwice(boolean freezes) {
         Ledger ledger = on("cluster").start(Ledger.class);
 
-        history.run(0, random -> callSomehow(ledger, random), () -> {
+        history.run(0, random -> callSomehow(ledger::enter, random), () -> {
             history.awaitCalls(10_000);
             RedisServer master = servers.masterOf(ledgerKey(0));
             RedisServer heir = ((RedisCluster) servers).replicaOf(master);
@@ -146,12 +197,12 @@ class FaultHistoryTest {
     }
 
     /** Mostly one call, blocking or async; now and then a pipeline or a transaction. */
-    private void callSomehow(Ledger scripts, Random random) {
+    private void callSomehow(BiFunction<Integer, Integer, ScriptCall<Long>> enter, Random random) {
         int kind = random.nextInt(100);
         int ledger = random.nextInt(LEDGERS);
         if (kind >= 4) {
             int id = history.nextId();
-            ScriptCall<Long> call = scripts.enter(ledger, id);
+            ScriptCall<Long> call = enter.apply(ledger, id);
             history.record(
                     id,
                     kind % 2 == 0 ? call::execute : () -> call.executeAsync().join());
@@ -161,7 +212,7 @@ class FaultHistoryTest {
         List<Integer> ids =
                 Stream.generate(history::nextId).limit(atomic ? 5 : 30).toList();
         List<ScriptCall<Long>> calls = ids.stream()
-                .map(id -> scripts.enter(atomic ? ledger : random.nextInt(LEDGERS), id))
+                .map(id -> enter.apply(atomic ? ledger : random.nextInt(LEDGERS), id))
                 .toList();
         RedisScripts batches = app.get(RedisScripts.class);
         List<Outcome<Long>> outcomes = atomic ? batches.transaction(calls) : batches.pipeline(calls);

@@ -25,13 +25,20 @@ final class Faults {
     private final boolean functions;
     private final Silencer silencer;
     private final Random random = new Random(3);
+    private boolean waitsOnMigrations = true;
 
-    /** @param silencer null for a client that never recovers from a silent connection */
+    /** @param silencer null to leave silent connections out */
     Faults(Replicated servers, History history, boolean functions, Silencer silencer) {
         this.servers = servers;
         this.history = history;
         this.functions = functions;
         this.silencer = silencer;
+    }
+
+    /** For calls with a new receipt, which cannot run until the migration of their slot has ended. */
+    Faults withoutWaitingOnMigrations() {
+        waitsOnMigrations = false;
+        return this;
     }
 
     static void killClients(Jedis jedis) {
@@ -81,12 +88,20 @@ final class Faults {
 
     private void migrate(RedisCluster cluster, int ledger) {
         String key = History.ledgerKey(ledger);
-        RedisCluster.Migration migration = cluster.migrate(key, cluster.masterOtherThan(cluster.masterOf(key)));
+        RedisServer target = cluster.masterOtherThan(cluster.masterOf(key));
+        target.run(Jedis::configResetStat);
+        RedisCluster.Migration migration = cluster.migrate(key, target);
         // One of its two keys gives TRYAGAIN, and both give ASK. Callers wait on the first, so it does not wait on
         // them.
         migration.move(key);
         migration.move(History.totalKey(ledger));
-        history.awaitCalls(500);
+        if (waitsOnMigrations) {
+            history.awaitCalls(500);
+        } else {
+            waitUntil(
+                    "a call has met the migration",
+                    () -> !target.info("errorstat_TRYAGAIN").isEmpty());
+        }
         migration.finish();
     }
 

@@ -42,6 +42,8 @@ final class History {
     private final Queue<List<Integer>> transactions = new ConcurrentLinkedQueue<>();
     private final Queue<Throwable> surprises = new ConcurrentLinkedQueue<>();
 
+    private volatile String someUnknown = "";
+
     static String ledgerKey(int ledger) {
         return "{" + ledger + "}:ledger";
     }
@@ -88,10 +90,18 @@ final class History {
         } catch (RuntimeException ex) {
             Throwable failure = ex instanceof CompletionException ? ex.getCause() : ex;
             told.put(id, failure instanceof ScriptNotRunException ? Told.NOT_RUN : Told.UNKNOWN);
+            if (failure instanceof OutcomeUnknownException) {
+                someUnknown = failure.getMessage();
+            }
             if (!(failure instanceof ScriptNotRunException || failure instanceof OutcomeUnknownException)) {
                 surprises.add(failure);
             }
         }
+    }
+
+    /** The message of one call whose outcome was unknown. */
+    String someUnknown() {
+        return someUnknown;
     }
 
     void recordTransaction(List<Integer> ids) {

@@ -29,6 +29,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicInteger accepted = new AtomicInteger();
     private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
+    private volatile String heldStart = "";
     private volatile ServerSocket listener;
 
     public TcpProxy(RedisServer server) {
@@ -72,6 +73,11 @@ public final class TcpProxy implements AutoCloseable {
 
     /** Requests still reach the server, as with a server that is slow to answer. */
     public void holdReplies() {
+        holdRepliesStarting("");
+    }
+
+    public void holdRepliesStarting(String start) {
+        heldStart = start;
         repliesFlow = new CompletableFuture<>();
     }
 
@@ -141,8 +147,10 @@ public final class TcpProxy implements AutoCloseable {
     private void relayReplies(InputStream replies, Socket client) throws IOException {
         byte[] buffer = new byte[16_384];
         for (int length = replies.read(buffer); length > 0; length = replies.read(buffer)) {
-            repliesFlow.join();
             String reply = rewriting.apply(new String(buffer, 0, length, ISO_8859_1));
+            if (reply.startsWith(heldStart)) {
+                repliesFlow.join();
+            }
             Cut cut = nextCut.get();
             if (cut != null && reply.startsWith(cut.start()) && nextCut.compareAndSet(cut, null)) {
                 client.getOutputStream().write(buffer, 0, Math.min(length, cut.after()));

@@ -19,8 +19,9 @@ final class Internals {
     /** The object behind a scoped proxy, whose own fields are empty. */
     static Object targetOf(Object bean) {
         return bean instanceof Advised proxy
-                ? targetOf(requireNonNull(
-                        ThrowingSupplier.of(proxy.getTargetSource()::getTarget).get()))
+                ? targetOf(ThrowingSupplier.of(
+                                () -> requireNonNull(proxy.getTargetSource().getTarget()))
+                        .get())
                 : bean;
     }
 

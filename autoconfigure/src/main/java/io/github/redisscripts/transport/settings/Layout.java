@@ -18,6 +18,10 @@ public sealed interface Layout {
     /** A master that Sentinels know by this name. */
     record Sentinel(String masterName, Map<Address, Login> sentinels) implements Layout {}
 
-    /** @param byHostname whether a node that announces a hostname is reached by it, and not by its IP address */
+    /**
+     * Redis Cluster.
+     *
+     * @param byHostname whether a node that announces a hostname is reached by it, and not by its IP address
+     */
     record Cluster(List<Address> seeds, boolean byHostname) implements Layout {}
 }

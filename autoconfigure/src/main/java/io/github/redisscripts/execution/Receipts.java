@@ -1,0 +1,116 @@
+package io.github.redisscripts.execution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.program.ReceiptWrapper;
+import io.github.redisscripts.transport.HashSlots;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** Names the receipts of one method. The names are stored data: see docs/exactly-once.md before changing them. */
+public final class Receipts {
+
+    private static final Duration MARGIN = Duration.ofMinutes(1);
+    private static final Duration LONGEST_RETRYING = Duration.ofMinutes(10);
+
+    private static final int NAME_BYTES = 20;
+    private static final int FINGERPRINT_BYTES = 16;
+    private static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT};
+    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+
+    private final byte[] prefix;
+    private final Duration keep;
+    private final byte @Nullable [] scope;
+    private final boolean needsNoEviction;
+
+    private Receipts(String prefix, Duration keep, byte @Nullable [] scope, boolean needsNoEviction) {
+        this.prefix = prefix.getBytes(UTF_8);
+        this.keep = keep;
+        this.scope = scope;
+        this.needsNoEviction = needsNoEviction;
+    }
+
+    /** For ids that the library makes. A receipt is needed only while its call may be retried. */
+    public static Receipts ofGeneratedIds(String prefix, Duration timeout) {
+        return new Receipts(
+                prefix, Collections.min(List.of(timeout, LONGEST_RETRYING)).plus(MARGIN), null, false);
+    }
+
+    public static Receipts ofCallersIds(String prefix, Duration keep, String scope, boolean allowEviction) {
+        return new Receipts(prefix, keep, scope.getBytes(UTF_8), !allowEviction);
+    }
+
+    public ReceiptWrapper wrapper(boolean waitsForReplicas) {
+        return new ReceiptWrapper(isGenerated() ? 1 : 1 + FINGERPRINT_BYTES, keep.toMillis(), waitsForReplicas);
+    }
+
+    /**
+     * The receipt for a caller's id.
+     *
+     * @param values the keys and arguments that make up the request; the receipt goes in the slot of the first
+     */
+    public Receipt forId(byte[] id, List<byte[]> values, int keyCount) {
+        byte[] name = hash(List.of(requireNonNull(scope), values.get(0), id), 0, NAME_BYTES);
+        byte[] head = ByteBuffer.allocate(1 + FINGERPRINT_BYTES)
+                .put(ReceiptWrapper.FORMAT)
+                .put(hash(values, keyCount, FINGERPRINT_BYTES))
+                .array();
+        return new Receipt(keyBeside(values.get(0), name), head);
+    }
+
+    /** A receipt that no other execution has. */
+    Receipt generate(byte[] firstKey) {
+        UUID id = UUID.randomUUID();
+        byte[] name = ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(id.getMostSignificantBits())
+                .putLong(id.getLeastSignificantBits())
+                .array();
+        return new Receipt(keyBeside(firstKey, name), PLAIN_HEAD);
+    }
+
+    boolean isGenerated() {
+        return scope == null;
+    }
+
+    /** Whether its calls must be refused on a node that may evict. */
+    public boolean needsNoEviction() {
+        return needsNoEviction;
+    }
+
+    /** For how long after the start of a call a missing receipt shows that the script has not run. */
+    long trustedNanos() {
+        return keep.minus(Collections.min(List.of(keep, MARGIN)).dividedBy(2)).toNanos();
+    }
+
+    private byte[] keyBeside(byte[] key, byte[] name) {
+        byte[] tag = SlotTags.of(HashSlots.of(key));
+        byte[] text = BASE64.encode(name);
+        return ByteBuffer.allocate(prefix.length + tag.length + text.length)
+                .put(prefix)
+                .put(tag)
+                .put(text)
+                .array();
+    }
+
+    // Each part goes in with its length, so that no two lists give the same bytes.
+    private static byte[] hash(List<byte[]> parts, int count, int length) {
+        MessageDigest digest =
+                ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
+        ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
+        digest.update(number.putInt(0, count).array());
+        for (byte[] part : parts) {
+            digest.update(number.putInt(0, part.length).array());
+            digest.update(part);
+        }
+        return Arrays.copyOf(digest.digest(), length);
+    }
+}

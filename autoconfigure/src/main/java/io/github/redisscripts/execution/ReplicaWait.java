@@ -1,0 +1,97 @@
+package io.github.redisscripts.execution;
+
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Asks, with {@code WAIT}, whether replicas have the writes of one connection. One {@code WAIT} covers everything that was
+ * answered before it, so all the calls that are waiting share it.
+ */
+final class ReplicaWait {
+
+    /** {@code WAIT} blocks its connection, so it is short and repeated. */
+    private static final String SLICE_MILLIS = "250";
+
+    private final NodeConnection connection;
+    private List<Waiter> next = new ArrayList<>();
+    private boolean asking;
+
+    ReplicaWait(NodeConnection connection) {
+        this.connection = connection;
+    }
+
+    /** Whether a result may be reported only once replicas have the writes behind it. */
+    static boolean isNeededFor(CallResult result) {
+        return result instanceof CallResult.Replied
+                || result instanceof CallResult.ReplyNotKept
+                || (result instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED);
+    }
+
+    static String waitingFor(int replicas) {
+        return "it had run on the master, and was waiting for " + replicas + (replicas == 1 ? " replica" : " replicas")
+                + " to have its writes";
+    }
+
+    /**
+     * Waits for the writes that have been answered so far.
+     *
+     * @param isWaiting false once nobody wants the answer
+     * @param callback takes a value when enough replicas have them, else the error or the loss that ended the wait
+     */
+    void add(int replicas, BooleanSupplier isWaiting, Consumer<Result> callback) {
+        synchronized (this) {
+            next.add(new Waiter(replicas, isWaiting, callback));
+            if (asking) {
+                return;
+            }
+            asking = true;
+        }
+        ask(List.of());
+    }
+
+    private void ask(List<Waiter> stillWaiting) {
+        List<Waiter> waiters;
+        synchronized (this) {
+            waiters = next;
+            waiters.addAll(stillWaiting);
+            next = new ArrayList<>();
+            asking = !waiters.isEmpty();
+        }
+        waiters.stream()
+                .mapToInt(Waiter::replicas)
+                .min()
+                .ifPresent(least -> connection
+                        .ask("WAIT", Integer.toString(least), SLICE_MILLIS)
+                        .result()
+                        .thenAccept(answer -> ask(settle(waiters, answer))));
+    }
+
+    /** Tells the waiters whose wait is over, and returns the others. */
+    private static List<Waiter> settle(List<Waiter> waiters, Result answer) {
+        List<Waiter> unconfirmed = new ArrayList<>();
+        for (Waiter waiter : waiters) {
+            if (!(answer instanceof Result.Value value)) {
+                waiter.callback.accept(failureOf(answer));
+            } else if (value.reply() instanceof Long count && count >= waiter.replicas) {
+                waiter.callback.accept(answer);
+            } else if (waiter.isWaiting.getAsBoolean()) {
+                unconfirmed.add(waiter);
+            }
+        }
+        return unconfirmed;
+    }
+
+    /** The script has run, so no failure of the WAIT may look to the retry policy like one that proves it has not. */
+    private static Result failureOf(Result answer) {
+        if (answer instanceof Result.ServerError error) {
+            return new Result.ServerError("WAIT failed with " + error.text());
+        }
+        return answer instanceof Result.NotSent notSent ? new Result.Lost(notSent.reason(), notSent.cause()) : answer;
+    }
+
+    private record Waiter(int replicas, BooleanSupplier isWaiting, Consumer<Result> callback) {}
+}

@@ -1,0 +1,206 @@
+package io.github.redisscripts.calls;
+
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptFailedException;
+import io.github.redisscripts.UnexpectedReplyException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a receipt holds, and that the script cannot tell that it has one. */
+@ParameterizedClass
+@ValueSource(strings = {"script", "function"})
+class ReceiptsTest {
+
+    private static final AtomicInteger IDS = new AtomicInteger();
+
+    @AutoClose
+    private final App app = new App().on(RedisServer.shared());
+
+    private final String mode;
+    private final String key = "receipts:" + IDS.incrementAndGet();
+
+    ReceiptsTest(String mode) {
+        this.mode = mode;
+    }
+
+    @BeforeEach
+    void chooseMode() {
+        if (mode.equals("function")) {
+            assumeRedis7("Function mode");
+        }
+        app.with("redis-scripts.mode=" + mode);
+    }
+
+    @RedisScript
+    interface Any {
+
+        /** The test's expression is data to the library. The script compiles it itself. */
+        @Lua("""
+                redis.call('INCR', KEYS[1])
+                return loadstring('local KEYS, ARGV, redis = ... ' .. ARGV[1])(KEYS, ARGV, redis)""")
+        @Nullable Object plain(@Key String key, @Arg String lua);
+
+        @Script("plain")
+        @Nullable Object once(@RequestId String id, @Key String key, @Arg String lua);
+    }
+
+    private static Object outcome(Supplier<Object> call) {
+        try {
+            return call.get();
+        } catch (ScriptFailedException ex) {
+            return "failed: " + ex.getError();
+        }
+    }
+
+    private long runs() {
+        return Long.parseLong(RedisServer.shared().ask(jedis -> jedis.get(key)));
+    }
+
+    private static String anyValue(Random random, int depth) {
+        List<String> scalars = List.of(
+                "nil",
+                "true",
+                "false",
+                "0",
+                "-7",
+                "2^53 - 1",
+                "-2^40",
+                "3.99",
+                "1e-3",
+                "''",
+                "'text'",
+                "'\\0\\1\\r\\n'",
+                "string.rep('x', 70000)",
+                "{}",
+                "{ok = 'FINE'}",
+                "{err = 'E broke'}",
+                "{a = 1}",
+                "{1, a = 2}",
+                "{[2] = 5}",
+                "{double = 1.5}");
+        if (depth == 0 || random.nextInt(3) == 0) {
+            return scalars.get(random.nextInt(scalars.size()));
+        }
+        return Stream.generate(() -> anyValue(random, depth - 1))
+                .limit(1 + random.nextInt(4))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    @Test
+    void firstCallAndRepeatGetWhatTheScriptWouldGiveWithoutAReceipt() {
+        Any any = app.start(Any.class);
+        Random random = new Random(5);
+        for (int i = 0; i < 400; i++) {
+            String id = "id" + i;
+            String lua = "return " + anyValue(random, 3);
+            Object expected = outcome(() -> any.plain(key, lua));
+            assertThat(outcome(() -> any.once(id, key, lua))).as(lua).isEqualTo(expected);
+            assertThat(outcome(() -> any.once(id, key, lua)))
+                    .as("repeat of %s", lua)
+                    .isEqualTo(expected);
+        }
+        assertThat(runs()).isEqualTo(800);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "local t = 1 for i = 1, 16 do t = {t} end return t",
+                "return {1, cjson.null, 3}",
+                "return {1, function() end, 3}",
+                "return {map = {a = 1, b = 2}}",
+                "return setmetatable({1}, {})"
+            })
+    void replyThatAReceiptCannotHoldIsNotReplayedInAnotherForm(String lua) {
+        Any any = app.start(Any.class);
+        assertThat(any.once("id", key, lua)).isEqualTo(any.plain(key, lua));
+        assertThatThrownBy(() -> any.once("id", key, lua))
+                .isInstanceOf(UnexpectedReplyException.class)
+                .hasMessageContaining("already run");
+        assertThat(runs()).isEqualTo(2);
+    }
+
+    @Test
+    void deepestTableThatAReceiptHoldsIsReplayedWhole() {
+        Any any = app.start(Any.class);
+        String lua = "local t = 1 for i = 1, 15 do t = {t} end return t";
+        assertThat(List.of(any.once("id", key, lua), any.once("id", key, lua))).containsOnly(any.plain(key, lua));
+    }
+
+    @Test
+    void scriptSeesOnlyItsOwnKeysAndArguments() {
+
+        assertThat(app.start(Sizes.class).see("id", key, List.of("b", "c"), List.of("x", "y")))
+                .containsExactly(3L, 2L, "c", "y", 1L);
+    }
+
+    @RedisScript
+    interface Sizes {
+
+        @Lua("return {#KEYS, #ARGV, KEYS[#KEYS], ARGV[#ARGV], redis.replicate_commands() and 1}")
+        List<Object> see(@RequestId String id, @Key String first, @Key List<String> keys, @Arg List<String> values);
+    }
+
+    @RedisScript
+    interface Failing {
+
+        @Script(unchecked = "write-before-failure")
+        long fail(@RequestId(scope = "failing") String id, @Key String key, @Arg String how);
+    }
+
+    private static final String FAILING = """
+            redis.call('INCR', KEYS.key)
+            local function push()
+              return redis.call('L' .. 'PUSH', KEYS[1] .. '', 'x')
+            end
+            if ARGV.how == 'command' then push() end
+            if ARGV.how == 'error' then error('broke') end
+            return cjson.decode('{}').absent + 1""";
+
+    @ParameterizedTest
+    @CsvSource({"command, WRONGTYPE, 3", "error, broke, 6", "runtime, attempt to perform arithmetic, 7"})
+    void failureAfterAWriteIsReplayedWithItsLine(String how, String error, int line) {
+        Failing failing = app.file("fail.lua", FAILING).start(Failing.class);
+
+        Throwable first = catchThrowable(() -> failing.fail("id", key, how));
+        assertThat(first)
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll(error, "fail.lua:" + line + ":");
+        assertThatThrownBy(() -> failing.fail("id", key, how))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessage(first.getMessage());
+
+        try (App edited =
+                new App().on(RedisServer.shared()).file("fail.lua", "redis.call('INCR', KEYS.key)\nreturn #ARGV.how")) {
+            Failing next = edited.start(Failing.class);
+            assertThatThrownBy(() -> next.fail("id", key, how))
+                    .hasMessageContaining(error)
+                    .hasMessageNotContaining("fail.lua:");
+        }
+        assertThat(runs()).isOne();
+    }
+}
