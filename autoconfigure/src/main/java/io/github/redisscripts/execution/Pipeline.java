@@ -94,27 +94,40 @@ final class Pipeline {
         Map<NodeConnection, List<PipelinedCall>> byNode = new LinkedHashMap<>();
         // A slot is routed once, so that a node that comes back now does not get a later call before an earlier one.
         Map<Integer, Route> bySlot = new HashMap<>();
+        PipelinedCall previous = null;
+        List<PipelinedCall> previousNode = null;
         for (PipelinedCall call : calls) {
             if (call.hasEnded()) {
                 continue;
             }
-            Route route = bySlot.get(call.slot);
-            if (route == null
-                    || (route instanceof NodeConnection && call.state().redirect() != null)) {
-                route = client.route(call.slot, false, call.state(), lane, call.started);
-                bySlot.put(call.slot, route);
+            // Redis is idle until the routing is done, so the usual case skips the maps.
+            if (previous == null || previousNode == null || !call.followsRouteOf(previous)) {
+                previousNode = routeOne(call, lane, bySlot) instanceof NodeConnection connection
+                        ? byNode.computeIfAbsent(connection, key -> new ArrayList<>())
+                        : null;
             }
-            route = call.admit(route);
-            if (route instanceof NodeConnection connection) {
-                byNode.computeIfAbsent(connection, key -> new ArrayList<>()).add(call);
-            } else {
-                holdBack(call, (Result.NotSent) route);
-                if (!call.hasEnded()) {
-                    bySlot.put(call.slot, route);
-                }
+            if (previousNode != null) {
+                previousNode.add(call);
             }
+            previous = call;
         }
         return byNode;
+    }
+
+    private Route routeOne(PipelinedCall call, Lane lane, Map<Integer, Route> bySlot) {
+        Route route = bySlot.get(call.slot);
+        if (route == null || (route instanceof NodeConnection && call.state().redirect() != null)) {
+            route = client.route(call.slot, false, call.state(), lane, call.started);
+            bySlot.put(call.slot, route);
+        }
+        route = call.admit(route);
+        if (route instanceof Result.NotSent reason) {
+            holdBack(call, reason);
+            if (!call.hasEnded()) {
+                bySlot.put(call.slot, route);
+            }
+        }
+        return route;
     }
 
     private void holdBack(PipelinedCall call, Result.NotSent reason) {

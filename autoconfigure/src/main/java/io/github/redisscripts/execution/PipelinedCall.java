@@ -20,6 +20,11 @@ final class PipelinedCall extends Call {
         this.slot = client.slotOf(request);
     }
 
+    /** Whether it may simply go where the call before it goes. */
+    boolean followsRouteOf(PipelinedCall previous) {
+        return slot == previous.slot && request.receipt() == null && state().redirect() == null;
+    }
+
     /** Reports the start of the call, once. */
     void announce(Progress progress) {
         if (!announced) {

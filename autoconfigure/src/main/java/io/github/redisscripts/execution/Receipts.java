@@ -27,6 +27,10 @@ public final class Receipts {
     private static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT};
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
+    /** Only ever cloned, which is much faster than looking the algorithm up. */
+    private static final MessageDigest SHA_256 =
+            ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
+
     private final byte[] prefix;
     private final Duration keep;
     private final byte @Nullable [] scope;
@@ -59,10 +63,13 @@ public final class Receipts {
      * @param values the keys and arguments that make up the request; the receipt goes in the slot of the first
      */
     public Receipt forId(byte[] id, List<byte[]> values, int keyCount) {
-        byte[] name = hash(List.of(requireNonNull(scope), values.get(0), id), 0, NAME_BYTES);
+        MessageDigest sha256 =
+                (MessageDigest) ThrowingSupplier.of(SHA_256::clone).get();
+
+        byte[] name = hash(sha256, List.of(requireNonNull(scope), values.get(0), id), 0, NAME_BYTES);
         byte[] head = ByteBuffer.allocate(1 + FINGERPRINT_BYTES)
                 .put(ReceiptWrapper.FORMAT)
-                .put(hash(values, keyCount, FINGERPRINT_BYTES))
+                .put(hash(sha256, values, keyCount, FINGERPRINT_BYTES))
                 .array();
         return new Receipt(keyBeside(values.get(0), name), head);
     }
@@ -102,9 +109,7 @@ public final class Receipts {
     }
 
     // Each part goes in with its length, so that no two lists give the same bytes.
-    private static byte[] hash(List<byte[]> parts, int count, int length) {
-        MessageDigest digest =
-                ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
+    private static byte[] hash(MessageDigest digest, List<byte[]> parts, int count, int length) {
         ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
         digest.update(number.putInt(0, count).array());
         for (byte[] part : parts) {

@@ -122,7 +122,13 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               end
               keeps = survives(reply, 1)
             end
-            if keeps then redis.pcall('SET', key, head .. cmsgpack.pack(${REPLAYED_REPLY}, reply), 'PX', '${KEEP}') end
+            if keeps then
+              -- Both ways give MessagePack. APPEND is faster than SET, but reserves as much memory again.
+              local outcome = kind == 'number' and struct.pack('>BBd', ${REPLAYED_REPLY}, 0xcb, reply) or cmsgpack.pack(${REPLAYED_REPLY}, reply)
+              if #outcome > 32 or redis.pcall('APPEND', key, outcome) ~= ${HEAD} + #outcome then
+                redis.pcall('SET', key, head .. outcome, 'PX', '${KEEP}')
+              end
+            end
             if kind == 'table' then return {${REPLY}, reply} end
             return reply""";
 

@@ -145,6 +145,18 @@ class ReceiptsTest {
     }
 
     @Test
+    void receiptThatTheScriptDeletesIsWrittenAgainWithItsExpiry() {
+        try (RedisServer own = RedisServer.start()) {
+            Any any = app.on(own).start(Any.class);
+            String lua = "redis.call('FLUSHDB') return redis.call('INCR', KEYS[1])";
+            assertThat(List.of(any.once("id", key, lua), any.once("id", key, lua)))
+                    .containsOnly(1L);
+            assertThat(own.calls("flushdb")).isOne();
+            assertThat(own.info("db0")).startsWith("keys=2,expires=1");
+        }
+    }
+
+    @Test
     void deepestTableThatAReceiptHoldsIsReplayedWhole() {
         Any any = app.start(Any.class);
         String lua = "local t = 1 for i = 1, 15 do t = {t} end return t";

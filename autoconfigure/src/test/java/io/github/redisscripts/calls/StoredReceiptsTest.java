@@ -60,6 +60,7 @@ class StoredReceiptsTest {
     void storedReceiptsOpen() {
         assertThat(payAfterStoring(HEAD + "0a930709a470616964")).isEqualTo(List.of(7L, 9L, "paid"));
         assertThat(payAfterStoring(HEAD + "0ac0")).isNull();
+        assertThat(payAfterStoring(HEAD + "0acb4045000000000000")).isEqualTo(42L);
         assertThatThrownBy(() -> payAfterStoring(HEAD + "0a81a3657272a64e4f20776179"))
                 .hasMessageContaining("failed: NO way");
         assertThatThrownBy(() -> payAfterStoring(HEAD + "0ba94552522062726f6b65"))

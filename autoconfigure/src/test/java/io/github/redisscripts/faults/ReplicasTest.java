@@ -142,8 +142,8 @@ class ReplicasTest extends OwnServerTest {
             assertThat(Long.parseLong(redis.info("master_repl_offset"))).isGreaterThan(offset);
         }
         assertThat(redis.calls("set"))
-                .as("the claim, the outcome, a claim that fails, and the write for WAIT")
-                .isEqualTo(4);
+                .as("the claim, a claim that fails, and the write for WAIT")
+                .isEqualTo(3);
         link.releaseReplies();
         assertThat(send(way, durable.addRequest(1, "k"))).isOne();
     }

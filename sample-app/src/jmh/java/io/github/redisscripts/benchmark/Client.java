@@ -1,5 +1,7 @@
 package io.github.redisscripts.benchmark;
 
+import io.github.redisscripts.benchmark.ScriptsClient.Guarantee;
+
 /** One way of deducting stock, written as its library's documentation would have it. */
 interface Client extends AutoCloseable {
 
@@ -7,11 +9,16 @@ interface Client extends AutoCloseable {
 
     static Client of(String name, int port) {
         return switch (name) {
-            case "scripts" -> new ScriptsClient(port, ScriptsClient.Observations.NONE);
-            case "scripts, observation disabled" -> new ScriptsClient(port, ScriptsClient.Observations.DISABLED);
-            case "scripts, timed" -> new ScriptsClient(port, ScriptsClient.Observations.TIMED);
-            case "scripts, timed by Lettuce too" -> new ScriptsClient(port, ScriptsClient.Observations.TIMED_TWICE);
-            case "template" -> new TemplateClient(port);
+            case "scripts" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.AT_MOST_ONCE);
+            case "scripts, redis.script off" ->
+                new ScriptsClient(port, Actuator.SCRIPT_OBSERVATION_OFF, Guarantee.AT_MOST_ONCE);
+            case "scripts, Actuator" -> new ScriptsClient(port, Actuator.DEFAULTS, Guarantee.AT_MOST_ONCE);
+            case "scripts, exactlyOnce" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.GENERATED_ID);
+            case "scripts, RequestId" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.REQUEST_ID);
+            case "scripts, hand-written receipt" ->
+                new ScriptsClient(port, Actuator.ABSENT, Guarantee.HAND_WRITTEN_RECEIPT);
+            case "template" -> new TemplateClient(port, Actuator.ABSENT);
+            case "template, Actuator" -> new TemplateClient(port, Actuator.DEFAULTS);
             case "template, WATCH and MULTI" -> new WatchingClient(port);
             case "lettuce" -> new LettuceClient(port, Workload.SCRIPT, true);
             case "lettuce, 4 KB by EVALSHA" -> new LettuceClient(port, Workload.LONG_SCRIPT, true);

@@ -28,7 +28,6 @@ public final class Comparison {
                 .forEach(one -> results.put(one, new ArrayList<>()));
         try (LocalRedis redis = new LocalRedis()) {
             try (Jedis jedis = new Jedis(Client.HOST, redis.port())) {
-                jedis.set(Workload.KEY, Long.toString(Workload.STOCK));
                 jedis.scriptLoad(Workload.SCRIPT);
                 System.out.printf(
                         "%s, Java %s, %d %s cores%n",
@@ -43,6 +42,7 @@ public final class Comparison {
             }
             for (int round = 1; round <= rounds; round++) {
                 for (Case one : results.keySet()) {
+                    resetData(redis.port());
                     Measurement measured = one.client().equals(LIMIT)
                             ? Measurement.ofRedisBenchmark(one.work(), redis.port())
                             : Measurement.ofJava(one.client(), one.work(), redis.port());
@@ -61,16 +61,33 @@ public final class Comparison {
         return Stream.of(Work.values())
                 .flatMap(work -> Stream.concat(
                                 Stream.of("scripts", "template", "lettuce", "jedis", "redisson", LIMIT),
-                                work != Work.MANY_CALLERS
-                                        ? Stream.of()
-                                        : Stream.of(
-                                                "scripts, observation disabled",
-                                                "scripts, timed",
-                                                "scripts, timed by Lettuce too",
-                                                "template, WATCH and MULTI",
-                                                "lettuce, 4 KB by EVALSHA",
-                                                "lettuce, 4 KB by EVAL"))
+                                extraClients(work))
                         .map(client -> new Case(work, client)));
+    }
+
+    private static Stream<String> extraClients(Work work) {
+        return switch (work) {
+            case ONE_CALLER -> Stream.of();
+            case PIPELINE -> Stream.of("scripts, redis.script off");
+            case MANY_CALLERS ->
+                Stream.of(
+                        "scripts, Actuator",
+                        "template, Actuator",
+                        "scripts, exactlyOnce",
+                        "scripts, RequestId",
+                        "scripts, hand-written receipt",
+                        "template, WATCH and MULTI",
+                        "lettuce, 4 KB by EVALSHA",
+                        "lettuce, 4 KB by EVAL");
+        };
+    }
+
+    /** Removes the receipts that the case before has left. */
+    private static void resetData(int port) {
+        try (Jedis jedis = new Jedis(Client.HOST, port, 60_000)) {
+            jedis.flushAll();
+            jedis.set(Workload.KEY, Long.toString(Workload.STOCK));
+        }
     }
 
     private static void print(Case one, List<Measurement> runs) {

@@ -10,7 +10,7 @@ final class Contexts {
 
     private Contexts() {}
 
-    static AnnotationConfigApplicationContext on(int port) {
+    static AnnotationConfigApplicationContext on(int port, Actuator actuator) {
         AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
         TestPropertyValues.of(
                         "spring.data.redis.host=" + Client.HOST,
@@ -20,6 +20,7 @@ final class Contexts {
                         "redis-scripts.location=classpath:benchmark/")
                 .applyTo(context);
         context.register(Redis.class);
+        actuator.addTo(context);
         return context;
     }
 

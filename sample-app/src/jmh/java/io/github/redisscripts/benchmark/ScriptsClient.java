@@ -5,18 +5,15 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.autoconfigure.RedisScriptScan;
 import io.github.redisscripts.autoconfigure.RedisScriptsAutoConfiguration;
-import io.lettuce.core.tracing.MicrometerTracing;
-import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
 final class ScriptsClient implements Client {
@@ -25,22 +22,12 @@ final class ScriptsClient implements Client {
     private final Stock stock;
     private final RedisScripts batches;
 
-    ScriptsClient(int port, Observations observations) {
-        context = Contexts.on(port);
+    private final Guarantee guarantee;
+
+    ScriptsClient(int port, Actuator actuator, Guarantee guarantee) {
+        this.guarantee = guarantee;
+        context = Contexts.on(port, actuator);
         context.register(Scripts.class);
-        if (observations != Observations.NONE) {
-            ObservationRegistry registry = ObservationRegistry.create();
-            registry.observationConfig()
-                    .observationHandler(DefaultMeterObservationHandler.builder(new SimpleMeterRegistry())
-                            .build())
-                    .observationPredicate((name, call) -> observations != Observations.DISABLED);
-            context.registerBean(ObservationRegistry.class, () -> registry);
-            if (observations == Observations.TIMED_TWICE) {
-                context.registerBean(
-                        ClientResourcesBuilderCustomizer.class,
-                        () -> resources -> resources.tracing(new MicrometerTracing(registry, "Redis")));
-            }
-        }
         context.refresh();
         stock = context.getBean(Stock.class);
         batches = context.getBean(RedisScripts.class);
@@ -48,7 +35,12 @@ final class ScriptsClient implements Client {
 
     @Override
     public long deduct(String sku, int quantity) {
-        return stock.deduct(sku, quantity);
+        return switch (guarantee) {
+            case AT_MOST_ONCE -> stock.deduct(sku, quantity);
+            case GENERATED_ID -> stock.deductOnce(sku, quantity);
+            case REQUEST_ID -> stock.deductRequest(UUID.randomUUID(), sku, quantity);
+            case HAND_WRITTEN_RECEIPT -> stock.deductWithReceipt(sku, UUID.randomUUID(), quantity);
+        };
     }
 
     @Override
@@ -65,18 +57,27 @@ final class ScriptsClient implements Client {
         context.close();
     }
 
-    enum Observations {
-        NONE,
-        DISABLED,
-        TIMED,
-        /** By Lettuce too, as Actuator has it by default. */
-        TIMED_TWICE
+    /** Of single calls. A pipeline's are always at most once. */
+    enum Guarantee {
+        AT_MOST_ONCE,
+        GENERATED_ID,
+        REQUEST_ID,
+        HAND_WRITTEN_RECEIPT
     }
 
     @RedisScript
     interface Stock {
 
         long deduct(@Key("stock:<sku>") String sku, @Arg int quantity);
+
+        @Script(value = "deduct", exactlyOnce = true)
+        long deductOnce(@Key("stock:<sku>") String sku, @Arg int quantity);
+
+        @Script("deduct")
+        long deductRequest(@RequestId UUID id, @Key("stock:<sku>") String sku, @Arg int quantity);
+
+        @Script(idempotent = true)
+        long deductWithReceipt(@Key("stock:<sku>") String sku, @Key("receipt:<id>") UUID id, @Arg int quantity);
 
         @Script("deduct")
         ScriptCall<Long> deductLater(@Key("stock:<sku>") String sku, @Arg int quantity);

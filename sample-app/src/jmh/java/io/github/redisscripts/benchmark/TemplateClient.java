@@ -15,8 +15,8 @@ class TemplateClient implements Client {
     private final AnnotationConfigApplicationContext context;
     private final RedisScript<Long> script = RedisScript.of(Workload.SCRIPT, Long.class);
 
-    TemplateClient(int port) {
-        context = Contexts.on(port);
+    TemplateClient(int port, Actuator actuator) {
+        context = Contexts.on(port, actuator);
         context.refresh();
         template = context.getBean(StringRedisTemplate.class);
     }

@@ -8,7 +8,7 @@ import org.springframework.data.redis.core.SessionCallback;
 final class WatchingClient extends TemplateClient {
 
     WatchingClient(int port) {
-        super(port);
+        super(port, Actuator.ABSENT);
     }
 
     @Override
