@@ -27,6 +27,13 @@ class ThingsToTry {
               curl -i '{url}/warehouses/main/orders' -H 'Content-Type: application/json' \\
                 -d '[{"sku":"tea","quantity":2},{"sku":"jam","quantity":1}]'   # 201, then 409 with no tea taken
 
+            Send the transfer twice. Both answers say 700, and the money moves once:
+
+              curl -X POST '{url}/wallets/ann/deposits?cents=1000'
+              curl -X POST '{url}/wallets/ann/transfers?to=bob&cents=300' -H 'Idempotency-Key: first'
+              curl -X POST '{url}/wallets/ann/transfers?to=bob&cents=300' -H 'Idempotency-Key: first'
+              curl '{url}/wallets/bob'                                  # 300
+
             See what runs:
 
               curl '{url}/actuator/redisscripts'

@@ -147,6 +147,27 @@ class ShopTest {
     }
 
     @Test
+    void transfersOnceForEachIdempotencyKey() {
+        String transfer = "POST /wallets/ann/transfers?to=bob&cents=";
+        http.send("POST /wallets/ann/deposits?cents=1000").expect(200);
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(cents(http.send(transfer + 300, "", "Idempotency-Key", "first")))
+                    .isEqualTo(700);
+        }
+        http.send(transfer + 301, "", "Idempotency-Key", "first").expectProblem(422);
+        http.send(transfer + 701, "", "Idempotency-Key", "second").expectProblem(409);
+        http.send(transfer + 1).expectProblem(400);
+
+        assertThat(cents(http.send("GET /wallets/ann"))).isEqualTo(700);
+        assertThat(cents(http.send("GET /wallets/bob"))).isEqualTo(300);
+    }
+
+    private static long cents(Http.Response response) {
+        return response.expect(200).at("/cents").asLong();
+    }
+
+    @Test
     void writesAProductUnlessItsKeyHoldsSomethingElse() {
         redis.opsForValue().set("product:{old}", "text");
 

@@ -1,0 +1,60 @@
+package io.github.redisscripts.sample.wallet;
+
+import io.github.redisscripts.RequestIdReusedException;
+import io.github.redisscripts.sample.Id;
+import jakarta.validation.constraints.Positive;
+import jakarta.validation.constraints.Size;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/wallets/{user}")
+class WalletController {
+
+    private final Wallets wallets;
+
+    WalletController(Wallets wallets) {
+        this.wallets = wallets;
+    }
+
+    @GetMapping
+    Balance show(@PathVariable @Id String user) {
+        return new Balance(wallets.balance(user));
+    }
+
+    @PostMapping("/deposits")
+    Balance deposit(@PathVariable @Id String user, @RequestParam @Positive int cents) {
+        return new Balance(wallets.deposit(user, cents));
+    }
+
+    /** A client that gets no answer sends the same request again, and gets the first outcome. */
+    @PostMapping("/transfers")
+    Balance transfer(
+            @RequestHeader("Idempotency-Key") @Size(min = 1, max = 255) String idempotencyKey,
+            @PathVariable @Id String user,
+            @RequestParam @Id String to,
+            @RequestParam @Positive int cents) {
+        return new Balance(wallets.transfer(idempotencyKey, user, to, cents));
+    }
+
+    @ExceptionHandler(Wallets.InsufficientFundsException.class)
+    ProblemDetail insufficientFunds() {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, "The wallet does not hold that much.");
+    }
+
+    @ExceptionHandler(RequestIdReusedException.class)
+    ProblemDetail keyReused() {
+        return ProblemDetail.forStatusAndDetail(
+                HttpStatus.UNPROCESSABLE_CONTENT, "The Idempotency-Key was used for another transfer.");
+    }
+
+    record Balance(long cents) {}
+}
