@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one method's parameters into {@code KEYS} and {@code ARGV}. */
@@ -49,7 +50,8 @@ public final class Binder {
         ArgumentWriters writers = new ArgumentWriters(encoders, numberUses);
         CallerId callerId = contract.guarantee().callerId();
         this.subject = subject;
-        this.supplied = contract.keys().stream()
+        this.supplied = Stream.concat(
+                        contract.keys().stream(), callerId != null ? callerId.keys().stream() : Stream.empty())
                 .flatMap(KeySpec::placeholders)
                 .map(KeySpec.Placeholder::input)
                 .filter(input -> input.bean() != null)

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 interface EntryWriter {
 
     /**
+     * Throws {@link ConversionFailure} for a value that cannot be sent.
+     *
      * @param inputs the parameters, and then the values of {@code Supplier} beans
      * @param sizes takes the size of each spread, the outer before the inner; null when the script needs none
      */

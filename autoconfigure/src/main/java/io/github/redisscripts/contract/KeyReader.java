@@ -1,5 +1,6 @@
 package io.github.redisscripts.contract;
 
+import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.contract.KeySpec.Placeholder;
 import java.lang.reflect.Method;
@@ -19,6 +20,7 @@ import org.springframework.core.annotation.MergedAnnotations;
 final class KeyReader {
 
     private final BindingContext context;
+    private final List<MergedAnnotations> annotations;
     private final List<KeySpec> own = new ArrayList<>();
     private final List<KeySpec> shared = new ArrayList<>();
 
@@ -35,6 +37,7 @@ final class KeyReader {
             UnaryOperator<String> properties,
             Consumer<String> problems) {
         this.context = context;
+        this.annotations = annotations;
         PlaceholderReader placeholders = new PlaceholderReader(parameters, annotations, context);
         KeyTemplates templates = new KeyTemplates(placeholders, properties, problems);
         Declarations.nearest(method, Key.class).forEach(key -> own.add(templates.read(key, null)));
@@ -107,13 +110,17 @@ final class KeyReader {
         List<KeySpec> keys = new ArrayList<>(own);
         keys.sort(Comparator.comparing(KeySpec::spreads));
         if (own.stream().allMatch(KeySpec::spreads)) {
-            shared.stream().filter(key -> !key.spreads()).findFirst().ifPresent(key -> keys.add(0, firstLike(key)));
+            shared.stream()
+                    .filter(key -> !key.spreads())
+                    .findFirst()
+                    .ifPresent(key -> keys.add(0, firstAvailable(key)));
         }
         Map<String, KeySpec> values = new TreeMap<>();
         for (KeySpec key : shared) {
             // A key that is only a value may have no other form than that of its serializer.
             String serializer = key.segments().size() == 1 ? key.serializer() : null;
             key.placeholders()
+                    .filter(value -> !isAlsoArgument(value))
                     .forEach(value -> values.put(
                             value.path(),
                             new KeySpec(null, value.path(), List.of(value), value.elementOf(), serializer)));
@@ -123,13 +130,20 @@ final class KeyReader {
         return List.copyOf(keys);
     }
 
-    /** The interface's first key that has the same values as this one, and the same slot where that matters. */
-    private KeySpec firstLike(KeySpec key) {
+    /** The interface's first key that the method can fill. Where slots matter, it must share this key's slot. */
+    private KeySpec firstAvailable(KeySpec key) {
         return available.stream()
-                .filter(other -> pathsIn(other).equals(pathsIn(key)))
+                .filter(other -> !other.spreads())
                 .filter(other -> !context.needsOneSlot() || other.hashedPart().equals(key.hashedPart()))
                 .findFirst()
                 .orElse(key);
+    }
+
+    private boolean isAlsoArgument(Placeholder value) {
+        Input input = value.input();
+        return value.path().equals(input.name())
+                && input.bean() == null
+                && annotations.get(input.index()).isPresent(Arg.class);
     }
 
     private static Set<String> pathsIn(KeySpec key) {

@@ -11,6 +11,7 @@ import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
+import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Input;
@@ -73,10 +74,6 @@ public final class DefinitionReader {
         }
         MethodContract declared = contracts.read(type, method, contextOf(type, method, script, target), problems);
         LayoutCheck.run(declared, script, report);
-        if (declared.guarantee().replicas() > 0 && target == Target.PROXY) {
-            problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
-                    + " Remove replicas, or connect to Redis directly.");
-        }
         MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, conversions, problems));
         TypedScript typed = TypedScript.of(contract, script);
         String subject = contract.name() + " (" + script.name() + ")";
@@ -87,15 +84,31 @@ public final class DefinitionReader {
             // Checks against a contract that is incomplete would report faults that are not there.
             return null;
         }
-        List<String> flags = script.flags();
-        if (contract.readOnly() && flags != null && !flags.contains("no-writes")) {
-            problems.accept(
-                    "The method is readOnly, so the #!lua line of " + script.name() + " needs flags=no-writes.");
-        }
+        checkGuarantee(contract, script, target, problems);
         List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
         return new Definition(
                 contract, script, subject, binder, decoder, numbers, target, typed.writesNothing(), found);
+    }
+
+    /** Reports a guarantee that the script's flags or the server rule out. */
+    private static void checkGuarantee(
+            MethodContract contract, LuaScript script, Target target, Consumer<String> problems) {
+        Guarantee guarantee = contract.guarantee();
+        List<String> flags = script.flags();
+        boolean noWrites = flags != null && flags.contains("no-writes");
+        if (contract.readOnly() && flags != null && !noWrites) {
+            problems.accept(
+                    "The method is readOnly, so the #!lua line of " + script.name() + " needs flags=no-writes.");
+        }
+        if (guarantee.kind() == Guarantee.Kind.EXACTLY_ONCE && noWrites) {
+            problems.accept("The #!lua line of " + script.name() + " has flags=no-writes, so the receipt of an"
+                    + " exactly-once call cannot be written. Remove the flag, or make the method readOnly instead.");
+        }
+        if (guarantee.replicas() > 0 && target == Target.PROXY) {
+            problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
+                    + " Remove replicas, or connect to Redis directly.");
+        }
     }
 
     private BindingContext contextOf(Class<?> type, Method method, LuaScript script, Target target) {

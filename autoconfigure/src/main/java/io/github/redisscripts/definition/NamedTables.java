@@ -33,10 +33,6 @@ import java.util.stream.Collectors;
  */
 final class NamedTables {
 
-    /** {@code value()} takes the next entry of a spread, and {@code list(n, f)} makes an array of n results of f. */
-    private static final String READERS = "local at = %d local function value() at = at + 1 return %s[at] end "
-            + "local function list(n, f) local t = {} for i = 1, tonumber(n) do t[i] = f() end return t end ";
-
     private static final String SIZES = "local size = string.gmatch(table.remove(ARGV), '%d+') ";
 
     private final Input input;
@@ -72,10 +68,15 @@ final class NamedTables {
                 .allMatch(name -> Reads.ofName(script, input, name).isEmpty())) {
             return;
         }
-        String readers =
-                layout.spreads().isEmpty() ? "" : String.format(Locale.ROOT, READERS, layout.fixedCount(), input);
+        String readers = layout.spreads().isEmpty() ? "" : readers();
         String given = layout.optionalAfterSpread() == 0 ? "" : "local given = at - size() ";
         locals.put(names.localOf(input), readers + given + names.localOf(input) + " = " + table(fields) + " ");
+    }
+
+    /** {@code value()} takes the next entry of a spread, and {@code list(n, f)} makes an array of n results of f. */
+    private String readers() {
+        return "local at = " + layout.fixedCount() + " local function value() at = at + 1 return " + input + "[at] end "
+                + "local function list(n, f) local t = {} for i = 1, tonumber(n) do t[i] = f() end return t end ";
     }
 
     private Map<String, String> keyFields(List<KeySpec> spreads) {

@@ -21,7 +21,8 @@ record ScriptBindingContext(LuaScript script, Conversions conversions, Target ta
 
     @Override
     public boolean readsKey(String name, boolean fillable) {
-        return !Reads.ofName(script, Input.KEYS, name).isEmpty();
+        // An included file may have functions for other scripts, with keys that this method has no parameters for.
+        return Reads.ofName(script, Input.KEYS, name).stream().anyMatch(read -> fillable || read.isReachable());
     }
 
     @Override

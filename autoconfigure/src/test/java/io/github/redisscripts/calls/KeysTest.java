@@ -9,6 +9,8 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.autoconfigure.App;
@@ -24,6 +26,8 @@ import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import reactor.core.publisher.Mono;
@@ -68,6 +72,13 @@ class KeysTest {
 
         @Lua(KEYS)
         List<String> none();
+
+        @Lua("""
+                local function forOtherScripts() return KEYS.jobs[1] end
+                local operations = {count = function() return KEYS.stats end}
+                local _ = operations[ARGV.operation]()
+                """ + KEYS)
+        List<String> withLibrary(String queue, @Arg String operation);
     }
 
     @Test
@@ -81,6 +92,36 @@ class KeysTest {
         assertThat(queue.spread("a", List.of(1L, 2L))).containsExactly("q:{a}:stats", "q:{a}:job:1", "q:{a}:job:2");
         assertThat(queue.besideOwnSpread("a", List.of("x", "y"))).containsExactly("q:{a}:stats", "x", "y");
         assertThat(queue.none()).isEmpty();
+        assertThat(queue.withLibrary("a", "count")).containsExactly("q:{a}:stats");
+    }
+
+    @RedisScript
+    @Key(name = "audit", value = "{<user>}:audit")
+    @Key(name = "amounts", value = "{<user>}:amount:<cents>")
+    @Key(name = "balance", value = "{<user>}:balance")
+    interface Wallets {
+        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
+        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
+
+        @Script(source = """
+                redis.call('INCR', KEYS.audit)
+                redis.call('INCR', KEYS.amounts)
+                return redis.call('INCRBY', KEYS.balance, ARGV.cents)""")
+        long creditAfterEdit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"standalone", "cluster"})
+    void receiptSurvivesAnEditThatReadsAnotherKeyOfTheInterface(String target) {
+        Wallets wallets = app.with("redis-scripts.target=" + target).start(Wallets.class);
+        String user = UUID.randomUUID().toString();
+
+        assertThat(wallets.credit("first", user, 5)).isEqualTo(5);
+        assertThat(wallets.creditAfterEdit("first", user, 5)).isEqualTo(5);
+        assertThat(wallets.creditAfterEdit("second", user, 5)).isEqualTo(10);
+        assertThat(wallets.credit("second", user, 5)).isEqualTo(10);
+        assertThatThrownBy(() -> wallets.creditAfterEdit("first", user, 6))
+                .isInstanceOf(RequestIdReusedException.class);
     }
 
     @RedisScript(unchecked = "unused")

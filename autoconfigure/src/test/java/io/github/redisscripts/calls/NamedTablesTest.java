@@ -11,6 +11,8 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.Unit;
 import io.github.redisscripts.autoconfigure.Lua;
@@ -39,6 +41,8 @@ class NamedTablesTest extends ContractTest {
             @Unit(ChronoUnit.SECONDS) Duration hold) {}
 
     record Note(Line line, @Nullable String text) {}
+
+    record Wish(List<Line> lines, @Nullable String note) {}
 
     @Fields
     record Profile(
@@ -84,6 +88,18 @@ class NamedTablesTest extends ContractTest {
 
         @Lua("return (ARGV.line and ARGV.line.sku or 'none') .. #ARGV")
         String lastOptionalRecord(@Arg @Nullable Line line);
+
+        @Lua("return ARGV.wish and #ARGV.wish.lines .. tostring(ARGV.wish.note) or 'none'")
+        String optionalWithSpread(@Arg @Nullable Wish wish);
+
+        @Lua("return #ARGV.wish.lines .. (ARGV.wish.note or '-')")
+        String lastComponentAfterSpread(@Arg Wish wish);
+
+        @Lua("return #KEYS.a .. #KEYS.b .. #ARGV .. (ARGV.last or '-')")
+        String onlyKeysHaveSizes(@Key List<String> a, @Key List<String> b, @Arg Optional<String> last);
+
+        @Lua("return redis.call('INCR', KEYS.count) .. ' ' .. #KEYS .. #ARGV .. #KEYS.a .. #ARGV.a .. #ARGV.b")
+        String once(@RequestId String id, @Key @Arg List<String> a, @Arg List<String> b, @Key String count);
 
         @Lua("return ARGV.values")
         List<String> absentElements(@Arg @Nullable List<@Nullable String> values);
@@ -163,6 +179,12 @@ class NamedTablesTest extends ContractTest {
         assertRefused(
                 () -> tables.failOnSecondLine("key", List.of(new Line(null, 1))),
                 "component 'sku' of an element of parameter 'lines' is null");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(tables.once("id", List.of("x"), List.of("y", "z"), "count"))
+                    .isEqualTo("1 23112");
+        }
+        assertThatThrownBy(() -> tables.once("id", List.of("x"), List.of("yz"), "count"))
+                .isInstanceOf(RequestIdReusedException.class);
         redis.run(jedis -> jedis.set("key", "text"));
         assertThatThrownBy(() -> tables.failOnSecondLine("key", LINES))
                 .hasMessageContaining("failOnSecondLine.lua:2: return redis.call");
@@ -179,6 +201,12 @@ class NamedTablesTest extends ContractTest {
         }
         assertThat(tables.absentElements(Arrays.asList(null, "a", null))).containsExactly("", "a", "");
         assertThat(tables.absentElements(null)).isEmpty();
+        assertThat(tables.optionalWithSpread(null)).isEqualTo("none");
+        assertThat(tables.optionalWithSpread(new Wish(LINES, null))).isEqualTo("2");
+        assertThat(tables.lastComponentAfterSpread(new Wish(LINES, null))).isEqualTo("2-");
+        assertThat(tables.lastComponentAfterSpread(new Wish(List.of(), "x"))).isEqualTo("0x");
+        assertThat(tables.onlyKeysHaveSizes(List.of(), List.of("k"), Optional.empty()))
+                .isEqualTo("010-");
     }
 
     @Test

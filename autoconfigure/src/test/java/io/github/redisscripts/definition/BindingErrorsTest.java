@@ -117,6 +117,9 @@ class BindingErrorsTest {
         @Script("ok")
         void optionalId(@RequestId Optional<String> id, @Key String key);
 
+        @Script(source = "#!lua flags=no-writes\nreturn 0", exactlyOnce = true)
+        void noWrites(@Key String key);
+
         @Script(value = "ok", replicas = -1)
         void negativeReplicas();
 
@@ -172,6 +175,7 @@ class BindingErrorsTest {
             emptyKeep                | The keep of @RequestId is empty
             fractionalId             | Type double of the @RequestId in parameter 'id' has no stable text form
             optionalId               | Type Optional<String> of the @RequestId in parameter 'id' has no stable text form
+            noWrites                 | the receipt of an exactly-once call cannot be written
             negativeReplicas         | replicas = -1 is negative
             replicatedRead           | A readOnly method has no writes to replicate
             replicatedIdempotent     | Use exactlyOnce in place of idempotent

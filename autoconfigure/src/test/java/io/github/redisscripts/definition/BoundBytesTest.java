@@ -77,6 +77,9 @@ class BoundBytesTest {
         @Script(source = "return KEYS.history .. KEYS.untagged")
         void afterEdit(@RequestId long id, String user, @Arg int cents);
 
+        @Script(source = "return KEYS.config .. KEYS.balance")
+        void afterEditThatAddsTheFirst(@RequestId long id, String user, @Arg int cents);
+
         @Script(source = "return KEYS.untagged")
         void inAnotherSlot(@RequestId long id, String user, @Arg int cents);
 
@@ -142,19 +145,32 @@ class BoundBytesTest {
         assertThat(text(bind("besideOwnKey", 1L, "own", "ann", 3).identity())).isEqualTo("own 3 ann | ");
     }
 
-    private static final List<Definition> DEFINITIONS = read();
+    @Test
+    void onOneServerTheFirstKeyOfTheInterfaceIdentifiesTheRequest() {
+        List<Definition> standalone = read(Target.STANDALONE);
 
-    private static List<Definition> read() {
+        for (String method : List.of("beforeEdit", "afterEdit", "afterEditThatAddsTheFirst", "inAnotherSlot")) {
+            assertThat(text(bind(standalone, method, 1L, "ann", 5).identity())).isEqualTo("config ann | 5");
+        }
+    }
+
+    private static final List<Definition> ON_CLUSTER = read(Target.CLUSTER);
+
+    private static List<Definition> read(Target target) {
         Report report = new Report();
         List<Definition> definitions = new DefinitionReader(
                         new DefaultResourceLoader(), "", new StandardEnvironment(), new NoConverters(), false)
-                .read(Calls.class, annotation -> Target.CLUSTER, report);
+                .read(Calls.class, annotation -> target, report);
         report.conclude();
         return definitions;
     }
 
     private static Bound bind(String method, Object... parameters) {
-        return DEFINITIONS.stream()
+        return bind(ON_CLUSTER, method, parameters);
+    }
+
+    private static Bound bind(List<Definition> definitions, String method, Object... parameters) {
+        return definitions.stream()
                 .filter(definition -> definition.contract().name().equals("Calls." + method))
                 .findFirst()
                 .orElseThrow()

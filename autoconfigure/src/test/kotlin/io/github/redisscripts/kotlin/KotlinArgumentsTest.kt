@@ -168,6 +168,7 @@ class KotlinArgumentsTest {
 
         runBlocking {
             assertThat(scripts.suspending(Sku("jam"), tea)).isEqualTo("{acme}:jam4000000000")
+            assertThat(listOf("a", "a", "b").map { scripts.once(Sku(it), key) }).containsExactly(1, 1, 2)
         }
     }
 

@@ -39,6 +39,8 @@ class SuspendingTest {
     interface Counter {
         suspend fun count(@Key key: String): Long
 
+        @Script("count", exactlyOnce = true) suspend fun countOnce(@Key key: String): Long
+
         suspend fun owner(@Key key: String): Owner?
 
         @Script(reply = Reply.BARE)
@@ -136,6 +138,20 @@ class SuspendingTest {
         proxy.resume()
 
         assertThat(counter.count(key)).isEqualTo(2)
+    }
+
+    @Test
+    fun `an exactly-once call whose reply is lost gets its first outcome`(): Unit = runBlocking {
+        counter.countOnce("$key:connect")
+        proxy.holdReplies()
+        val call = async(start = CoroutineStart.UNDISPATCHED) { counter.countOnce(key) }
+        RedisServer.waitUntil("it has run") { runs() == 1 }
+        proxy.suspend()
+        proxy.releaseReplies()
+        proxy.resume()
+
+        assertThat(call.await()).isEqualTo(1)
+        assertThat(counter.countOnce(key)).isEqualTo(2)
     }
 
     /** Stops the proxy after the script has run, and returns when the library has noticed. */
