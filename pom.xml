@@ -189,6 +189,24 @@
         <module>.ci/boot3</module>
       </modules>
     </profile>
+    <!-- -Dlettuce.version=... tests with another Lettuce than Spring Boot's. -->
+    <profile>
+      <id>other-lettuce</id>
+      <activation>
+        <property>
+          <name>lettuce.version</name>
+        </property>
+      </activation>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>io.lettuce</groupId>
+            <artifactId>lettuce-core</artifactId>
+            <version>${lettuce.version}</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+    </profile>
     <!-- The sample's profile of this name runs the benchmark. -->
     <profile>
       <id>benchmark</id>
