@@ -79,6 +79,9 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
 
     /** Whether an argument is certainly no key, in a command that has keys. */
     public boolean takesAsValue(Node argument) {
-        return invocation != null && !invocation.mayBeKey(argument.index() - 1) && !keys().isEmpty();
+        return invocation != null
+                && !keys.isEmpty()
+                && !keys.contains(argument)
+                && !invocation.mayBeKey(argument.index() - 1);
     }
 }

@@ -1,6 +1,5 @@
 package io.github.redisscripts.lua;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -13,7 +12,6 @@ public final class LuaScript {
     private final Source source;
     private final @Nullable List<String> flags;
     private final Tree tree;
-    private final List<Access> accesses;
     private final List<Result> results;
 
     private LuaScript(String name, SourceReader reader) throws InvalidLuaException {
@@ -22,7 +20,6 @@ public final class LuaScript {
         this.source = reader.source();
         this.flags = Shebang.flags(source);
         this.tree = Parser.parse(source);
-        this.accesses = accessesIn(tree.all(Kind.INDEX));
         this.results = Result.of(tree);
     }
 
@@ -90,16 +87,5 @@ public final class LuaScript {
             }
         }
         return false;
-    }
-
-    private static List<Access> accessesIn(List<Node> expressions) {
-        List<Access> accesses = new ArrayList<>();
-        for (Node expression : expressions) {
-            Access access = Access.of(expression);
-            if (access != null) {
-                accesses.add(access);
-            }
-        }
-        return List.copyOf(accesses);
     }
 }

@@ -40,9 +40,15 @@ final class Entries {
         this.declared = declared;
         this.positions = positions;
         this.tables = tables;
+        String table = input.name();
         List<Node> mentions = new ArrayList<>();
         for (Node name : script.all(Kind.NAME)) {
-            if (name.isGlobal(input.name())) {
+            if (name.variable() != null || !name.text().equals(table)) {
+                continue;
+            }
+            if (name.index() == 0 && name.parent().is(Kind.INDEX)) {
+                indexed(name.parent());
+            } else {
                 mentions.add(name);
             }
         }

@@ -40,10 +40,13 @@ final class Losses {
             }
             for (Value value : part.type().values()) {
                 Table table = value.table();
-                if (table != null && lossy.contains(table)) {
+                if (table == null || isPlainArray(table)) {
+                    continue;
+                }
+                if (lossy.contains(table)) {
                     return true;
                 }
-                if (table != null && ReplyShapes.isArray(table) && visited.add(table)) {
+                if (ReplyShapes.isArray(table) && visited.add(table)) {
                     if (reportFields(part, table, returned) || reportHole(table, returned)) {
                         lossy.add(table);
                         return true;
@@ -55,14 +58,28 @@ final class Losses {
         return false;
     }
 
+    /** Whether it holds only strings, booleans and numbers that are not fractions, as most returned tables do. */
+    private static boolean isPlainArray(Table table) {
+        Type elements = table.numbered();
+        return table.named().isNever()
+                && !elements.has(ValueKind.NIL)
+                && !elements.has(ValueKind.TABLE)
+                && elements.first(Losses::isFraction) == null;
+    }
+
+    private static boolean isFraction(Value value) {
+        return value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION;
+    }
+
     private static void addElements(Table table, Node around, Deque<Part> pending) {
         List<Node> written = ReplyShapes.writtenElements(table);
-        if (table.isModified() || written.size() != table.elements().size()) {
+        List<Type> elements = table.elements();
+        if (table.isModified() || written.size() != elements.size()) {
             pending.add(new Part(around, table.numbered()));
             return;
         }
         for (int i = 0; i < written.size(); i++) {
-            pending.add(new Part(written.get(i), table.elements().get(i)));
+            pending.add(new Part(written.get(i), elements.get(i)));
         }
     }
 
@@ -77,9 +94,7 @@ final class Losses {
     }
 
     private boolean reportFraction(Part part, Returned returned) {
-        Value fraction = !part.type().has(ValueKind.NUMBER)
-                ? null
-                : part.type().first(value -> value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION);
+        Value fraction = part.type().first(Losses::isFraction);
         if (fraction == null || part.type().isMerged()) {
             return false;
         }

@@ -33,9 +33,7 @@ final class ReplyShapeRule implements Rule {
     }
 
     private static void checkAccepted(Returned returned, Subject subject, Findings findings) {
-        Type values = returned.type().has(ValueKind.TABLE)
-                ? returned.type().where(value -> !ReplyShapes.isError(value))
-                : returned.type();
+        Type values = returned.type().where(value -> !ReplyShapes.isError(value));
         // A value that is refused whenever it is there is a fault, even if nil would be accepted.
         Type present = values.truthy().isNever() || values.has(ValueKind.TRUE) ? values : values.truthy();
         boolean undeclaredEntry = values.all(value -> Origin.ABSENT.equals(value.origin()));

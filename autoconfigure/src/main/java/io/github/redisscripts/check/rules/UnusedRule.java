@@ -31,7 +31,7 @@ final class UnusedRule implements Rule {
                             null,
                             subject.script().name() + " never reads " + entries.label(position) + ". Use the "
                                     + entries.noun() + ", or remove it from the method.");
-                } else if (entries.input() == Input.KEYS && isOnlyValue(Uses.of(places), subject)) {
+                } else if (entries.input() == Input.KEYS && isOnlyValue(places, subject)) {
                     findings.warning(
                             places.get(0),
                             entries.label(position) + " is used only as a value, yet a cluster routes by it."
@@ -57,7 +57,13 @@ final class UnusedRule implements Rule {
                         || entries.byPosition().keySet().stream().anyMatch(read -> read > position));
     }
 
-    private static boolean isOnlyValue(List<Node> uses, Subject subject) {
+    private static boolean isOnlyValue(List<Node> places, Subject subject) {
+        for (Node place : places) {
+            if (mayBeKeyOfCall(place, subject)) {
+                return false;
+            }
+        }
+        List<Node> uses = Uses.of(places);
         for (Node use : uses) {
             if (Uses.isConverted(use) || isDecoded(use)) {
                 return uses.stream().noneMatch(any -> mayBeKeyOfCall(any, subject));
