@@ -39,6 +39,17 @@ final class ComparisonRule implements Rule {
         for (Node comparison : subject.script().all(Kind.BINARY)) {
             if (comparison.isOrdering()) {
                 checkOrdering(comparison, subject, findings);
+            } else if (comparison.isEquality()
+                    && (comparison.child(0).is(Kind.TABLE)
+                            || comparison.child(1).is(Kind.TABLE))
+                    && !subject.typeOf(comparison).isNever()) {
+                // Beside a test that works, it does no harm.
+                Node other = comparison.child(comparison.child(0).is(Kind.TABLE) ? 1 : 0);
+                findings.add(
+                        !subject.guards().hasBeside(other, Look.EMPTY),
+                        comparison,
+                        "Lua compares tables by identity, so a new table equals nothing. Test for an empty one with"
+                                + " next(t) == nil.");
             }
         }
     }

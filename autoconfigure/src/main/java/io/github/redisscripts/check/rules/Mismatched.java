@@ -45,9 +45,12 @@ record Mismatched(Node operand, Type type, Type other) {
             return null;
         }
         boolean swap = left.all(Value::isLiteral) && !comparison.child(0).is(Kind.UNARY, "not");
-        return swap
-                ? new Mismatched(comparison.child(1), right, left)
-                : new Mismatched(comparison.child(0), left, right);
+        Type type = swap ? right : left;
+        // A starting value or a default that cannot match either says nothing about the values that follow it.
+        Type given = type.where(value -> !value.isLiteral() || value.isFalsy());
+        boolean defaulted =
+                !type.isMerged() && given.first(value -> value.origin() != null && !value.isFalsy()) != null;
+        return new Mismatched(comparison.child(swap ? 1 : 0), defaulted ? given : type, swap ? left : right);
     }
 
     Node comparison() {
@@ -117,7 +120,7 @@ record Mismatched(Node operand, Type type, Type other) {
         if (guards.has(operand, Look.TYPE) || (type.has(ValueKind.TABLE) && guards.has(operand, Look.STATUS))) {
             return true;
         }
-        return constant != null && constant.isConstant()
+        return (constant != null && constant.isConstant())
                 ? guards.hasSynonym(operand, constant)
                 : guards.hasBeside(operand, Look.COMPARED);
     }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A reply or an optional argument that may be missing, used as a number with no test or default. */
+/** A reply or an optional argument that may be missing, used as a number or joined to a string with no test or default. */
 final class MissingValueRule implements Rule {
 
     @Override
@@ -40,11 +40,15 @@ final class MissingValueRule implements Rule {
         }
         for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
             for (Node operation : subject.script().all(kind)) {
-                for (int i = 0; i < operation.size() && (operation.isArithmetic() || operation.isOrdering()); i++) {
+                for (int i = 0; i < operation.size() && needsValues(operation); i++) {
                     check(operation.child(i), subject, firstOnKey, reported, findings);
                 }
             }
         }
+    }
+
+    private static boolean needsValues(Node operation) {
+        return operation.isArithmetic() || operation.isOrdering() || operation.is(Kind.BINARY, "..");
     }
 
     private static void check(
@@ -55,16 +59,20 @@ final class MissingValueRule implements Rule {
         if (missing == null || origin == null || reported.contains(origin.subject()) || isTested(operand, subject)) {
             return;
         }
+        boolean joined = operand.parent().is(Kind.BINARY, "..");
+        if (joined && !type.mayBeFalsy()) {
+            return;
+        }
         if (origin instanceof Sent sent) {
             findings.warning(
                     operand,
-                    sent.label() + " is an Optional, and this fails when it is empty. Give it a default:"
-                            + " tonumber(value) or 0.");
+                    sent.label() + " is an Optional, and this fails when it is empty. Give it a default: "
+                            + (joined ? "value or ''." : "tonumber(value) or 0."));
         } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, subject, firstOnKey)) {
             findings.warning(
                     operand,
                     reply.command() + " gives false for a value that is missing, and then this fails. Test the reply,"
-                            + " or give it a default: tonumber(reply) or 0.");
+                            + " or give it a default: " + (joined ? "reply or ''." : "tonumber(reply) or 0."));
         }
         reported.add(origin.subject());
     }

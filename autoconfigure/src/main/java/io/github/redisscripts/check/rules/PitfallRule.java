@@ -121,7 +121,7 @@ final class PitfallRule implements Rule {
         }
     }
 
-    /** A field that is only ever tested is taken for a flag, unless its Java type says otherwise. */
+    /** Java writes null for a missing value. In stored JSON, a field that is only ever tested is taken for a flag. */
     private static boolean mayBeNull(Origin.Decoded json, Node condition, Subject subject) {
         String field = json.field();
         if (field == null || subject.guards().has(condition, Look.TYPE)) {
@@ -135,6 +135,6 @@ final class PitfallRule implements Rule {
                 return !component.type().raw().isPrimitive();
             }
         }
-        return subject.guards().has(condition, Look.USED);
+        return argument != null || subject.guards().has(condition, Look.USED);
     }
 }

@@ -62,13 +62,21 @@ final class ReplyShapeRule implements Rule {
         }
     }
 
+    /** Whether it is a call of a function that has no {@code return} with a value. */
+    private static boolean returnsNothing(Node value, Subject subject) {
+        return value.is(Kind.CALL)
+                && subject.typeOf(value).is(ValueKind.NIL)
+                && subject.types().mayExpand(value);
+    }
+
     private static void checkMissingReturn(Subject subject, Findings findings) {
         Node bare = null;
         boolean returnsValue = false;
         for (Node exit : subject.script().all(Kind.RETURN)) {
             if (!exit.isInFunction()) {
-                returnsValue |= exit.size() > 0;
-                bare = bare == null && exit.size() == 0 && !subject.typeOf(exit).isNever() ? exit : bare;
+                boolean empty = exit.size() == 0 || returnsNothing(exit.child(0), subject);
+                returnsValue |= !empty;
+                bare = bare == null && empty && !subject.typeOf(exit).isNever() ? exit : bare;
             }
         }
         if (bare == null && !subject.types().mayEndWithoutReturn()) {

@@ -58,6 +58,9 @@ final class WrongTypeRule implements Rule {
     }
 
     private static void checkCall(Node call, Subject subject, Findings findings) {
+        if (isOnly(subject.typeOf(call.child(0)), ValueKind.NUMBER, ValueKind.STRING)) {
+            report(call.child(0), "cannot be called", subject, findings);
+        }
         String function = call.size() > 1 ? subject.functionOf(call) : "";
         if (function.isEmpty()) {
             return;

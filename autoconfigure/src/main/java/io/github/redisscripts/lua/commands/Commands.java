@@ -38,7 +38,7 @@ public final class Commands {
         return Collections.unmodifiableSet(DEFINITIONS.keySet());
     }
 
-    /** @param name in upper case, such as {@code GET} or {@code XGROUP CREATE} */
+    /** Finds a command by its name in upper case, such as {@code GET} or {@code XGROUP CREATE}. */
     public static @Nullable Command find(String name) {
         Command parsed = PARSED.get(name);
         String definition = parsed == null ? DEFINITIONS.get(name) : null;

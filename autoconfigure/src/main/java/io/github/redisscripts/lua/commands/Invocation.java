@@ -29,6 +29,7 @@ public final class Invocation {
         this.mismatch = mismatch;
     }
 
+    @SuppressWarnings("EnumOrdinal") // The bits never leave this package.
     static int bit(int position, Operand operand) {
         return position * OPERANDS.length + operand.ordinal();
     }

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** The Lua values that a command can give a script when it succeeds. */
 public sealed interface ReplyType {
 
-    /** @param unit set where the number is a time, as the reply of {@code TTL} is */
+    /** An integer. It has a unit where it is a time, as the reply of {@code TTL} is. */
     record Int(long min, long max, @Nullable Operand unit) implements ReplyType {}
 
-    /** @param numeric whether it is always a number's text */
+    /** A string, which if {@code numeric} is always a number's text. */
     record Text(boolean numeric) implements ReplyType {}
 
     /** The table <code>{ok = value}</code>. With no values listed, it may hold any. */

@@ -17,6 +17,6 @@ record Branches(Type type, Locals whenTrue, Locals whenFalse) {
     }
 
     Branches negated() {
-        return ofBoolean(whenFalse, whenTrue);
+        return ofBoolean(/* whenTrue= */ whenFalse, /* whenFalse= */ whenTrue);
     }
 }

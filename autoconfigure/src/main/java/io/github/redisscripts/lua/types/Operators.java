@@ -142,7 +142,7 @@ final class Operators {
             case "+", "-" -> whole ? Digits.WHOLE : oneFraction ? Digits.FRACTION : Digits.NUMBER;
             // 1.5 * 1000 is usually meant to be whole, and n * 1.5 is not.
             case "*" -> whole ? Digits.WHOLE : oneFraction && !isScaledUp(operation) ? Digits.FRACTION : Digits.NUMBER;
-            case "%" -> whole ? Digits.WHOLE : Digits.NUMBER;
+            case "%" -> whole ? Digits.WHOLE : left == Digits.FRACTION ? Digits.FRACTION : Digits.NUMBER;
             case "/" -> dividesEvenly(operation) ? Digits.NUMBER : Digits.FRACTION;
             default -> Digits.NUMBER;
         };

@@ -29,7 +29,15 @@ public final class Type {
         ALL,
         NO_CONSTANTS,
         NO_ORIGINS,
-        NOTHING
+        NOTHING;
+
+        Detail coarser() {
+            return switch (this) {
+                case ALL -> NO_CONSTANTS;
+                case NO_CONSTANTS -> NO_ORIGINS;
+                default -> NOTHING;
+            };
+        }
     }
 
     private final List<Value> values;
@@ -209,7 +217,7 @@ public final class Type {
         List<Value> all = level == detail ? values : add(List.of(), values, level);
         all = add(all, other.values, level);
         while (all.size() > MAX_VALUES) {
-            level = Detail.values()[level.ordinal() + 1];
+            level = level.coarser();
             all = add(List.of(), all, level);
         }
         return all == values && level == detail && (merged || !other.merged)

@@ -61,7 +61,7 @@ public final class Types {
 
     /** Whether, at the end of a list, an expression may stand for several values or none. */
     public boolean mayExpand(Node expression) {
-        return byNode == null || of(expression).isNever() ? expression.mayExpand() : expanding.get(expression.id());
+        return (byNode == null || of(expression).isNever()) ? expression.mayExpand() : expanding.get(expression.id());
     }
 
     /** As {@link Commands#read}, but quick for a call that the inference has seen. */

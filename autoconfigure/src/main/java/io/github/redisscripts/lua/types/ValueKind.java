@@ -12,6 +12,7 @@ public enum ValueKind {
     /** Any value at all. */
     UNKNOWN("");
 
+    @SuppressWarnings("EnumOrdinal") // The bit is never stored.
     final int bit = 1 << ordinal();
 
     private final String luaName;

@@ -80,7 +80,7 @@ class CommandTableTest {
         SampleCalls samples = new SampleCalls();
         for (String name : Commands.names()) {
             Command command = Commands.find(name);
-            List<?> entry = reported.getOrDefault(name, reported.get(name.split(" ")[0]));
+            List<?> entry = reported.getOrDefault(name, reported.get(name.split(" ", 2)[0]));
             boolean typed = !(command.variants().get(0).resp2() instanceof ReplyType.Any);
             if (entry != null && typed && !flags(entry).contains("noscript") && !NOT_SAMPLED.contains(name)) {
                 sampled.add(command);
@@ -152,7 +152,7 @@ class CommandTableTest {
         RedisServer.assumeRedis7("COMMAND DOCS");
         Set<String> unused = new TreeSet<>();
         for (Command command : sampled) {
-            unused.add(command + " " + command.name().split(" ")[0]);
+            unused.add(command + " " + command.name().split(" ", 2)[0]);
             addOptions(command + " ", command("DOCS", command.name().replace(' ', '|')), unused);
         }
         successes.forEach(run ->
