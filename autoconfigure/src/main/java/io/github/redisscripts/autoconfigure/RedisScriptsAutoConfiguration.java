@@ -4,6 +4,7 @@ import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.DefinitionReader;
+import io.github.redisscripts.execution.Probe;
 import io.github.redisscripts.invoke.Batches;
 import io.github.redisscripts.invoke.Preload;
 import io.github.redisscripts.invoke.ScriptCatalog;
@@ -48,7 +49,8 @@ public final class RedisScriptsAutoConfiguration {
             RedisScriptsProperties properties,
             ConfigurableApplicationContext context,
             ObjectProvider<ObservationRegistry> registry,
-            ObjectProvider<ScriptObservationConvention> convention) {
+            ObjectProvider<ScriptObservationConvention> convention,
+            ObjectProvider<Probe> probe) {
         ConfigurableListableBeanFactory beans = context.getBeanFactory();
 
         DefinitionReader reader = new DefinitionReader(
@@ -65,7 +67,8 @@ public final class RedisScriptsAutoConfiguration {
                 properties.getTimeout(),
                 properties.getMaxPending(),
                 properties.getReceipts().getPrefix(),
-                properties.getReceipts().isAllowEviction());
+                properties.getReceipts().isAllowEviction(),
+                probe.getIfAvailable());
         Telemetry telemetry = new Telemetry(
                 SingletonSupplier.of(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP)),
                 convention.getIfUnique(),

@@ -28,11 +28,11 @@ public record Definition(
         boolean writesNothing,
         List<Problem> warnings) {
 
-    /** The script as Redis gets it. */
-    public byte[] source() {
+    /** A new set of the edits that make the script work for this method. */
+    public Edits edits() {
         Edits edits = script.edit();
         NamedTables.rewrite(contract, script, edits);
         numbers.rewrite(edits);
-        return edits.apply();
+        return edits;
     }
 }

@@ -100,7 +100,7 @@ final class Attempt extends Command {
                                     Obstacle.REFUSED,
                                     "its function is missing, and FUNCTION LOAD failed: "
                                             + Nodes.withoutArguments(loadFailure))
-                            : result);
+                            : waiting.request.unwrap(result));
         }
     }
 

@@ -74,7 +74,8 @@ final class MultiExec extends Command {
                 elements.next();
             }
             Object element = elements.next();
-            Result reply = element instanceof Result.ServerError error ? error : new Result.Value(element);
+            Result reply = requests.get(i)
+                    .unwrap(element instanceof Result.ServerError error ? error : new Result.Value(element));
             boolean hasReceipt = requests.get(i).receipt() != null;
             if (hasReceipt && reply instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
                 requests.get(i).operation().countReplay();

@@ -15,6 +15,7 @@ public final class Operation {
     private final @Nullable Receipts receipts;
     private final int replicas;
     private final long timeoutNanos;
+    private final @Nullable Probe probe;
     private final LongAdder cacheMisses = new LongAdder();
     private final LongAdder retries = new LongAdder();
     private final LongAdder replays = new LongAdder();
@@ -24,8 +25,16 @@ public final class Operation {
      *
      * @param receipts null unless the method runs exactly once
      * @param replicas how many must have its writes before a call succeeds
+     * @param probe null unless the program is probed
      */
-    public Operation(Program program, Effect effect, @Nullable Receipts receipts, int replicas, long timeoutNanos) {
+    public Operation(
+            Program program,
+            Effect effect,
+            @Nullable Receipts receipts,
+            int replicas,
+            long timeoutNanos,
+            @Nullable Probe probe) {
+        this.probe = probe;
         this.receipts = receipts;
         this.replicas = replicas;
         this.program = program;
@@ -55,6 +64,10 @@ public final class Operation {
 
     public @Nullable Receipts receipts() {
         return receipts;
+    }
+
+    @Nullable Probe probe() {
+        return probe;
     }
 
     int replicas() {

@@ -4,6 +4,7 @@ import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.Probe;
 import io.github.redisscripts.execution.Receipts;
 import io.github.redisscripts.program.Program;
 import java.time.Duration;
@@ -24,12 +25,17 @@ final class Operations {
         Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
         Receipts receipts = receiptsOf(guarantee, settings, limit);
         String application = settings.functionsOf();
+        Probe probe = settings.probe();
         Program program = new Program(
                 definition.script(),
-                definition.source(),
+                definition.edits(),
                 receipts != null ? receipts.wrapper(guarantee.replicas() > 0) : null,
-                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null);
-        return new Operation(program, effectOf(definition), receipts, guarantee.replicas(), limit.toNanos());
+                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null,
+                probe != null);
+        if (probe != null) {
+            probe.add(program);
+        }
+        return new Operation(program, effectOf(definition), receipts, guarantee.replicas(), limit.toNanos(), probe);
     }
 
     private static @Nullable Receipts receiptsOf(Guarantee guarantee, Settings settings, Duration timeout) {

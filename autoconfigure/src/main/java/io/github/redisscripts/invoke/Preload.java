@@ -81,7 +81,7 @@ public final class Preload {
 
     private static void reportCompileError(ScriptMethod method, String error, Report report) {
         Definition definition = method.definition();
-        SourceLocation location = method.program().locate(error);
+        SourceLocation location = method.program().locate(error).location();
         boolean atShebang = definition.script().flags() != null
                 && location != null
                 && location.text().contains("#!");

@@ -9,6 +9,7 @@ import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
 import io.github.redisscripts.lua.SourceLocation;
+import io.github.redisscripts.program.LocatedError;
 import io.github.redisscripts.program.Program;
 import java.util.regex.Pattern;
 
@@ -53,28 +54,28 @@ final class ScriptErrors {
     }
 
     private static ScriptFailedException failure(CallResult.Failed failed, Definition definition, Program program) {
+        LocatedError error = program.locate(failed.error());
         StringBuilder message = new StringBuilder(definition.subject())
                 .append(
                         failed.how() == CallResult.Failed.How.NESTED
                                 ? " returned an error within its reply: "
                                 : " failed: ")
-                .append(withoutWrapping(failed.error()));
-        SourceLocation location = program.locate(failed.error());
-        if (location != null) {
-            message.append("\n    at ")
-                    .append(location.file())
-                    .append(':')
-                    .append(location.line())
-                    .append(": ")
-                    .append(location.text().strip());
+                .append(withoutWrapping(error.text()));
+        if (error.location() != null) {
+            message.append("\n    at ").append(quote(error.location()));
         }
-        if (failed.error().contains("too many results to unpack")) {
+        error.callers().forEach(caller -> message.append("\n    called from ").append(quote(caller)));
+        if (error.text().contains("too many results to unpack")) {
             message.append(
                     "\n    Lua's unpack gives fewer than 8,000 values at a time. Send fewer, or call the command in "
                             + "chunks of 1,000: unpack(t, i, math.min(i + 999, #t)).");
         }
         message.append("\n    Writes that it made before the error remain: nothing rolls back.");
-        return new ScriptFailedException(message.toString(), failed.error());
+        return new ScriptFailedException(message.toString(), error.text());
+    }
+
+    private static String quote(SourceLocation location) {
+        return location.file() + ":" + location.line() + ": " + location.text().strip();
     }
 
     static String withoutWrapping(String error) {

@@ -1,6 +1,7 @@
 package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.check.Target;
+import io.github.redisscripts.execution.Probe;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout null for each connection's own
  * @param maxPending how many calls may wait for each connection factory
  * @param allowEviction whether a request id is accepted on a server that may evict its receipt
+ * @param probe null unless a test watches the scripts
  */
 public record Settings(
         @Nullable String functionsOf,
@@ -19,4 +21,5 @@ public record Settings(
         @Nullable Duration timeout,
         int maxPending,
         String receiptPrefix,
-        boolean allowEviction) {}
+        boolean allowEviction,
+        @Nullable Probe probe) {}

@@ -2,6 +2,8 @@ package io.github.redisscripts.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import org.springframework.util.StringUtils;
+
 /**
  * Lua code on its way through the wrappers. Each wrapper starts on the code's first line and ends after its last, so no
  * line moves.
@@ -34,6 +36,10 @@ record Chunk(String shebang, String code) {
                 ? after(
                         "local redis = setmetatable({replicate_commands = function() return true end}, {__index = redis}); ")
                 : this;
+    }
+
+    int lines() {
+        return StringUtils.countOccurrencesOf(code, "\n") + 1;
     }
 
     byte[] bytes() {

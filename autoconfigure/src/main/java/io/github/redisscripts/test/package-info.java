@@ -1,4 +1,4 @@
-/** The startup checks, for unit tests. */
+/** For tests: the startup checks with no Redis, and a probe that sees inside a running script. */
 @NullMarked
 package io.github.redisscripts.test;
 

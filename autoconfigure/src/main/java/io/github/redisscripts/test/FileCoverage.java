@@ -1,0 +1,58 @@
+package io.github.redisscripts.test;
+
+import io.github.redisscripts.program.Counter;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+
+/** How often the statements and branches of one file have run. */
+final class FileCoverage {
+
+    private record Place(int line, int column, int branch) {
+        Place statement() {
+            return new Place(line, column, Counter.NO_BRANCH);
+        }
+    }
+
+    private static final Comparator<Place> IN_ORDER =
+            Comparator.comparingInt(Place::line).thenComparingInt(Place::column).thenComparingInt(Place::branch);
+
+    private final String path;
+    private final Map<Place, Long> statements = new TreeMap<>(IN_ORDER);
+    private final Map<Place, Long> branches = new TreeMap<>(IN_ORDER);
+
+    FileCoverage(String path) {
+        this.path = path;
+    }
+
+    /** Adds the counter's place, and returns the way to count it. */
+    LongConsumer totalOf(Counter counter) {
+        Place place = new Place(counter.location().line(), counter.location().column(), counter.branch());
+        Map<Place, Long> totals = counter.branch() == Counter.NO_BRANCH ? statements : branches;
+        totals.putIfAbsent(place, 0L);
+        return count -> totals.merge(place, count, Long::sum);
+    }
+
+    /** A line has the count of its busiest statement. The column of an {@code if} tells it from others on its line. */
+    String toLcov() {
+        StringBuilder lcov = new StringBuilder("SF:" + path + "\n");
+        branches.forEach((place, count) -> {
+            boolean reached = statements.getOrDefault(place.statement(), 0L) > 0;
+            lcov.append("BRDA:" + place.line + "," + place.column + "," + place.branch + "," + (reached ? count : "-")
+                    + "\n");
+        });
+        lcov.append(summary("BR", branches.values()));
+        Map<Integer, Long> lines = new TreeMap<>();
+        statements.forEach((place, count) -> lines.merge(place.line, count, Long::max));
+        lines.forEach((line, count) -> lcov.append("DA:" + line + "," + count + "\n"));
+        return lcov + summary("L", lines.values()) + "end_of_record\n";
+    }
+
+    /** How many were found, and how many of them were hit. */
+    private static String summary(String kind, Collection<Long> counts) {
+        long hit = counts.stream().filter(count -> count > 0).count();
+        return kind + "F:" + counts.size() + "\n" + kind + "H:" + hit + "\n";
+    }
+}
