@@ -87,6 +87,44 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Fails unless the tests ran every line of Lua. ScriptTestSupport writes the file. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>check-lua-coverage</id>
+            <phase>test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <fail message="No test runs some lines of Lua. They are listed as DA:line,0 in target/lua.lcov.">
+                  <condition>
+                    <not>
+                      <or>
+                        <!-- A run of a few tests, or of none, cannot cover everything. -->
+                        <isset property="test"/>
+                        <istrue value="${skipTests}"/>
+                        <istrue value="${maven.test.skip}"/>
+                        <resourcecount count="1">
+                          <fileset file="${project.basedir}/target/lua.lcov">
+                            <contains text="DA:"/>
+                            <not>
+                              <containsregexp expression="^DA:\d+,0$"/>
+                            </not>
+                          </fileset>
+                        </resourcecount>
+                      </or>
+                    </not>
+                  </condition>
+                </fail>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
