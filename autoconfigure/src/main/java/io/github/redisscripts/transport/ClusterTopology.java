@@ -7,7 +7,6 @@ import io.github.redisscripts.transport.settings.Layout;
 import io.github.redisscripts.transport.settings.ServerSettings;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -122,28 +121,26 @@ final class ClusterTopology extends Topology {
             return;
         }
         olderViews = 0;
-        // A master that has lost all its slots may be frozen, with calls waiting for it.
-        Set<Address> serving = nodes.entries().stream()
-                .filter(ClusterNodes.Entry::servesSlots)
-                .map(ClusterNodes.Entry::address)
-                .collect(Collectors.toSet());
-        if (old != null) {
-            retire(node -> old.masters.contains(node) && !serving.contains(node.address()));
-        }
         List<@Nullable Shard> bySlot = new ArrayList<>(Collections.nCopies(HashSlots.COUNT, null));
-        Set<Node> masters = new HashSet<>();
+
         for (ClusterNodes.Entry entry : nodes.entries()) {
             if (entry.servesSlots()) {
                 Shard shard = shard(entry.address(), nodes.healthyReplicasOf(entry));
                 entry.slots().stream().forEach(slot -> bySlot.set(slot, shard));
-                masters.add(shard.master());
             }
         }
-        view = new View(nodes, bySlot, masters);
-        Set<Node> listed = nodes.entries().stream().map(this::nodeOf).collect(Collectors.toSet());
-        retire(node -> !listed.contains(node));
+        view = new View(nodes, bySlot);
+        // A failed master is waited for until it has been replaced. One that has merely stepped down will redirect its
+        // calls.
+        List<ClusterNodes.Entry> alive = nodes.entries().stream()
+                .filter(entry -> !entry.failed() || entry.servesSlots())
+                .toList();
+        Set<Address> addresses = alive.stream().map(ClusterNodes.Entry::address).collect(Collectors.toSet());
+        Set<Node> current = alive.stream().map(this::nodeOf).collect(Collectors.toSet());
+        retire(node -> !addresses.contains(node.address()), true);
+        retire(node -> !current.contains(node), false);
         dialer.announceChange();
     }
 
-    private record View(ClusterNodes nodes, List<@Nullable Shard> bySlot, Set<Node> masters) {}
+    private record View(ClusterNodes nodes, List<@Nullable Shard> bySlot) {}
 }

@@ -131,7 +131,9 @@ final class ReplicaTopology extends Topology {
                         .filter(address -> !roles.getOrDefault(address, false))
                         .toList());
         shard = current;
-        retire(node -> node != current.master() && !current.replicas().contains(node) && !queries.isWaitingFor(node));
+        retire(
+                node -> node != current.master() && !current.replicas().contains(node) && !queries.isWaitingFor(node),
+                true);
         dialer.announceChange();
     }
 }

@@ -118,7 +118,7 @@ final class SentinelTopology extends Topology {
         holding |= held;
         shard = current;
         holding = held;
-        retire(node -> node != current.master() && !current.replicas().contains(node));
+        retire(node -> node != current.master() && !current.replicas().contains(node), true);
         followPeers(reports);
         if (moved || released) {
             dialer.announceChange();

@@ -193,14 +193,20 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         return Shard.of(masterNode, replicaNodes, readFrom);
     }
 
-    /** Forgets nodes. The commands that they still owe a reply get it, unless the node has stopped answering. */
-    final void retire(Predicate<Node> gone) {
+    /**
+     * Forgets nodes. Their connections are closed once the commands on them have ended.
+     *
+     * @param presumedDead whether to close them sooner if they stop answering
+     */
+    final void retire(Predicate<Node> gone, boolean presumedDead) {
         nodes.values().removeIf(node -> {
             boolean retired = gone.test(node);
             if (retired) {
                 node.dispose(connection -> {
                     connection.retire();
-                    connection.silence().closeWhenStalled();
+                    if (presumedDead) {
+                        connection.silence().closeWhenStalled();
+                    }
                 });
             }
             return retired;

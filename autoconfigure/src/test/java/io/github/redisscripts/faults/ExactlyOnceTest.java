@@ -1,5 +1,6 @@
 package io.github.redisscripts.faults;
 
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -268,6 +269,7 @@ class ExactlyOnceTest extends OwnServerTest {
 
     @Test
     void lostCallThatALaterOneMayHavePassedIsCancelledRatherThanRunOutOfOrder() {
+        assumeRedis7("A pause that lets SCRIPT EXISTS through");
         Payments payments = app.start(Payments.class, Counter.class);
         redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
         CompletableFuture<List<Outcome<Long>>> outcomes = CompletableFuture.supplyAsync(() ->

@@ -116,7 +116,8 @@ final class JedisReader implements FactoryReader {
                 (JedisClientConfig) requireNonNull(ReflectionUtils.invokeMethod(sentinelConfig, factory, sentinel)));
         Map<Address, Login> sentinels = new LinkedHashMap<>();
         Address.ofAll(sentinel.getSentinels()).forEach(address -> sentinels.put(address, login));
-        return new Layout.Sentinel(requireNonNull(sentinel.getRequiredMaster().getName()), sentinels);
+        return new Layout.Sentinel(
+                requireNonNull(requireNonNull(sentinel.getMaster()).getName()), sentinels);
     }
 
     private Login loginOf(JedisClientConfig config) {
