@@ -18,7 +18,6 @@ import io.netty.handler.ssl.SslHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,6 +29,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -193,12 +193,8 @@ final class Dialer {
         return channel;
     }
 
-    /** A script on the same key waits wherever the silent command would: in a paused server, or behind a proxy. */
     private CompletableFuture<Boolean> probe(Address address, Login login, Purpose purpose, byte @Nullable [] key) {
-        List<byte[]> words = new ArrayList<>(key == null ? Query.words("PING") : Query.words("EVAL", "return 1", "1"));
-        if (key != null) {
-            words.add(key);
-        }
+        List<byte[]> words = probeFor(purpose, key);
         return dial(address, login, purpose).thenCompose(route -> {
             if (!(route instanceof NodeConnection fresh)) {
                 return CompletableFuture.completedFuture(false);
@@ -211,6 +207,17 @@ final class Dialer {
                     .completeOnTimeout(false, PROBE_WAIT_SECONDS, TimeUnit.SECONDS)
                     .whenComplete((answered, ex) -> fresh.close("the probe has ended"));
         });
+    }
+
+    /** A command that waits wherever the silent one would. A server that has paused writes still answers PING, as does a proxy. */
+    private static List<byte[]> probeFor(Purpose purpose, byte @Nullable [] key) {
+        if (purpose == Purpose.PROXY && key != null) {
+            return Stream.concat(Query.words("EVAL", "return 1", "1").stream(), Stream.of(key))
+                    .toList();
+        }
+        return purpose == Purpose.PROXY || purpose == Purpose.SENTINEL
+                ? Query.words("PING")
+                : Query.words("EVAL", "return 1", "0");
     }
 
     /** Has every connection replaced, without disturbing the commands on it. */

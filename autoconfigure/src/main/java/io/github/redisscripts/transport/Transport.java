@@ -40,7 +40,11 @@ public final class Transport {
         return ThreadExecutorMap.currentExecutor() instanceof EventLoop;
     }
 
-    /** @param since when the sender began to wait; it is told only of failures since then */
+    /**
+     * The connection to send on now. If there is none, it starts to make one.
+     *
+     * @param since when the sender began to wait; it is told only of failures since then
+     */
     public Route route(Destination destination, long since) {
         try {
             return refusing ? SHUTTING_DOWN : current().route(destination, since);
