@@ -49,7 +49,7 @@ class TypesAgreeWithRedisTest {
 
     // The probe ends a script that loops or recurses for too long.
     private static final String HARNESS = """
-            redis.call('DEL', KEYS[1], KEYS[2], KEYS[3], 'types:float')
+            redis.call('DEL', KEYS[1], KEYS[2], KEYS[3])
             if ARGV[1] == 'READ' then
                 redis.call('SET', KEYS[1], 5)
                 redis.call('HSET', KEYS[2], 'a', 1, 'b', 'x')

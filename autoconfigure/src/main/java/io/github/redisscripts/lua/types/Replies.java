@@ -48,7 +48,15 @@ final class Replies {
                 reply = reply.or(of(call, invocations.read(words, passed.isOpen())));
             }
         }
-        return mayFail ? reply.or(heap.wrapper(call, "err", Type.STRING).from(new Origin.Failed(call))) : reply;
+        return mayFail ? reply.or(failure(call)) : reply;
+    }
+
+    private Value failure(Node call) {
+        Table error = heap.returnedBy(call, "err");
+        error.startWith("err", Type.STRING);
+        // Redis 7 adds this for its own use.
+        error.startWith("ignore_error_stats_update", Type.UNKNOWN);
+        return Value.of(ValueKind.TABLE, error).from(new Origin.Failed(call));
     }
 
     private Type of(Node call, @Nullable Invocation invocation) {
