@@ -3,6 +3,7 @@ package io.github.redisscripts.check;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.commands.Word;
@@ -46,7 +47,7 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
         for (int i = 1; i < node.size() - (open ? 1 : 0); i++) {
             words.add(types.asWritten(node.child(i)).word());
         }
-        Invocation invocation = types.read(words, open);
+        Invocation invocation = Commands.read(words, open);
         String written = words.isEmpty() ? null : words.get(0).text();
         String name = invocation != null
                 ? invocation.command().name()

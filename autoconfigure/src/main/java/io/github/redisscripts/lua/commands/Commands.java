@@ -55,7 +55,7 @@ public final class Commands {
         String name = upperCase(words, 0);
         Command subcommand = hasSubcommands(name) ? find(name + " " + upperCase(words, 1)) : null;
         Command command = subcommand != null || name.contains(" ") ? subcommand : find(name);
-        return command == null ? null : new ArgumentMatcher(command, words, open).match();
+        return command == null ? null : command.read(words, open);
     }
 
     static boolean hasSubcommands(String name) {

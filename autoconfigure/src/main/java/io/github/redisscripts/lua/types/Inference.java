@@ -29,7 +29,6 @@ final class Inference {
     private static final int MAX_DEPTH = 120;
 
     final Heap heap = new Heap();
-    final Invocations invocations = new Invocations();
     final Library library;
     final Inputs inputs;
     final Type keys;
@@ -71,7 +70,7 @@ final class Inference {
                 heap.finishEscapes();
             }
         } while (heap.stale);
-        return new Types(types, expanding, invocations, heap.mayWrite, end.isReached());
+        return new Types(types, expanding, heap.mayWrite, end.isReached());
     }
 
     /** Adds to what is known of a node, and returns the type given. */

@@ -30,7 +30,7 @@ final class Library {
     Library(Inference inference) {
         this.inference = inference;
         this.heap = inference.heap;
-        this.replies = new Replies(heap, inference.invocations);
+        this.replies = new Replies(heap);
     }
 
     /** Whether it is the iterator of {@code pairs} or {@code ipairs}, which gives a value with each key. */

@@ -2,6 +2,7 @@ package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.commands.Command;
+import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.ReplyType;
 import io.github.redisscripts.lua.commands.Word;
@@ -17,11 +18,9 @@ final class Replies {
     private static final Measure TIME_MICROS = new Measure(ChronoUnit.MICROS, Measure.Role.DURATION);
 
     private final Heap heap;
-    private final Invocations invocations;
     private boolean resp3;
 
-    Replies(Heap heap, Invocations invocations) {
-        this.invocations = invocations;
+    Replies(Heap heap) {
         this.heap = heap;
     }
 
@@ -41,11 +40,11 @@ final class Replies {
         }
         Type reply = Type.NEVER;
         if (words.isEmpty() || passed.get(0).single() != null) {
-            reply = of(call, invocations.read(words, passed.isOpen()));
+            reply = of(call, Commands.read(words, passed.isOpen()));
         } else {
             for (Value name : passed.get(0).values()) {
                 words.set(0, Type.of(name).word());
-                reply = reply.or(of(call, invocations.read(words, passed.isOpen())));
+                reply = reply.or(of(call, Commands.read(words, passed.isOpen())));
             }
         }
         return mayFail ? reply.or(failure(call)) : reply;

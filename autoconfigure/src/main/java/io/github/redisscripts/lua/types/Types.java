@@ -2,10 +2,7 @@ package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.commands.Invocation;
-import io.github.redisscripts.lua.commands.Word;
 import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,19 +13,16 @@ public final class Types {
 
     private final @Nullable Type @Nullable [] byNode;
     private final BitSet expanding;
-    private final Invocations invocations;
     private final boolean mayWrite;
     private final boolean mayEndWithoutReturn;
 
     Types(
             @Nullable Type @Nullable [] byNode,
             BitSet expanding,
-            Invocations invocations,
             boolean mayWrite,
             boolean mayEndWithoutReturn) {
         this.byNode = byNode;
         this.expanding = expanding;
-        this.invocations = invocations;
         this.mayWrite = mayWrite;
         this.mayEndWithoutReturn = mayEndWithoutReturn;
     }
@@ -37,7 +31,7 @@ public final class Types {
         try {
             return new Inference(script, inputs).run();
         } catch (Undecidable ex) {
-            return new Types(null, new BitSet(), new Invocations(), true, false);
+            return new Types(null, new BitSet(), true, false);
         }
     }
 
@@ -62,11 +56,6 @@ public final class Types {
     /** Whether, at the end of a list, an expression may stand for several values or none. */
     public boolean mayExpand(Node expression) {
         return (byNode == null || of(expression).isNever()) ? expression.mayExpand() : expanding.get(expression.id());
-    }
-
-    /** As {@link Commands#read}, but quick for a call that the inference has seen. */
-    public @Nullable Invocation read(List<Word> words, boolean open) {
-        return invocations.read(words, open);
     }
 
     private static Type constantOf(Node expression) {
