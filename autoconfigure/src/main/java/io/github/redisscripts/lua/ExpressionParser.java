@@ -198,6 +198,9 @@ final class ExpressionParser {
     Node variable() throws InvalidLuaException {
         Node name = in.name(Kind.NAME);
         name.variable = scopes.find(name);
+        if (name.variable == null) {
+            in.tree.addGlobal(name);
+        }
         return name;
     }
 }

@@ -1,6 +1,7 @@
 package io.github.redisscripts.lua;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
@@ -64,6 +65,11 @@ public final class LuaScript {
     /** The outermost block. It has the highest {@linkplain Node#id id}. */
     public Node root() {
         return tree.root();
+    }
+
+    /** The mentions of each global, in the order in which the names first appear. */
+    public Map<String, List<Node>> globals() {
+        return tree.globals();
     }
 
     public List<Result> results() {

@@ -1,7 +1,9 @@
 package io.github.redisscripts.lua;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -9,6 +11,7 @@ import java.util.Map;
 final class Tree {
 
     private final Map<Kind, List<Node>> byKind = new EnumMap<>(Kind.class);
+    private final Map<String, List<Node>> globals = new LinkedHashMap<>();
     private int size;
 
     Node add(Node node) {
@@ -20,6 +23,14 @@ final class Tree {
         }
         nodes.add(node);
         return node;
+    }
+
+    void addGlobal(Node name) {
+        globals.computeIfAbsent(name.text(), unused -> new ArrayList<>()).add(name);
+    }
+
+    Map<String, List<Node>> globals() {
+        return Collections.unmodifiableMap(globals);
     }
 
     /** Called once the whole script is parsed. */

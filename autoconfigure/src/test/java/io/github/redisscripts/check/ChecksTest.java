@@ -204,6 +204,8 @@ class ChecksTest {
             table.sort({1, 2}, function() local run = redis.call run('DE' .. 'L', 'k') end) | false
             return redis[ARGV.user]('DEL', KEYS[1])                                        | false
             for _, run in pairs(redis) do pcall(run, 'DEL', KEYS[1]) end                   | false
+            local ops = {a = function() _G.redis.call('DEL', 'k') end} ops[ARGV.user]()    | false
+            local ops = {a = function() redis.call('DEL', 'k') end} ops[ARGV.user]()       | false
             return loadstring(ARGV.user)()                                                 | false
             return _G.redis.call('DEL', KEYS[1])                                           | false
             """)

@@ -41,8 +41,8 @@ final class AlwaysTrueRule implements Rule {
                 findings.error(sides.operand(), ofBoolean(requireNonNull(sides.argument())));
             }
         }
-        for (Node comparison : subject.script().all(Kind.BINARY)) {
-            for (int side = 0; side < 2 && comparison.isEquality(); side++) {
+        for (Node comparison : subject.sites().equalities) {
+            for (int side = 0; side < 2; side++) {
                 if (comparison.child(1 - side).is(Kind.NIL)) {
                     checkOptional(new Condition(comparison.child(side), false, false), subject, findings);
                 }

@@ -36,13 +36,11 @@ final class ComparisonRule implements Rule {
                 findings.error(sides.comparison(), sides.message());
             }
         }
-        for (Node comparison : subject.script().all(Kind.BINARY)) {
-            if (comparison.isOrdering()) {
-                checkOrdering(comparison, subject, findings);
-            } else if (comparison.isEquality()
-                    && (comparison.child(0).is(Kind.TABLE)
-                            || comparison.child(1).is(Kind.TABLE))
-                    && !subject.typeOf(comparison).isNever()) {
+        for (Node comparison : subject.sites().orderings) {
+            checkOrdering(comparison, subject, findings);
+        }
+        for (Node comparison : subject.sites().equalities) {
+            if (comparison.child(0).is(Kind.TABLE) || comparison.child(1).is(Kind.TABLE)) {
                 // Beside a test that works, it does no harm.
                 Node other = comparison.child(comparison.child(0).is(Kind.TABLE) ? 1 : 0);
                 findings.add(

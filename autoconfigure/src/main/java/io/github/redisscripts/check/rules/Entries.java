@@ -40,12 +40,8 @@ final class Entries {
         this.declared = declared;
         this.positions = positions;
         this.tables = tables;
-        String table = input.name();
         List<Node> mentions = new ArrayList<>();
-        for (Node name : script.all(Kind.NAME)) {
-            if (name.variable() != null || !name.text().equals(table)) {
-                continue;
-            }
+        for (Node name : script.globals().getOrDefault(input.name(), List.of())) {
             if (name.index() == 0 && name.parent().is(Kind.INDEX)) {
                 indexed(name.parent());
             } else {

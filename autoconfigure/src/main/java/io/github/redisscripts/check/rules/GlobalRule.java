@@ -4,14 +4,19 @@ import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Libraries;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A global variable. Redis refuses to read one that it does not provide, and to set any. */
 final class GlobalRule implements Rule {
+
+    /** With these a script manages its own globals. */
+    private static final Set<String> MANAGING = Set.of("_G", "setfenv", "getfenv");
 
     @Override
     public String id() {
@@ -20,25 +25,31 @@ final class GlobalRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        Map<String, Node> faults = new LinkedHashMap<>();
-        for (Node name : subject.script().all(Kind.NAME)) {
-            if (name.variable() != null || !name.isReachable()) {
-                continue;
-            }
-            if (name.isGlobal("_G") || name.isGlobal("setfenv") || name.isGlobal("getfenv")) {
-                // The script manages its own globals.
+        List<Node> faults = new ArrayList<>();
+        for (Map.Entry<String, List<Node>> global : subject.script().globals().entrySet()) {
+            if (MANAGING.contains(global.getKey()) && global.getValue().stream().anyMatch(Node::isReachable)) {
                 return;
             }
-            if ((name.isAssignedTo() || !Libraries.globals().contains(name.text())) && !isProbed(name)) {
-                Node first = faults.putIfAbsent(name.text(), name);
-                if (first != null && !first.isAssignedTo() && name.isAssignedTo()) {
-                    faults.put(name.text(), name);
-                }
+            Node fault = faultAmong(global.getValue(), Libraries.globals().contains(global.getKey()));
+            if (fault != null) {
+                faults.add(fault);
             }
         }
         if (!faults.isEmpty()) {
-            report(faults.values(), subject, findings);
+            report(faults, subject, findings);
         }
+    }
+
+    /** The first assignment to a global, or else the first read of one that Redis does not provide. */
+    private static @Nullable Node faultAmong(List<Node> mentions, boolean provided) {
+        Node read = null;
+        for (Node name : mentions) {
+            if (name.isAssignedTo() && name.isReachable()) {
+                return name;
+            }
+            read = !provided && read == null && name.isReachable() && !isProbed(name) ? name : read;
+        }
+        return read;
     }
 
     // pcall(function() return x end) is how a script asks whether a server has x.

@@ -36,17 +36,19 @@ final class InvalidCallRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (RedisCall call : subject.calls()) {
-            if (!subject.typeOf(call.node()).isNever()) {
-                checkCommand(call, findings);
-                for (int position = 0; position < call.size(); position++) {
-                    checkArgument(call, position, subject, findings);
-                }
-            }
-        }
+        subject.calls().forEach(call -> check(call, subject, findings));
         checkMembers(subject, findings);
         for (Node call : subject.script().all(Kind.METHOD_CALL)) {
             checkMethod(call, subject, findings);
+        }
+    }
+
+    private static void check(RedisCall call, Subject subject, Findings findings) {
+        if (!subject.typeOf(call.node()).isNever()) {
+            checkCommand(call, findings);
+            for (int position = 0; position < call.size(); position++) {
+                checkArgument(call, position, subject, findings);
+            }
         }
     }
 
@@ -140,11 +142,8 @@ final class InvalidCallRule implements Rule {
 
     private static void checkMembers(Subject subject, Findings findings) {
         MultiValueMap<String, Node> missing = new LinkedMultiValueMap<>();
-        for (Node index : subject.script().all(Kind.INDEX)) {
-            // A member that is not there has no certain type.
-            Value table = subject.typeOf(index).mayBe(ValueKind.NIL)
-                    ? subject.typeOf(index.child(0)).single()
-                    : null;
+        for (Node index : subject.sites().doubtfulLookups) {
+            Value table = subject.typeOf(index.child(0)).single();
             String library = table == null ? null : table.builtin();
             String member = library == null ? null : index.child(1).string();
             if (library != null

@@ -30,10 +30,10 @@ final class LostValueRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (Node index : subject.script().all(Kind.INDEX)) {
+        for (Node index : subject.sites().doubtfulLookups) {
             checkLookup(index, subject, findings);
         }
-        for (Node call : subject.script().all(Kind.CALL)) {
+        for (Node call : subject.sites().calls) {
             if (subject.functionOf(call).equals("unpack")
                     && isCutShort(call)
                     && subject.types().mayExpand(call)) {
@@ -64,9 +64,6 @@ final class LostValueRule implements Rule {
     }
 
     private static void checkLookup(Node index, Subject subject, Findings findings) {
-        if (!subject.typeOf(index).mayBe(ValueKind.NIL)) {
-            return;
-        }
         Type tables = subject.typeOf(index.child(0)).truthy();
         Value first = tables.isNever() ? null : tables.values().get(0);
         if (first == null || first.builtin() != null || index.isAssignedTo()) {

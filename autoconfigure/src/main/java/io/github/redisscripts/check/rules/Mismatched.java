@@ -29,8 +29,8 @@ record Mismatched(Node operand, Type type, Type other) {
 
     static List<Mismatched> in(Subject subject) {
         List<Mismatched> all = new ArrayList<>();
-        for (Node comparison : subject.script().all(Kind.BINARY)) {
-            Mismatched mismatched = comparison.isEquality() ? of(comparison, subject) : null;
+        for (Node comparison : subject.sites().equalities) {
+            Mismatched mismatched = of(comparison, subject);
             if (mismatched != null && !mismatched.isHarmless(subject)) {
                 all.add(mismatched);
             }

@@ -10,13 +10,16 @@ import io.github.redisscripts.lua.Variable;
 import io.github.redisscripts.lua.types.Origin;
 import io.github.redisscripts.lua.types.Type;
 import io.github.redisscripts.lua.types.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A reply or an optional argument that may be missing, used as a number or joined to a string with no test or default. */
+/** A reply or an optional argument that may be missing, used as a number or joined to a string with no test. */
 final class MissingValueRule implements Rule {
 
     @Override
@@ -26,55 +29,71 @@ final class MissingValueRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        Set<Object> reported = new HashSet<>();
+        List<Node> suspects = new ArrayList<>();
+        subject.calls().forEach(call -> {
+            for (int position = 1; position < call.size(); position++) {
+                if (missingIn(call.argument(position), subject) != null
+                        && call.operand(position).isNumber()) {
+                    suspects.add(call.argument(position));
+                }
+            }
+        });
+        Sites sites = subject.sites();
+        for (List<Node> operations : List.of(sites.calculations, sites.orderings, sites.concatenations)) {
+            for (Node operation : operations) {
+                for (int i = 0; i < operation.size(); i++) {
+                    if (missingIn(operation.child(i), subject) != null) {
+                        suspects.add(operation.child(i));
+                    }
+                }
+            }
+        }
+        if (!suspects.isEmpty()) {
+            report(suspects, subject, findings);
+        }
+    }
+
+    /** The origin of the value that an operand may lack, or null. */
+    private static @Nullable Origin missingIn(Node operand, Subject subject) {
+        Type type = subject.typeOf(operand);
+        if (type.values().size() < 2 || type.isMerged() || (isJoined(operand) && !type.mayBeFalsy())) {
+            return null;
+        }
+        Value missing = type.first(MissingValueRule::isMissing);
+        return missing == null ? null : missing.origin();
+    }
+
+    private static boolean isJoined(Node operand) {
+        return operand.parent().is(Kind.BINARY, "..");
+    }
+
+    private static void report(List<Node> suspects, Subject subject, Findings findings) {
         Map<Object, RedisCall> firstOnKey = new HashMap<>();
         for (RedisCall call : subject.calls()) {
             for (Node key : call.keys()) {
                 firstOnKey.putIfAbsent(identityOf(key, subject), call);
             }
-            for (int position = 1; position < call.size(); position++) {
-                if (call.operand(position).isNumber()) {
-                    check(call.argument(position), subject, firstOnKey, reported, findings);
-                }
+        }
+        Set<Object> seen = new HashSet<>();
+        suspects.sort(Comparator.comparingInt(Node::start));
+        for (Node operand : suspects) {
+            Origin origin = missingIn(operand, subject);
+            if (origin == null || !seen.add(origin.subject()) || isTested(operand, subject)) {
+                continue;
+            }
+            if (origin instanceof Sent sent) {
+                findings.warning(
+                        operand,
+                        sent.label() + " is an Optional, and this fails when it is empty. Give it a default: "
+                                + (isJoined(operand) ? "value or ''." : "tonumber(value) or 0."));
+            } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, subject, firstOnKey)) {
+                findings.warning(
+                        operand,
+                        reply.command() + " gives false for a value that is missing, and then this fails. Test the"
+                                + " reply, or give it a default: "
+                                + (isJoined(operand) ? "reply or ''." : "tonumber(reply) or 0."));
             }
         }
-        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
-            for (Node operation : subject.script().all(kind)) {
-                for (int i = 0; i < operation.size() && needsValues(operation); i++) {
-                    check(operation.child(i), subject, firstOnKey, reported, findings);
-                }
-            }
-        }
-    }
-
-    private static boolean needsValues(Node operation) {
-        return operation.isArithmetic() || operation.isOrdering() || operation.is(Kind.BINARY, "..");
-    }
-
-    private static void check(
-            Node operand, Subject subject, Map<Object, RedisCall> firstOnKey, Set<Object> reported, Findings findings) {
-        Type type = subject.typeOf(operand);
-        Value missing = type.values().size() < 2 || type.isMerged() ? null : type.first(MissingValueRule::isMissing);
-        Origin origin = missing == null ? null : missing.origin();
-        if (missing == null || origin == null || reported.contains(origin.subject()) || isTested(operand, subject)) {
-            return;
-        }
-        boolean joined = operand.parent().is(Kind.BINARY, "..");
-        if (joined && !type.mayBeFalsy()) {
-            return;
-        }
-        if (origin instanceof Sent sent) {
-            findings.warning(
-                    operand,
-                    sent.label() + " is an Optional, and this fails when it is empty. Give it a default: "
-                            + (joined ? "value or ''." : "tonumber(value) or 0."));
-        } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, subject, firstOnKey)) {
-            findings.warning(
-                    operand,
-                    reply.command() + " gives false for a value that is missing, and then this fails. Test the reply,"
-                            + " or give it a default: " + (joined ? "reply or ''." : "tonumber(reply) or 0."));
-        }
-        reported.add(origin.subject());
     }
 
     private static boolean isMissing(Value value) {

@@ -27,21 +27,19 @@ final class PitfallRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (Node operation : subject.script().all(Kind.BINARY)) {
-            if (operation.is(Kind.BINARY, "..")) {
-                checkTime(operation, subject, findings);
-            }
+        for (Node joined : subject.sites().concatenations) {
+            checkTime(joined, subject, findings);
         }
         Node random = null;
         boolean seeded = false;
-        for (Kind kind : List.of(Kind.CALL, Kind.METHOD_CALL)) {
-            for (Node call : subject.script().all(kind)) {
-                String function = subject.functionOf(call);
-                random = random == null && function.equals("math.random") ? call : random;
-                seeded |= function.equals("math.randomseed");
-                if (function.equals("string.find")) {
-                    checkPattern(call, subject, findings);
-                }
+        boolean decodes = false;
+        for (Node call : subject.sites().calls) {
+            String function = subject.functionOf(call);
+            random = random == null && function.equals("math.random") ? call : random;
+            seeded |= function.equals("math.randomseed");
+            decodes |= function.equals("cjson.decode");
+            if (function.equals("string.find")) {
+                checkPattern(call, subject, findings);
             }
         }
         if (random != null && !seeded) {
@@ -50,7 +48,9 @@ final class PitfallRule implements Rule {
                     "Before Redis 7, math.random gives the same numbers in every run. Pass a random number as an"
                             + " argument, or give one to math.randomseed.");
         }
-        checkJsonNull(subject, findings);
+        if (decodes) {
+            checkJsonNull(subject, findings);
+        }
     }
 
     // The operator groups to the right: a .. (b .. c).
@@ -98,15 +98,13 @@ final class PitfallRule implements Rule {
     }
 
     private static void checkJsonNull(Subject subject, Findings findings) {
-        boolean decodes = false;
         for (Node index : subject.script().all(Kind.INDEX)) {
             if (index.isMember("cjson", "null")) {
                 return;
             }
-            decodes |= index.isMember("cjson", "decode");
         }
         Set<Origin> reported = new HashSet<>();
-        for (Condition condition : decodes ? Condition.in(subject.script()) : List.<Condition>of()) {
+        for (Condition condition : Condition.in(subject.script())) {
             Value value = subject.typeOf(condition.node()).first(any -> any.origin() instanceof Origin.Decoded);
             if (value != null
                     && value.origin() instanceof Origin.Decoded json

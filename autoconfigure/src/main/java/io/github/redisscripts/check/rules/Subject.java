@@ -30,6 +30,7 @@ final class Subject {
     private final Entries arguments;
     private final List<Returned> returns;
     private final Map<Node, RedisCall> callsByNode = new HashMap<>();
+    private final Sites sites;
     private @Nullable Guards guards;
     private @Nullable List<ReturnedCode> codes;
     private @Nullable List<Mismatched> mismatched;
@@ -52,6 +53,11 @@ final class Subject {
         for (RedisCall call : typed.calls()) {
             callsByNode.put(call.node(), call);
         }
+        this.sites = new Sites(script, types, callsByNode.keySet());
+    }
+
+    Sites sites() {
+        return sites;
     }
 
     MethodContract contract() {

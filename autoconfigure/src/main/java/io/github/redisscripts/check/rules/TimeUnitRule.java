@@ -19,18 +19,23 @@ final class TimeUnitRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (RedisCall call : subject.calls()) {
-            for (int position = 1; position < call.size(); position++) {
-                Measure given = subject.typeOf(call.argument(position)).measure();
-                Measure wanted = given == null ? null : Measure.of(call.operand(position));
-                if (given != null && wanted != null && !fits(given, wanted)) {
-                    findings.error(call.argument(position), message(call, position, given, wanted));
-                }
+        subject.calls().forEach(call -> check(call, subject, findings));
+        for (Node operation : subject.sites().calculations) {
+            if (operation.is(Kind.BINARY, "+") || operation.is(Kind.BINARY, "-")) {
+                checkMix(operation, subject, findings);
             }
         }
-        for (Node operation : subject.script().all(Kind.BINARY)) {
-            if (operation.isOrdering() || operation.is(Kind.BINARY, "+") || operation.is(Kind.BINARY, "-")) {
-                checkMix(operation, subject, findings);
+        for (Node ordering : subject.sites().orderings) {
+            checkMix(ordering, subject, findings);
+        }
+    }
+
+    private static void check(RedisCall call, Subject subject, Findings findings) {
+        for (int position = 1; position < call.size(); position++) {
+            Measure given = subject.typeOf(call.argument(position)).measure();
+            Measure wanted = given == null ? null : Measure.of(call.operand(position));
+            if (given != null && wanted != null && !fits(given, wanted)) {
+                findings.error(call.argument(position), message(call, position, given, wanted));
             }
         }
     }

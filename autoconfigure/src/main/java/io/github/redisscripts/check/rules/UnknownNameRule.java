@@ -25,7 +25,7 @@ final class UnknownNameRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (Node index : subject.script().all(Kind.INDEX)) {
+        for (Node index : subject.sites().doubtfulLookups) {
             if (subject.typeOf(index).is(ValueKind.NIL)) {
                 checkComponent(index, subject, findings);
             }

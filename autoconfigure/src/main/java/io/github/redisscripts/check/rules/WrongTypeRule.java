@@ -28,20 +28,23 @@ final class WrongTypeRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
-        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
-            for (Node operation : subject.script().all(kind)) {
+        Sites sites = subject.sites();
+        for (List<Node> operations : List.of(sites.calculations, sites.concatenations, sites.lengths)) {
+            for (Node operation : operations) {
                 for (int i = 0; i < operation.size(); i++) {
                     checkOperand(operation, operation.child(i), subject, findings);
                 }
             }
         }
-        for (Node index : subject.script().all(Kind.INDEX)) {
+        for (Node index : sites.doubtfulLookups) {
             if (isOnly(subject.typeOf(index.child(0)), ValueKind.NUMBER, ValueKind.TRUE)) {
                 report(index.child(0), "has no fields or elements", subject, findings);
             }
         }
-        for (Node call : subject.script().all(Kind.CALL)) {
-            checkCall(call, subject, findings);
+        for (Node call : sites.calls) {
+            if (call.is(Kind.CALL)) {
+                checkCall(call, subject, findings);
+            }
         }
         checkKeys(subject, findings);
     }

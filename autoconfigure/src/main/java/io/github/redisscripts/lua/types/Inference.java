@@ -1,13 +1,11 @@
 package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +14,6 @@ import org.jspecify.annotations.Nullable;
  * growing.
  */
 final class Inference {
-
-    /** With these a script can change what any name or operator means, or when its code runs. */
-    private static final Set<String> REFLECTIVE =
-            Set.of("_G", "setfenv", "getfenv", "getmetatable", "load", "loadstring", "newproxy", "debug", "coroutine");
 
     /** The limit on work that keeps the time linear. Real scripts need a small part of it. */
     private static final int STEPS_PER_NODE = 200;
@@ -52,14 +46,7 @@ final class Inference {
     }
 
     Types run() {
-        for (Node name : script.all(Kind.NAME)) {
-            if (name.variable() == null && name.isReachable()) {
-                if (REFLECTIVE.contains(name.text())) {
-                    throw new Undecidable();
-                }
-                heap.metatables |= name.isGlobal("setmetatable");
-            }
-        }
+        heap.metatables = script.globals().containsKey("setmetatable");
         Locals end;
         do {
             heap.startPass();

@@ -12,6 +12,10 @@ final class Library {
     private static final Set<String> FUNCTIONS =
             Libraries.words("assert error ipairs next pairs pcall select tonumber tostring type unpack");
 
+    /** With these a script can change what any name or operator means, or when its code runs. */
+    private static final Set<String> REFLECTIVE =
+            Set.of("_G", "setfenv", "getfenv", "getmetatable", "load", "loadstring", "newproxy", "debug", "coroutine");
+
     /** The members of {@code redis} that every supported server has. A script may test for the others. */
     private static final Set<String> OF_EVERY_SERVER =
             Libraries.words("call pcall error_reply status_reply sha1hex log setresp");
@@ -48,6 +52,9 @@ final class Library {
     }
 
     private Type lookUp(String name) {
+        if (REFLECTIVE.contains(name)) {
+            throw new Undecidable();
+        }
         if (name.equals("server")) {
             // Only Valkey has it, and it is the same table.
             return heap.builtin("redis");

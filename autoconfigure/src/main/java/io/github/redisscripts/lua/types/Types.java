@@ -16,11 +16,7 @@ public final class Types {
     private final boolean mayWrite;
     private final boolean mayEndWithoutReturn;
 
-    Types(
-            @Nullable Type @Nullable [] byNode,
-            BitSet expanding,
-            boolean mayWrite,
-            boolean mayEndWithoutReturn) {
+    Types(@Nullable Type @Nullable [] byNode, BitSet expanding, boolean mayWrite, boolean mayEndWithoutReturn) {
         this.byNode = byNode;
         this.expanding = expanding;
         this.mayWrite = mayWrite;
