@@ -1,0 +1,61 @@
+package io.github.redisscripts.docs;
+
+import static io.github.redisscripts.servers.RedisServer.HOST;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RequestId;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TcpProxy;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class ExactlyOncePageTest {
+
+    @RedisScript
+    interface Wallet {
+
+        @Script(value = "credit", exactlyOnce = true)
+        long reward(@Key("wallet:{<user>}") String user, @Arg long cents);
+
+        long credit(@RequestId UUID payment, @Key("wallet:{<user>}") String user, @Arg long cents);
+    }
+
+    @RedisScript
+    interface Refunds {
+
+        @Script(value = "credit", exactlyOnce = true, replicas = 1)
+        long refund(@Key("wallet:{<user>}") String user, @Arg long cents);
+    }
+
+    private static final String CREDIT = """
+            return redis.call('INCRBY', KEYS[1], ARGV.cents)
+            """;
+
+    @Test
+    void lostReplyAndRepeatedRequestAreCreditedOnce() {
+        try (RedisServer redis = RedisServer.start();
+                RedisServer replica = RedisServer.start("replicaof " + HOST + " " + redis.port());
+                TcpProxy proxy = new TcpProxy(redis);
+                App app = new App()
+                        .on(proxy.port())
+                        .with("redis-scripts.target=cluster", "redis-scripts.warnings-as-errors=true")) {
+            Wallet wallet = app.file("credit.lua", CREDIT).start(Wallet.class, Refunds.class);
+            proxy.dropNextReply(TcpProxy.Close.FIN);
+            assertThat(wallet.reward("ann", 500)).isEqualTo(500);
+            assertThat(redis.calls("evalsha")).isEqualTo(2);
+
+            UUID payment = UUID.randomUUID();
+            assertThat(List.of(wallet.credit(payment, "ann", 100), wallet.credit(payment, "ann", 100)))
+                    .containsOnly(600L);
+
+            assertThat(app.get(Refunds.class).refund("ann", 1)).isEqualTo(601);
+            assertThat(replica.<String>ask(jedis -> jedis.get("wallet:{ann}"))).isEqualTo("601");
+        }
+    }
+}
