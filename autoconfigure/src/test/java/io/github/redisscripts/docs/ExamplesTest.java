@@ -23,8 +23,8 @@ class ExamplesTest {
             "autoconfigure/src/test/kotlin/io/github/redisscripts/docs");
 
     static Stream<Path> pages() throws IOException {
-        // The page of the checks shows wrong scripts, and has a test of its own.
-        return Pages.all().stream().filter(page -> !page.endsWith("checks.md"));
+        // These two pages show wrong scripts, and their own tests compile the examples from the page.
+        return Pages.all().stream().filter(page -> !page.endsWith("checks.md") && !page.endsWith("tutorial.md"));
     }
 
     @ParameterizedTest
