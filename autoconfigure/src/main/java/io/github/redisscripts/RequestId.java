@@ -17,6 +17,10 @@ import java.lang.annotation.Target;
  * <p>An id has 1 to 256 bytes, and is unique within its scope and the call's first key. The script does not see it,
  * unless the parameter is also an {@link Arg} or part of a key.
  *
+ * <p>If the method has no key of its own and could use several of its interface's, repeat the one that comes first as a
+ * {@link Key} on the method. Startup asks for this, so that a key added to the interface cannot change where ids are
+ * remembered.
+ *
  * @see RequestIdReusedException
  */
 @Documented

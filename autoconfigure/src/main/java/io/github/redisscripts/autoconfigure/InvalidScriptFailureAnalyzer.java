@@ -11,7 +11,7 @@ final class InvalidScriptFailureAnalyzer extends AbstractFailureAnalyzer<Invalid
     protected FailureAnalysis analyze(Throwable rootFailure, InvalidScriptException cause) {
         return new FailureAnalysis(
                 cause.getMessage(),
-                "Mend each error as its last line says. To run these checks in a unit test, call ScriptChecks.verify.",
+                "Fix each error as its last line says. To run these checks in a unit test, call ScriptChecks.verify.",
                 cause);
     }
 }

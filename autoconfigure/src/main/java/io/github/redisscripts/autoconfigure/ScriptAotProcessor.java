@@ -1,7 +1,5 @@
 package io.github.redisscripts.autoconfigure;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Fields;
 import io.github.redisscripts.Json;
@@ -13,10 +11,7 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.Unit;
-import io.github.redisscripts.check.Target;
-import io.github.redisscripts.definition.AssumedConversions;
-import io.github.redisscripts.definition.DefinitionReader;
-import io.github.redisscripts.definition.Report;
+import io.github.redisscripts.definition.ScriptFiles;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
@@ -26,14 +21,8 @@ import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.support.RegisteredBean;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
-import org.springframework.core.env.MutablePropertySources;
-import org.springframework.core.env.PropertyResolver;
-import org.springframework.core.env.PropertySource;
-import org.springframework.core.env.PropertySourcesPropertyResolver;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.DefaultResourceLoader;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.util.ReflectionUtils;
 
 /** Registers what a script interface needs in a native image. Its problems are left to the report at startup. */
 final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
@@ -58,10 +47,7 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
     private static void registerLibrary(RuntimeHints hints) {
         // The table of commands that the checks read.
         hints.resources().registerPattern("io/github/redisscripts/lua/commands/commands.txt");
-        // CallersBatch reads it, because it has no getter.
-        hints.reflection()
-                .registerField(requireNonNull(
-                        ReflectionUtils.findField(LettuceConnectionFactory.class, "pipeliningFlushPolicy")));
+
         Stream.of(
                         RedisScript.class,
                         Script.class,
@@ -83,27 +69,9 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
     }
 
     private static void registerFiles(Class<?> type, String location, RuntimeHints hints) {
-        new DefinitionReader(
-                        new DefaultResourceLoader(type.getClassLoader()),
-                        location,
-                        anyProperty(),
-                        new AssumedConversions(),
-                        false)
-                .read(type, annotation -> Target.STANDALONE, new Report()).stream()
-                        .flatMap(definition -> definition.script().files().stream())
+        new ScriptFiles(new DefaultResourceLoader(type.getClassLoader()), location)
+                .allOf(type).stream()
                         .filter(ClassPathResource.class::isInstance)
                         .forEach(hints.resources()::registerResource);
-    }
-
-    /** A property may be set only where the application runs. No hint depends on one, so any usable value does. */
-    private static PropertyResolver anyProperty() {
-        MutablePropertySources sources = new MutablePropertySources();
-        sources.addFirst(new PropertySource<Object>("any") {
-            @Override
-            public Object getProperty(String name) {
-                return "1";
-            }
-        });
-        return new PropertySourcesPropertyResolver(sources);
     }
 }

@@ -14,7 +14,6 @@ import io.github.redisscripts.contract.ValueType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.CollectionUtils;
@@ -159,7 +158,7 @@ final class ArgumentWriters {
 
     private static Unwrapper unwrapper(ArgumentShape shape) {
         ValueType declared = shape.declared();
-        return new Unwrapper(declared, declared.is(Optional.class) ? declared.argument(0) : declared, shape.label());
+        return new Unwrapper(declared, declared.withoutOptional(), shape.label());
     }
 
     private static @Nullable Object read(Component component, Object record) {

@@ -60,8 +60,7 @@ final class Decoders {
 
     /** The decoder of a record with {@code @Status}. */
     PayloadDecoder ofPayload(ValueType type) {
-        Components components = components(requireNonNull(type.record()).creator());
-        return type.fields() ? new FieldsDecoder(type, components) : new RecordDecoder(type, components);
+        return record(type, requireNonNull(type.record()));
     }
 
     Components components(Creator creator) {
@@ -132,7 +131,7 @@ final class Decoders {
                         + ". Use a record, add @Json, or declare a Converter<String, " + type + "> bean.");
     }
 
-    private TypedDecoder record(ValueType type, RecordType record) {
+    private PayloadDecoder record(ValueType type, RecordType record) {
         Components components = components(record.creator());
         return type.fields() ? new FieldsDecoder(type, components) : new RecordDecoder(type, components);
     }

@@ -47,16 +47,13 @@ final class Encoders {
         if (serializer != null) {
             return serializer(serializer, type);
         }
-        if (unit != null) {
-            return value -> digits(count(value, unit));
-        }
-        return text(type, label);
+        return unit != null ? counted(unit) : text(type, label);
     }
 
     Encoder ofKeyPart(Placeholder placeholder, ValueType type) {
         ChronoUnit unit = type.unit();
         if (unit != null) {
-            return value -> digits(count(value, unit));
+            return counted(unit);
         }
         // The definition of a Supplier bean need not say what it supplies.
         return type.is(Object.class) && placeholder.input().bean() != null
@@ -112,6 +109,10 @@ final class Encoders {
         return value -> {
             throw new IllegalStateException(problem);
         };
+    }
+
+    private static Encoder counted(ChronoUnit unit) {
+        return value -> digits(count(value, unit));
     }
 
     private static long count(Object value, ChronoUnit unit) {

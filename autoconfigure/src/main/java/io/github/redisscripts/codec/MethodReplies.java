@@ -1,5 +1,7 @@
 package io.github.redisscripts.codec;
 
+import static io.github.redisscripts.codec.ReplyDecoder.SUCCESS;
+
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.ResultSpec.Kind;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record MethodReplies(ResultSpec spec, ResultDecoders decoders) implements ReplyAcceptor {
 
     private static final ReplyShape.Array NO_PAYLOAD = ReplyShape.tuple(List.of());
-    private static final Long SUCCESS = 0L;
+
     private static final String EXPECTS_TUPLE = "The method expects a tuple, {code, payload...}. Return one";
 
     @Override
@@ -96,7 +98,7 @@ record MethodReplies(ResultSpec spec, ResultDecoders decoders) implements ReplyA
     }
 
     private @Nullable String refusalOfValue(ReplyShape.Array payload) {
-        boolean mayBeMissing = spec.optional() || spec.value().mayBeMissing();
+        boolean mayBeMissing = spec.payloadMayBeMissing();
         if (payload.least() > 1 || (payload.most() == 0 && !mayBeMissing)) {
             return Components.wrongLength(spec.value(), 1, payload, 1);
         }

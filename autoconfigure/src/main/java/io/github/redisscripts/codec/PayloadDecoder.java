@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the record of a {@code @Status} from what follows the code in a tuple. */
-interface PayloadDecoder {
+interface PayloadDecoder extends TypedDecoder {
 
     /** The tuple still has its code. */
     Object decodePayload(List<?> tuple);

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns one method's replies into its results, or into the exceptions that their codes stand for. */
 public final class ReplyDecoder {
 
-    private static final Long SUCCESS = 0L;
+    /** The code that means success without being declared. */
+    static final Long SUCCESS = 0L;
 
     /** Text that is surely a code rather than data, and so may stand in a message. */
     private static final Pattern CODE_LIKE = Pattern.compile("[A-Z][A-Z_-]{0,39}");
@@ -148,7 +149,7 @@ public final class ReplyDecoder {
     }
 
     private @Nullable Object payload(List<?> tuple) {
-        boolean mayBeMissing = spec.optional() || spec.value().mayBeMissing();
+        boolean mayBeMissing = spec.payloadMayBeMissing();
         if (tuple.size() > 2 || (tuple.size() == 1 && !mayBeMissing)) {
             throw new ConversionFailure("expected 1 element after the code for " + spec.value() + ", got "
                     + (tuple.size() - 1) + (tuple.size() == 1 ? ". " + Replies.NIL_ENDS_ARRAY : ""));

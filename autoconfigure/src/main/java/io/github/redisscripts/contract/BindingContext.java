@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
-/** What decides a method's keys and arguments beside its declarations: its script, the beans and the server. */
+/** Tells the readers what the declarations do not show: what the script reads, and which beans exist. */
 public interface BindingContext {
 
     /** For a contract without its script: it has each key of the interface that it has the parameters for. */
@@ -32,10 +32,5 @@ public interface BindingContext {
     /** The type that a {@code Supplier} bean gives, or null if there is no such bean. */
     default @Nullable ResolvableType suppliedType(String bean) {
         return ResolvableType.forClass(Object.class);
-    }
-
-    /** Whether a call's keys must be in one slot. */
-    default boolean needsOneSlot() {
-        return true;
     }
 }

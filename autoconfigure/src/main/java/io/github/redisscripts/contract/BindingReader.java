@@ -65,6 +65,10 @@ final class BindingReader {
         return keys.identifyingKeys();
     }
 
+    List<KeySpec> sharedFirstKeys() {
+        return keys.sharedFirstKeys();
+    }
+
     Layout<ArgumentSpec> arguments() {
         return Layout.of(arguments.stream().flatMap(ArgumentSpec::flattened).toList());
     }

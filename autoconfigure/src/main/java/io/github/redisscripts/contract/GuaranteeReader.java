@@ -49,11 +49,27 @@ final class GuaranteeReader {
         }
         if (bindings.keys().fixedCount() == 0) {
             problems.accept(declared + " keeps its receipt beside the method's first key, but "
-                    + (keys.isEmpty()
+                    + (bindings.keys().declared().isEmpty()
                             ? "the method has none. Add a @Key."
                             : "a spread may be empty. Add a @Key that does not spread."));
+        } else if (!ids.isEmpty()) {
+            checkFirstKeyIsClear(bindings.sharedFirstKeys());
         }
         return new Guarantee(Kind.EXACTLY_ONCE, callerId(name, ids, keys), script.replicas());
+    }
+
+    /** Any rule that chose among several keys would move the receipts when a key is added to the interface. */
+    private void checkFirstKeyIsClear(List<KeySpec> candidates) {
+        if (candidates.size() > 1) {
+            problems.accept(
+                    "@RequestId keeps its receipt beside the method's first key, but the method declares none,"
+                            + " and the interface has several. Repeat one of them on the method: "
+                            + candidates.stream()
+                                    .map(key ->
+                                            "@Key(name = \"" + key.name() + "\", value = \"" + key.template() + "\")")
+                                    .collect(Collectors.joining(" or "))
+                            + ". If the method is already in use, choose the key that it has had so far, to keep its receipts.");
+        }
     }
 
     private @Nullable CallerId callerId(String name, Map<Input, RequestId> ids, List<KeySpec> keys) {

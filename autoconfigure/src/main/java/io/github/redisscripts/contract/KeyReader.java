@@ -19,7 +19,6 @@ import org.springframework.core.annotation.MergedAnnotations;
 /** Reads the keys of one method: its own, and those of its interface that its script reads. */
 final class KeyReader {
 
-    private final BindingContext context;
     private final List<MergedAnnotations> annotations;
     private final List<KeySpec> own = new ArrayList<>();
     private final List<KeySpec> shared = new ArrayList<>();
@@ -36,7 +35,7 @@ final class KeyReader {
             BindingContext context,
             UnaryOperator<String> properties,
             Consumer<String> problems) {
-        this.context = context;
+
         this.annotations = annotations;
         PlaceholderReader placeholders = new PlaceholderReader(parameters, annotations, context);
         KeyTemplates templates = new KeyTemplates(placeholders, properties, problems);
@@ -103,21 +102,34 @@ final class KeyReader {
     }
 
     /**
-     * The keys that identify a request. Which of the interface's keys are sent changes with an edit of the script, and a
-     * receipt must survive that. So they count only by their values, and the first key is chosen without the script.
+     * The keys that identify a request with a {@code @RequestId}. Its receipt belongs to the first.
+     *
+     * <p>An edit of the script changes which of the interface's keys are sent, and a receipt must survive that. So these
+     * keys count only by the values in their templates. The exception is one that stands in for a method's missing
+     * first key.
      */
     List<KeySpec> identifyingKeys() {
         List<KeySpec> keys = new ArrayList<>(own);
         keys.sort(Comparator.comparing(KeySpec::spreads));
-        if (own.stream().allMatch(KeySpec::spreads)) {
-            shared.stream()
-                    .filter(key -> !key.spreads())
-                    .findFirst()
-                    .ifPresent(key -> keys.add(0, firstAvailable(key)));
-        }
+        sharedFirstKeys().stream().findFirst().ifPresent(key -> keys.add(0, key));
+        Map<String, KeySpec> values = sharedValues();
+        keys.forEach(key -> values.keySet().removeAll(pathsIn(key)));
+        keys.addAll(values.values());
+        return List.copyOf(keys);
+    }
+
+    /** The interface's keys that some script could make the call's first key; none if the method has its own. */
+    List<KeySpec> sharedFirstKeys() {
+        return own.stream().allMatch(KeySpec::spreads)
+                ? available.stream().filter(key -> !key.spreads()).toList()
+                : List.of();
+    }
+
+    /** The values in the interface's keys that are sent, each as a key of its own, sorted by path. */
+    private Map<String, KeySpec> sharedValues() {
         Map<String, KeySpec> values = new TreeMap<>();
         for (KeySpec key : shared) {
-            // A key that is only a value may have no other form than that of its serializer.
+            // A value that is the whole key may have no text form, so it keeps the key's serializer.
             String serializer = key.segments().size() == 1 ? key.serializer() : null;
             key.placeholders()
                     .filter(value -> !isAlsoArgument(value))
@@ -125,18 +137,7 @@ final class KeyReader {
                             value.path(),
                             new KeySpec(null, value.path(), List.of(value), value.elementOf(), serializer)));
         }
-        keys.forEach(key -> values.keySet().removeAll(pathsIn(key)));
-        keys.addAll(values.values());
-        return List.copyOf(keys);
-    }
-
-    /** The interface's first key that the method can fill. Where slots matter, it must share this key's slot. */
-    private KeySpec firstAvailable(KeySpec key) {
-        return available.stream()
-                .filter(other -> !other.spreads())
-                .filter(other -> !context.needsOneSlot() || other.hashedPart().equals(key.hashedPart()))
-                .findFirst()
-                .orElse(key);
+        return values;
     }
 
     private boolean isAlsoArgument(Placeholder value) {

@@ -23,6 +23,11 @@ public record ResultSpec(
         return optional || value.nullable();
     }
 
+    /** Whether a tuple may end after its code. */
+    public boolean payloadMayBeMissing() {
+        return optional || value.mayBeMissing();
+    }
+
     /** Whether there are statuses, and each is an {@code @OnStatus} with only text, as an error reply can carry. */
     public boolean raisesOnlyByText() {
         return !statuses.isEmpty()

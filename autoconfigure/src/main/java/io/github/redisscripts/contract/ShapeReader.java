@@ -51,7 +51,7 @@ final class ShapeReader {
     }
 
     private ArgumentShape read(ValueType declared, Place place) {
-        ValueType type = withoutOptional(declared);
+        ValueType type = declared.withoutOptional();
         // A collection that is the parameter itself spreads, whatever converters there are.
         boolean mayBeConverted = place.path().size() > 1 || declared.is(Optional.class);
         if (type.isDocument()) {
@@ -89,12 +89,12 @@ final class ShapeReader {
         return new Pairs(
                 declared,
                 place.label(),
-                value(key, keyPlace, withoutOptional(key).unit()),
+                value(key, keyPlace, key.withoutOptional().unit()),
                 value(type.mapValue(), place.within("a value")));
     }
 
     private ArgumentShape components(ValueType declared, RecordType record, Place place) {
-        String identity = withoutOptional(declared).identity();
+        String identity = declared.withoutOptional().identity();
         if (place.path().size() > MAX_DEPTH || !enclosingRecords.add(identity)) {
             return endless(declared, place);
         }
@@ -112,7 +112,7 @@ final class ShapeReader {
                     Place within = new Place(place.of(field).label(), place.append(ELEMENT), null, true);
                     ValueType type = checked(field, place);
                     return new Component(
-                            field, value(type, within, withoutOptional(type).unit()));
+                            field, value(type, within, type.withoutOptional().unit()));
                 })
                 .toList();
         return new Fields(declared, place.label(), fields);
@@ -130,7 +130,7 @@ final class ShapeReader {
     }
 
     private Value value(ValueType declared, Place place) {
-        ValueType type = withoutOptional(declared);
+        ValueType type = declared.withoutOptional();
         if (!isTime(type)) {
             return value(declared, place, null);
         }
@@ -145,7 +145,7 @@ final class ShapeReader {
     }
 
     private static Value value(ValueType declared, Place place, @Nullable ChronoUnit unit) {
-        return new Value(declared, place.label(), place.path(), withoutOptional(declared), isOptional(declared), unit);
+        return new Value(declared, place.label(), place.path(), declared.withoutOptional(), isOptional(declared), unit);
     }
 
     private static boolean isTime(ValueType type) {
@@ -154,10 +154,6 @@ final class ShapeReader {
 
     private static boolean isOptional(ValueType declared) {
         return declared.nullable() || declared.is(Optional.class);
-    }
-
-    private static ValueType withoutOptional(ValueType declared) {
-        return declared.is(Optional.class) ? declared.argument(0) : declared;
     }
 
     /** @param unit that of {@code @Arg}, which reaches into collections but not into records */

@@ -187,8 +187,9 @@ public final class ValueType {
                 .toList();
     }
 
-    public ValueType withUnit(ChronoUnit unit) {
-        return of(declared.with(new Marks(false, null, false, unit), false));
+    /** The type inside the {@code Optional}, or this type if it is not one. */
+    public ValueType withoutOptional() {
+        return is(Optional.class) ? argument(0) : this;
     }
 
     ValueType orNull() {

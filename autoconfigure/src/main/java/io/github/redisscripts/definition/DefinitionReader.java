@@ -11,7 +11,6 @@ import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.ReplyDecoder;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
-import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Input;
@@ -64,15 +63,14 @@ public final class DefinitionReader {
     private @Nullable Definition read(Class<?> type, Method method, Target target, Report report) {
         int problemsBefore = report.size();
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
-        LuaScript script =
-                files.of(ContractReader.nameOf(type, method), ContractReader.locationOf(type, method), report);
+        LuaScript script = files.of(type, method, report);
         if (script == null) {
             // The declarations are still read, so that one start shows all their problems.
             MethodContract contract = contracts.read(type, method, BindingContext.NONE, problems);
             ReplyDecoder unused = new ReplyDecoder(contract.result(), contract.name(), conversions, problems);
             return null;
         }
-        MethodContract declared = contracts.read(type, method, contextOf(type, method, script, target), problems);
+        MethodContract declared = contracts.read(type, method, contextOf(type, method, script), problems);
         LayoutCheck.run(declared, script, report);
         MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, conversions, problems));
         TypedScript typed = TypedScript.of(contract, script);
@@ -84,35 +82,15 @@ public final class DefinitionReader {
             // Checks against a contract that is incomplete would report faults that are not there.
             return null;
         }
-        checkGuarantee(contract, script, target, problems);
+        GuaranteeCheck.run(contract, script, target, problems);
         List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
         return new Definition(
                 contract, script, subject, binder, decoder, numbers, target, typed.writesNothing(), found);
     }
 
-    /** Reports a guarantee that the script's flags or the server rule out. */
-    private static void checkGuarantee(
-            MethodContract contract, LuaScript script, Target target, Consumer<String> problems) {
-        Guarantee guarantee = contract.guarantee();
-        List<String> flags = script.flags();
-        boolean noWrites = flags != null && flags.contains("no-writes");
-        if (contract.readOnly() && flags != null && !noWrites) {
-            problems.accept(
-                    "The method is readOnly, so the #!lua line of " + script.name() + " needs flags=no-writes.");
-        }
-        if (guarantee.kind() == Guarantee.Kind.EXACTLY_ONCE && noWrites) {
-            problems.accept("The #!lua line of " + script.name() + " has flags=no-writes, so the receipt of an"
-                    + " exactly-once call cannot be written. Remove the flag, or make the method readOnly instead.");
-        }
-        if (guarantee.replicas() > 0 && target == Target.PROXY) {
-            problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
-                    + " Remove replicas, or connect to Redis directly.");
-        }
-    }
-
-    private BindingContext contextOf(Class<?> type, Method method, LuaScript script, Target target) {
-        BindingContext context = new ScriptBindingContext(script, conversions, target, true);
+    private BindingContext contextOf(Class<?> type, Method method, LuaScript script) {
+        BindingContext context = new ScriptBindingContext(script, conversions, true);
         if (!conversions.assumed()) {
             return context;
         }
@@ -122,6 +100,6 @@ public final class DefinitionReader {
         boolean readsMore = Reads.ofElements(Reads.ofTable(script, Input.ARGV)).stream()
                 .map(Reads::positionOf)
                 .anyMatch(position -> position != null && position > count);
-        return new ScriptBindingContext(script, conversions, target, !readsMore);
+        return new ScriptBindingContext(script, conversions, !readsMore);
     }
 }

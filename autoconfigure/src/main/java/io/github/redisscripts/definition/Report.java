@@ -36,9 +36,9 @@ public final class Report {
      * @throws InvalidScriptException with every problem, if any is an error
      */
     public List<String> conclude() {
-        List<String> reports = problems.stream().distinct().map(Problem::report).toList();
-        long errors = problems.stream()
-                .distinct()
+        List<Problem> distinct = problems.stream().distinct().toList();
+        List<String> reports = distinct.stream().map(Problem::report).toList();
+        long errors = distinct.stream()
                 .filter(problem -> problem.level() == Problem.Level.ERROR)
                 .count();
         if (errors > 0) {

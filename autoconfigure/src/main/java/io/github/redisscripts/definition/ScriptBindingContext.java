@@ -1,6 +1,5 @@
 package io.github.redisscripts.definition;
 
-import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ValueType;
@@ -16,7 +15,7 @@ import org.springframework.core.ResolvableType;
  *
  * @param assumeRecordConverters whether a record counts as having a converter where the beans cannot be seen
  */
-record ScriptBindingContext(LuaScript script, Conversions conversions, Target target, boolean assumeRecordConverters)
+record ScriptBindingContext(LuaScript script, Conversions conversions, boolean assumeRecordConverters)
         implements BindingContext {
 
     @Override
@@ -40,10 +39,5 @@ record ScriptBindingContext(LuaScript script, Conversions conversions, Target ta
     @Override
     public @Nullable ResolvableType suppliedType(String bean) {
         return conversions.suppliedType(bean);
-    }
-
-    @Override
-    public boolean needsOneSlot() {
-        return target != Target.STANDALONE;
     }
 }

@@ -2,9 +2,11 @@ package io.github.redisscripts.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.ScriptLocation;
 import io.github.redisscripts.lua.InvalidLuaException;
 import io.github.redisscripts.lua.LuaScript;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,19 +19,33 @@ import org.springframework.util.ResourceUtils;
 import org.springframework.util.StringUtils;
 
 /** Finds and reads the Lua of each method; a file that several methods share is read once. */
-final class ScriptFiles {
+public final class ScriptFiles {
 
     private final ResourceLoader resources;
     private final String root;
     private final Map<String, LuaScript> read = new HashMap<>();
 
-    ScriptFiles(ResourceLoader resources, String root) {
+    public ScriptFiles(ResourceLoader resources, String root) {
         this.resources = resources;
         this.root = asFolder(root);
     }
 
+    /** The files of an interface's scripts, with their includes. It skips a script that cannot be read. */
+    public List<Resource> allOf(Class<?> type) {
+        Report ignored = new Report();
+        if (!ContractReader.checkInterface(type, problem -> {})) {
+            return List.of();
+        }
+        return ContractReader.scriptMethods(type).stream()
+                .flatMap(method -> Stream.ofNullable(of(type, method, ignored)))
+                .flatMap(script -> script.files().stream())
+                .toList();
+    }
+
     /** The method's script, or null after reporting why there is none. */
-    @Nullable LuaScript of(String method, ScriptLocation location, Report report) {
+    @Nullable LuaScript of(Class<?> type, Method declared, Report report) {
+        String method = ContractReader.nameOf(type, declared);
+        ScriptLocation location = ContractReader.locationOf(type, declared);
         try {
             if (location.source().isEmpty()) {
                 String path = find(method, location, report);

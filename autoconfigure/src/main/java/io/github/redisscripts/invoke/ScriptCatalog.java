@@ -3,13 +3,13 @@ package io.github.redisscripts.invoke;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.InvalidScriptException;
+import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.DefinitionReader;
 import io.github.redisscripts.definition.Report;
 import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.execution.ScriptClient;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +28,11 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(ScriptCatalog.class);
 
-    private volatile boolean running;
     private final Map<Class<?>, Object> proxies = new HashMap<>();
     private final Map<String, Deployment> deployments = new LinkedHashMap<>();
+    private final Settings settings;
+    private final Telemetry telemetry;
+    private volatile boolean running;
 
     /** Throws {@link InvalidScriptException} with the problems of all the interfaces. */
     public ScriptCatalog(
@@ -39,51 +41,54 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             Connections connections,
             Settings settings,
             Telemetry telemetry) {
+        this.settings = settings;
+        this.telemetry = telemetry;
         Report report = new Report();
         Map<Class<?>, Connections.Factory> factories = new HashMap<>();
         Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
         for (Class<?> type : interfaces) {
-            definitions.put(
-                    type,
-                    reader.read(
-                            type,
-                            annotation -> {
-                                Connections.Factory factory = connections.find(
-                                        annotation.connectionFactory(), report.declarationOf(type.getSimpleName()));
-                                if (factory != null) {
-                                    factories.put(type, factory);
-                                }
-                                boolean cluster =
-                                        factory != null && factory.reader().isCluster();
-                                return targetOf(settings.target(), cluster);
-                            },
-                            report));
+            Function<RedisScript, Target> findTarget = annotation -> {
+                Connections.Factory factory =
+                        connections.find(annotation.connectionFactory(), report.declarationOf(type.getSimpleName()));
+                if (factory != null) {
+                    factories.put(type, factory);
+                }
+                return targetOf(factory);
+            };
+            definitions.put(type, reader.read(type, findTarget, report));
         }
         report.conclude().forEach(logger::warn);
-        definitions.forEach((type, methods) -> {
-            List<ScriptMethod> plans = new ArrayList<>();
-            for (Definition method : methods) {
-                Connections.Factory factory = requireNonNull(factories.get(type));
-                Deployment deployment = deployments.computeIfAbsent(
-                        factory.name(),
-                        name -> new Deployment(
-                                name,
-                                new ScriptClient(
-                                        factory.bean(),
-                                        factory.reader(),
-                                        settings.target() == Target.PROXY,
-                                        settings.maxPending())));
-                ScriptMethod plan = new ScriptMethod(
-                        method, deployment.client(), factory.reader().timeout(), settings, telemetry);
-                deployment.methods().add(plan);
-                plans.add(plan);
-            }
-            proxies.put(type, ScriptProxy.create(type, plans));
-        });
+        definitions.forEach((type, methods) -> proxies.put(
+                type,
+                ScriptProxy.create(
+                        type,
+                        methods.stream()
+                                .map(method -> deploy(method, requireNonNull(factories.get(type))))
+                                .toList())));
     }
 
-    private static Target targetOf(@Nullable Target configured, boolean cluster) {
-        return configured != null ? configured : cluster ? Target.CLUSTER : Target.STANDALONE;
+    private Target targetOf(Connections.@Nullable Factory factory) {
+        if (settings.target() != null) {
+            return settings.target();
+        }
+        return factory != null && factory.reader().isCluster() ? Target.CLUSTER : Target.STANDALONE;
+    }
+
+    /** Adds the method to the deployment of its connection factory. */
+    private ScriptMethod deploy(Definition definition, Connections.Factory factory) {
+        Deployment deployment = deployments.computeIfAbsent(
+                factory.name(),
+                name -> new Deployment(
+                        name,
+                        new ScriptClient(
+                                factory.bean(),
+                                factory.reader(),
+                                settings.target() == Target.PROXY,
+                                settings.maxPending())));
+        ScriptMethod method = new ScriptMethod(
+                definition, deployment.client(), factory.reader().timeout(), settings, telemetry);
+        deployment.methods().add(method);
+        return method;
     }
 
     public <T> T proxy(Class<T> type) {

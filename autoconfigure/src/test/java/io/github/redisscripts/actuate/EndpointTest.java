@@ -106,6 +106,7 @@ class EndpointTest {
     @Key(name = "orders", value = "{<shop>}:orders")
     @Key(name = "unread", value = "{<shop>}:unread")
     interface Orders {
+        @Key(name = "orders", value = "{<shop>}:orders")
         @Script(source = "return KEYS.orders .. #KEYS.stocks", replicas = 1)
         String place(@RequestId(keep = "36h") UUID id, String shop, @Arg Line gift, @Arg List<Line> lines);
     }

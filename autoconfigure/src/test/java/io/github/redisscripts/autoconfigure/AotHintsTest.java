@@ -12,6 +12,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
@@ -62,6 +63,9 @@ class AotHintsTest {
 
         @Script(value = "other", reply = Reply.BARE)
         List<@Json Job> submit(@Arg List<Item> items, @Arg Profile profile, @Arg @Serialized("java") Session session);
+
+        @Script("once")
+        void pay(@RequestId(keep = "${keep.at.run.time}") String id, @Key String wallet);
 
         default boolean isGood() {
             return grade() == Grade.GOOD;
@@ -129,6 +133,11 @@ class AotHintsTest {
                 .matches(resource().forResource("aot/any.lua"))
                 .matches(resource().forResource("aot/other.lua"))
                 .matches(resource().forResource("aot/lib/included.lua"));
+    }
+
+    @Test
+    void coverAScriptWhoseDeclarationDependsOnAPropertyThatIsSetLater() {
+        assertThat(HINTS).matches(resource().forResource("aot/once.lua"));
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.github.redisscripts.Serialized;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.test.ScriptChecks;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,9 +101,11 @@ class KeysTest {
     @Key(name = "amounts", value = "{<user>}:amount:<cents>")
     @Key(name = "balance", value = "{<user>}:balance")
     interface Wallets {
+        @Key(name = "balance", value = "{<user>}:balance")
         @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
         long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
 
+        @Key(name = "balance", value = "{<user>}:balance")
         @Script(source = """
                 redis.call('INCR', KEYS.audit)
                 redis.call('INCR', KEYS.amounts)
@@ -122,6 +125,33 @@ class KeysTest {
         assertThat(wallets.credit("second", user, 5)).isEqualTo(10);
         assertThatThrownBy(() -> wallets.creditAfterEdit("first", user, 6))
                 .isInstanceOf(RequestIdReusedException.class);
+    }
+
+    @RedisScript
+    @Key(name = "balance", value = "{<user>}:balance")
+    interface OneKey {
+        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
+        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
+    }
+
+    @RedisScript
+    @Key(name = "audit", value = "{<user>}:audit")
+    @Key(name = "balance", value = "{<user>}:balance")
+    interface KeyInserted {
+        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
+        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
+    }
+
+    @Test
+    void keyAddedToTheInterfaceStopsStartupAndTheRemedyKeepsTheReceipts() {
+        String user = UUID.randomUUID().toString();
+        assertThat(app.start(OneKey.class, Wallets.class).credit("first", user, 5))
+                .isEqualTo(5);
+
+        assertThatThrownBy(() -> ScriptChecks.verify(KeyInserted.class))
+                .hasMessageContainingAll(
+                        "Repeat one of them on the method", "@Key(name = \"balance\", value = \"{<user>}:balance\")");
+        assertThat(app.get(Wallets.class).credit("first", user, 5)).isEqualTo(5);
     }
 
     @RedisScript(unchecked = "unused")

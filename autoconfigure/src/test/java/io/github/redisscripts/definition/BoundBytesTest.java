@@ -12,8 +12,7 @@ import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.Binder.Bound;
-import io.github.redisscripts.codec.Conversions;
-import io.github.redisscripts.codec.JsonFormat;
+import io.github.redisscripts.codec.JsonOnlyConversions;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -21,9 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.DefaultResourceLoader;
 
@@ -72,15 +69,19 @@ class BoundBytesTest {
         void idAlsoSent(@RequestId @Arg String id, @Key String key);
 
         @Script(source = "return KEYS.balance")
+        @Key(name = "balance", value = "wallet:{<user>}")
         void beforeEdit(@RequestId long id, String user, @Arg int cents);
 
         @Script(source = "return KEYS.history .. KEYS.untagged")
+        @Key(name = "balance", value = "wallet:{<user>}")
         void afterEdit(@RequestId long id, String user, @Arg int cents);
 
         @Script(source = "return KEYS.config .. KEYS.balance")
+        @Key(name = "balance", value = "wallet:{<user>}")
         void afterEditThatAddsTheFirst(@RequestId long id, String user, @Arg int cents);
 
         @Script(source = "return KEYS.untagged")
+        @Key(name = "balance", value = "wallet:{<user>}")
         void inAnotherSlot(@RequestId long id, String user, @Arg int cents);
 
         @Script(source = "return KEYS.day")
@@ -137,20 +138,20 @@ class BoundBytesTest {
     void identityDoesNotDependOnWhichSharedKeysTheScriptReads() {
         Bound after = bind("afterEdit", 1L, "ann", 5);
 
-        assertThat(text(after)).isEqualTo("wallet:{ann}:history user:ann | 5");
+        assertThat(text(after)).isEqualTo("wallet:{ann} wallet:{ann}:history user:ann | 5");
         assertThat(text(after.identity()))
                 .isEqualTo(text(bind("beforeEdit", 1L, "ann", 5).identity()))
                 .isEqualTo("wallet:{ann} | 5");
-        assertThat(text(bind("inAnotherSlot", 1L, "ann", 5).identity())).isEqualTo("user:ann | 5");
+        assertThat(text(bind("inAnotherSlot", 1L, "ann", 5).identity())).isEqualTo("wallet:{ann} | 5");
         assertThat(text(bind("besideOwnKey", 1L, "own", "ann", 3).identity())).isEqualTo("own 3 ann | ");
     }
 
     @Test
-    void onOneServerTheFirstKeyOfTheInterfaceIdentifiesTheRequest() {
+    void identityIsTheSameOnOneServerAsOnACluster() {
         List<Definition> standalone = read(Target.STANDALONE);
 
         for (String method : List.of("beforeEdit", "afterEdit", "afterEditThatAddsTheFirst", "inAnotherSlot")) {
-            assertThat(text(bind(standalone, method, 1L, "ann", 5).identity())).isEqualTo("config ann | 5");
+            assertThat(text(bind(standalone, method, 1L, "ann", 5).identity())).isEqualTo("wallet:{ann} | 5");
         }
     }
 
@@ -159,7 +160,7 @@ class BoundBytesTest {
     private static List<Definition> read(Target target) {
         Report report = new Report();
         List<Definition> definitions = new DefinitionReader(
-                        new DefaultResourceLoader(), "", new StandardEnvironment(), new NoConverters(), false)
+                        new DefaultResourceLoader(), "", new StandardEnvironment(), new JsonOnlyConversions(), false)
                 .read(Calls.class, annotation -> target, report);
         report.conclude();
         return definitions;
@@ -183,22 +184,5 @@ class BoundBytesTest {
                 bound.values().stream().map(value -> new String(value, UTF_8)).toList();
         return String.join(" ", values.subList(0, bound.keyCount())) + " | "
                 + String.join(" ", values.subList(bound.keyCount(), values.size()));
-    }
-
-    private static final class NoConverters implements Conversions {
-        @Override
-        public Function<Object, String> writer(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public Function<String, Object> reader(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public JsonFormat json() {
-            return new JsonFormat();
-        }
     }
 }

@@ -11,6 +11,7 @@ import io.github.redisscripts.Script
 import io.github.redisscripts.Unit as TimeUnit
 import io.github.redisscripts.autoconfigure.App
 import io.github.redisscripts.servers.RedisServer
+import io.github.redisscripts.test.ScriptChecks
 import java.time.temporal.ChronoUnit.MILLIS
 import java.time.temporal.ChronoUnit.SECONDS
 import java.util.UUID
@@ -170,6 +171,13 @@ class KotlinArgumentsTest {
             assertThat(scripts.suspending(Sku("jam"), tea)).isEqualTo("{acme}:jam4000000000")
             assertThat(listOf("a", "a", "b").map { scripts.once(Sku(it), key) }).containsExactly(1, 1, 2)
         }
+    }
+
+    @Test
+    fun `the checks accept these forms without an application`() {
+        val location = app.context().environment.getProperty("redis-scripts.location")
+
+        assertThat(ScriptChecks.verify(Scripts::class.java, mapOf("redis-scripts.location" to location))).isEmpty()
     }
 
     @Test

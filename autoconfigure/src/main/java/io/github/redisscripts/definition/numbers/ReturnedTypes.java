@@ -84,7 +84,10 @@ final class ReturnedTypes {
             found.add(type);
         } else if (path.isEmpty()) {
             // A record with one component is also made from a bare value.
-            found.add(record != null && record.components().size() == 1 ? scalarIn(record) : type);
+            found.add(
+                    record != null && record.components().size() == 1
+                            ? record.components().get(0).type().withoutOptional()
+                            : type);
         } else if (record != null) {
             List<ValueType> components =
                     record.components().stream().map(Property::type).toList();
@@ -106,11 +109,6 @@ final class ReturnedTypes {
                 add(components.get(i), path.subList(1, path.size()));
             }
         }
-    }
-
-    private static ValueType scalarIn(RecordType record) {
-        ValueType component = record.components().get(0).type();
-        return component.is(Optional.class) ? component.argument(0) : component;
     }
 
     private static List<Integer> anywhere(List<Integer> path) {

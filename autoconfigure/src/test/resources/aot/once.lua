@@ -1,0 +1,1 @@
+redis.call('INCR', KEYS.wallet)
