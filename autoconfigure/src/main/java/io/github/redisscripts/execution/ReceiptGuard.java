@@ -22,6 +22,8 @@ final class ReceiptGuard {
     /** A node's policy can be changed at any time, so its answer is used only for this long. */
     private static final long VALID = TimeUnit.SECONDS.toNanos(1);
 
+    private static final long REFUSAL_VALID = TimeUnit.MILLISECONDS.toNanos(100);
+
     private static final long NO_TIME = 0;
     private static final Result.NotSent ASKING =
             new Result.NotSent(Obstacle.PREPARING, "Redis had not said whether it evicts keys");
@@ -102,29 +104,32 @@ final class ReceiptGuard {
         @Nullable NodeFacts recent() {
             NodeFacts facts = latest;
             long age = facts != null ? System.nanoTime() - facts.at : Long.MAX_VALUE;
-            if ((age > VALID / 2 || (facts != null && facts.refusal != null)) && asking.compareAndSet(false, true)) {
+            long valid = facts != null && facts.refusal != null ? REFUSAL_VALID : VALID;
+            if (age > valid / 2 && asking.compareAndSet(false, true)) {
                 connection
                         .ask(Eviction.QUESTION)
                         .result()
                         .thenAcceptBoth(connection.ask("TIME").result(), this::learn);
             }
-            return age <= VALID ? facts : null;
+            return age <= valid ? facts : null;
         }
 
         private void learn(Result info, Result time) {
-            if (info instanceof Result.Value || info instanceof Result.ServerError) {
-                Refusal refusal = Refusal.of(info);
+            Refusal refusal = Refusal.of(info);
+            boolean passing = refusal != null && refusal.isTemporary();
+            boolean answered = info instanceof Result.Value || info instanceof Result.ServerError;
+            if (answered) {
                 long seconds = time instanceof Result.Value value && value.reply() instanceof List<?> parts
                         ? Long.parseLong(Result.Value.textOf(parts.get(0)))
                         : 0;
                 latest = new NodeFacts(
-                        Eviction.riskIn(info),
-                        refusal != null && refusal.isTemporary() ? refusal : null,
-                        seconds * 1_000,
-                        System.nanoTime());
+                        Eviction.riskIn(info), passing ? refusal : null, seconds * 1_000, System.nanoTime());
             }
             asking.set(false);
-            scheduler.wake();
+            // Waking the callers without news would have them ask again at once.
+            if (answered) {
+                scheduler.wake();
+            }
         }
     }
 }

@@ -19,6 +19,9 @@ final class Scheduler {
 
     private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
 
+    /** A pause that no change cuts short. */
+    static final Pause FULL_PAUSE = deadline -> deadline.atMost(PAUSE).await(new CompletableFuture<>());
+
     /** However many calls wait, trying them again takes no more than this share of the timer's time. */
     private static final int SWEEP_SHARE = 5;
 

@@ -139,6 +139,9 @@ public final class ScriptClient {
         if (sending.hasReceipt() && result instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
             requests.get(0).operation().countReplay();
         }
+        if (sending.hasReceipt() && result instanceof Result.Value value && ReceiptReplies.refusalIn(value) != null) {
+            requestRefresh();
+        }
         if (result instanceof Result.Value || result instanceof Result.NotSent) {
             return decision;
         }
@@ -153,9 +156,14 @@ public final class ScriptClient {
         if (result instanceof Result.Lost
                 || refusal == Refusal.REDIRECT
                 || (refusal != null && refusal.isTemporary())) {
-            transport.requestRefresh();
+            requestRefresh();
         }
         return decision;
+    }
+
+    /** Says that a master may have been replaced, or a slot moved. */
+    void requestRefresh() {
+        transport.requestRefresh();
     }
 
     boolean sendsAsReadOnly(Operation operation) {

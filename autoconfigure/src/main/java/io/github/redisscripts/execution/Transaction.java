@@ -9,6 +9,7 @@ import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.Route;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -56,16 +57,26 @@ final class Transaction {
     List<CallResult> run() {
         while (!deadline.hasPassed()) {
             Scheduler.Pause pause = client.scheduler().nextPause();
-            Route route = admit(client.route(slot, false, state, Lane.EXCLUSIVE, started));
+            Route borrowed = client.route(slot, false, state, Lane.EXCLUSIVE, started);
+            Route route = borrowed instanceof NodeConnection connection ? admit(connection) : borrowed;
             Decision decision;
             if (route instanceof NodeConnection connection) {
                 MultiExec body = new MultiExec(requests, client::sendsAsReadOnly, retryTerms(connection));
                 Result result = send(body, connection);
                 if (result instanceof Result.Value value) {
-                    return body.results(value, state);
+                    List<CallResult> results = body.results(value, state);
+                    if (!results.stream().allMatch(CallResult.Replied.class::isInstance)) {
+                        // A master that has been demoted refuses the calls one by one.
+                        client.requestRefresh();
+                    }
+                    return results;
                 }
-                Sending sending =
-                        new Sending(repeatable, false, body.hasFallback(), false, client.clusterNode(connection));
+                Sending sending = new Sending(
+                        repeatable,
+                        false,
+                        body.hasFallback(),
+                        requests.stream().anyMatch(Request::isLarge),
+                        client.clusterNode(connection));
                 decision = client.decide(state, sending, result, requests);
             } else {
                 decision = RetryPolicy.after(state, (Result.NotSent) route);
@@ -75,23 +86,33 @@ final class Transaction {
             }
             state = ((Decision.Retry) decision).state();
             if (decision instanceof Decision.Wait) {
-                pause.await(deadline);
+                // Giving a connection back counts as a change, which would end an ordinary pause at once.
+                (borrowed instanceof NodeConnection ? Scheduler.FULL_PAUSE : pause).await(deadline);
             }
         }
         return forAll(RetryPolicy.giveUp(state, false, Deadline.explain(timeoutNanos, state), null));
     }
 
-    private Route admit(Route route) {
-        if (route instanceof NodeConnection connection) {
-            for (Request request : requests) {
-                Result.NotSent obstacle = client.receiptGuard().obstacle(request, state, connection);
-                if (obstacle != null) {
-                    connection.release();
-                    return obstacle;
-                }
+    /** The connection; or, having given it back, why the receipts cannot be trusted to it. */
+    private Route admit(NodeConnection connection) {
+        while (true) {
+            Scheduler.Pause pause = client.scheduler().nextPause();
+            Result.NotSent obstacle = requests.stream()
+                    .map(request -> client.receiptGuard().obstacle(request, state, connection))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            if (obstacle == null) {
+                return connection;
             }
+            if (!obstacle.isPending()
+                    || deadline.hasPassed()
+                    || connection.whenClosed().isDone()) {
+                connection.release();
+                return obstacle;
+            }
+            pause.await(deadline);
         }
-        return route;
     }
 
     /** The same for every call, so that either all of them run or none does. */

@@ -19,6 +19,7 @@ final class Backoff {
     private CompletableFuture<?> running = CompletableFuture.completedFuture(null);
     private Result.@Nullable NotSent failure;
     private long failedAt;
+    private boolean firstTry = true;
 
     /** @param attempt gives a {@link Result.NotSent} if it fails */
     Backoff(Dialer dialer, Supplier<CompletableFuture<? extends @Nullable Route>> attempt) {
@@ -31,7 +32,7 @@ final class Backoff {
         Result.NotSent last = failure;
         boolean seen = last != null && failedAt - since > 0;
         tryAfter(seen ? GAP_FOR_WAITING_SENDER : GAP_FOR_NEW_SENDER);
-        return last != null && seen ? last : dialer.pending(last);
+        return last != null && seen ? last : dialer.pending(firstTry, last);
     }
 
     /** Starts a try, unless one is running or the last one failed less than this long ago. Returns the latest try. */
@@ -50,5 +51,6 @@ final class Backoff {
     private synchronized void record(@Nullable Route outcome) {
         failure = outcome instanceof Result.NotSent notSent ? notSent : null;
         failedAt = System.nanoTime();
+        firstTry = false;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.redisscripts.transport.settings.Address;
 import io.github.redisscripts.transport.settings.Layout;
 import io.github.redisscripts.transport.settings.ServerSettings;
+import io.netty.util.NetUtil;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,11 +31,13 @@ final class ClusterTopology extends Topology {
     private final Layout.Cluster layout;
     private final TopologyQueries queries;
     private volatile @Nullable View view;
+    private volatile boolean byHostname;
     private int olderViews;
 
     ClusterTopology(ServerSettings settings, Dialer dialer, Layout.Cluster layout) {
         super(settings, dialer);
         this.layout = layout;
+        this.byHostname = layout.naming() == Layout.Naming.HOSTNAME;
         this.queries = new TopologyQueries(dialer);
     }
 
@@ -82,12 +85,26 @@ final class ClusterTopology extends Topology {
     @Override
     CompletableFuture<? extends @Nullable Route> refresh() {
         return anySuccess(sources().stream()
-                .map(node -> queries.ask(
-                        node,
-                        reply -> adopt(ClusterNodes.parse(reply.text(), node.address(), layout.byHostname())),
-                        "CLUSTER",
-                        "NODES"))
+                .map(node -> layout.naming() == Layout.Naming.SERVERS_CHOICE
+                        ? queries.ask(node, this::noteNaming, "CLUSTER", "SLOTS")
+                                .thenCompose(failure -> askForNodes(node))
+                        : askForNodes(node))
                 .toList());
+    }
+
+    private CompletableFuture<Result.@Nullable NotSent> askForNodes(Node node) {
+        return queries.ask(
+                node, reply -> adopt(ClusterNodes.parse(reply.text(), node.address(), byHostname)), "CLUSTER", "NODES");
+    }
+
+    /** Each range of slots lists its master third, and that starts with the endpoint that the servers prefer. */
+    private void noteNaming(Result.Value slots) {
+        if (slots.reply() instanceof List<?> ranges && !ranges.isEmpty()) {
+            String endpoint = Result.Value.textOf(((List<?>) ((List<?>) ranges.get(0)).get(2)).get(0));
+            byHostname = !endpoint.isEmpty()
+                    && !NetUtil.isValidIpV4Address(endpoint)
+                    && !NetUtil.isValidIpV6Address(endpoint);
+        }
     }
 
     /** A few nodes that answer. The seeds are asked too when none is connected, since every address may have changed. */

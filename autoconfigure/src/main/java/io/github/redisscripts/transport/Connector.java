@@ -15,6 +15,7 @@ final class Connector {
     private static final long BACKGROUND_GAP = TimeUnit.SECONDS.toNanos(1);
 
     private final Backoff backoff;
+    private volatile Runnable onSilence = () -> {};
     private volatile @Nullable NodeConnection connection;
     private volatile @Nullable Consumer<NodeConnection> disposal;
 
@@ -28,6 +29,7 @@ final class Connector {
 
     private Route keep(Route route) {
         if (route instanceof NodeConnection opened) {
+            opened.silence().wentSilent().thenRun(onSilence);
             connection = opened;
             Consumer<NodeConnection> late = disposal;
             if (late != null) {
@@ -35,6 +37,12 @@ final class Connector {
             }
         }
         return route;
+    }
+
+    /** Runs this each time that one of its connections is closed for being silent. */
+    Connector onSilence(Runnable action) {
+        onSilence = action;
+        return this;
     }
 
     /** The connection, if it can take commands now. */
@@ -80,19 +88,17 @@ final class Connector {
         return current != null && current.silence().isStalled();
     }
 
-    void closeConnection(String reason) {
+    /** Does this to the connection that it has now, if any. */
+    void withConnection(Consumer<NodeConnection> action) {
         NodeConnection current = connection;
         if (current != null) {
-            current.close(reason);
+            action.accept(current);
         }
     }
 
     /** Does this to the connection, and to any that is made later. */
     void dispose(Consumer<NodeConnection> how) {
         disposal = how;
-        NodeConnection current = connection;
-        if (current != null) {
-            how.accept(current);
-        }
+        withConnection(how);
     }
 }

@@ -6,6 +6,7 @@ import io.github.redisscripts.transport.settings.ServerSettings;
 import io.github.redisscripts.transport.settings.Tls;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ConnectionBuilder;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
@@ -15,6 +16,7 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -39,6 +41,9 @@ import org.springframework.util.Assert;
 final class Dialer {
 
     private static final long PROBE_WAIT_SECONDS = 2;
+    /** Netty times a TLS handshake only once it has begun, which with StartTLS it may never do. */
+    private static final long TLS_WAIT_SECONDS = 30;
+
     private static final long CLOSE_WAIT_SECONDS = 1;
 
     private final ClientOptions options;
@@ -69,9 +74,8 @@ final class Dialer {
         return DefaultClientResources.builder()
                 .ioThreadPoolSize(2)
                 .computationThreadPoolSize(2)
-                .threadFactoryProvider(
-                        name -> new io.netty.util.concurrent.DefaultThreadFactory("redis-scripts-" + name, true))
-                .commandLatencyRecorder(io.lettuce.core.metrics.CommandLatencyRecorder.disabled())
+                .threadFactoryProvider(name -> new DefaultThreadFactory("redis-scripts-" + name, true))
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
                 .build();
     }
 
@@ -86,8 +90,8 @@ final class Dialer {
     }
 
     /** What a sender is told while a connection is being made. */
-    Result.NotSent pending(Result.@Nullable NotSent lastFailure) {
-        if (!hasConnected) {
+    Result.NotSent pending(boolean firstTry, Result.@Nullable NotSent lastFailure) {
+        if (!hasConnected || firstTry) {
             return new Result.NotSent(Obstacle.PREPARING, "no connection had been made");
         }
         return lastFailure == null
@@ -184,10 +188,14 @@ final class Dialer {
         Channel channel = bootstrap.connect(resolved).sync().channel();
         SslHandler secured = channel.pipeline().get(SslHandler.class);
         if (tls != null && secured != null) {
-            secured.handshakeFuture().sync();
-            if (!tls.accepts(host, secured.engine().getSession())) {
+            try {
+                secured.handshakeFuture().get(TLS_WAIT_SECONDS, TimeUnit.SECONDS);
+                if (!tls.accepts(host, secured.engine().getSession())) {
+                    throw new SSLPeerUnverifiedException("The hostname verifier rejected " + host);
+                }
+            } catch (Exception ex) {
                 channel.close();
-                throw new SSLPeerUnverifiedException("The hostname verifier rejected " + host);
+                throw ex;
             }
         }
         return channel;
@@ -199,11 +207,10 @@ final class Dialer {
             if (!(route instanceof NodeConnection fresh)) {
                 return CompletableFuture.completedFuture(false);
             }
+            // The ACL is checked before BUSY, so a user who may not run the probe needs the PING.
             return fresh.ask(words)
                     .result()
-                    .thenApply(reply -> reply instanceof Result.ServerError error
-                            ? !error.text().startsWith("BUSY")
-                            : reply instanceof Result.Value)
+                    .thenCombine(fresh.ask("PING").result(), (reply, pong) -> isAnswer(reply) && isAnswer(pong))
                     .completeOnTimeout(false, PROBE_WAIT_SECONDS, TimeUnit.SECONDS)
                     .whenComplete((answered, ex) -> fresh.close("the probe has ended"));
         });
@@ -218,6 +225,12 @@ final class Dialer {
         return purpose == Purpose.PROXY || purpose == Purpose.SENTINEL
                 ? Query.words("PING")
                 : Query.words("EVAL", "return 1", "0");
+    }
+
+    private static boolean isAnswer(Result reply) {
+        return reply instanceof Result.ServerError error
+                ? !error.text().startsWith("BUSY")
+                : reply instanceof Result.Value;
     }
 
     /** Has every connection replaced, without disturbing the commands on it. */

@@ -31,8 +31,10 @@ final class Handshake {
     void perform(Login login, Login.Credentials credentials, Purpose purpose, boolean resp3) {
         List<String> auth = credentials.command();
         Result authenticated = auth.isEmpty() ? null : await(connection.ask(auth.toArray(String[]::new)));
-        // Clients offer the data nodes' password to Sentinels that may have none, so there the PING decides.
-        if (authenticated instanceof Result.ServerError error && purpose != Purpose.SENTINEL) {
+        // Lettuce connects to a server that needs no password though it has one, and Redisson does so to a Sentinel.
+        if (authenticated instanceof Result.ServerError error
+                && purpose != Purpose.SENTINEL
+                && !error.text().contains("without any password configured")) {
             throw refusal("AUTH", error);
         }
         Result pong = await(connection.ask("PING"));

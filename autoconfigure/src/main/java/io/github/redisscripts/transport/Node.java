@@ -24,9 +24,10 @@ final class Node {
     private final List<Connector> pool;
     private volatile long latency = Long.MAX_VALUE;
 
-    Node(Address address, Function<Lane, Connector> connectors) {
+    Node(Address address, Function<Lane, Connector> creation) {
         this.address = address;
-        this.connectors = connectors;
+        // Whatever silenced one connection, such as a firewall, has probably silenced the idle ones too.
+        this.connectors = lane -> creation.apply(lane).onSilence(() -> forEachConnection(NodeConnection::retire));
         this.shared = connectors.apply(Lane.SHARED);
         this.pool = Stream.generate(() -> connectors.apply(Lane.EXCLUSIVE))
                 .limit(POOL_SIZE)
@@ -83,7 +84,11 @@ final class Node {
     }
 
     void closeConnections(String reason) {
-        connectors().forEach(connector -> connector.closeConnection(reason));
+        forEachConnection(connection -> connection.close(reason));
+    }
+
+    private void forEachConnection(Consumer<NodeConnection> action) {
+        connectors().forEach(connector -> connector.withConnection(action));
     }
 
     void dispose(Consumer<NodeConnection> how) {

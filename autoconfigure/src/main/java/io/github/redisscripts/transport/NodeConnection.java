@@ -7,6 +7,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -224,9 +225,7 @@ public final class NodeConnection implements Route {
 
     private void fail(String reason, @Nullable Throwable cause) {
         broken = true;
-        if (!unanswered.isEmpty()
-                && channel.isOpen()
-                && channel instanceof io.netty.channel.socket.SocketChannel socket) {
+        if (!unanswered.isEmpty() && channel.isOpen() && channel instanceof SocketChannel socket) {
             // A reset discards the bytes that the system has not sent yet, which could otherwise arrive much later.
             socket.config().setSoLinger(0);
         }

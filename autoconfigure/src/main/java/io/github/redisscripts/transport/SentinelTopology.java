@@ -32,6 +32,11 @@ final class SentinelTopology extends Topology {
     private static final Result.NotSent FAILING_OVER =
             new Result.NotSent(Obstacle.UNAVAILABLE, "Sentinel was replacing the master");
 
+    /** The time for calls in flight to finish. Sentinel takes at least twice as long to detach the replica. */
+    private static final long DRAIN_MILLIS = 50;
+
+    private static final String REPLACED = "Sentinel replaced the master";
+
     private final Layout.Sentinel layout;
     private final Map<Address, SentinelWatch> watches = new ConcurrentHashMap<>();
     private volatile @Nullable Shard shard;
@@ -105,9 +110,8 @@ final class SentinelTopology extends Topology {
         Address master = newest.master();
         boolean held = watches.values().stream().anyMatch(watch -> watch.isFailingOver(master));
         boolean moved = old == null || !old.master().address().equals(master);
-        // A reply from a master that is being replaced could report a write that is about to be lost.
-        if (old != null && (moved || (held && old.master().isStalled()))) {
-            old.master().closeConnections("Sentinel replaced the master");
+        if (old != null && moved) {
+            old.master().closeConnections(REPLACED);
         }
         Shard current = shard(
                 master,
@@ -115,6 +119,10 @@ final class SentinelTopology extends Topology {
                         .filter(replica -> !replica.equals(master))
                         .toList());
         boolean released = holding && !held;
+        if (held && !holding) {
+            dialer.timer().schedule(() -> cutOff(current.master()), DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+        }
+        // In this order, so that no write is routed to the old master in between.
         holding |= held;
         shard = current;
         holding = held;
@@ -122,6 +130,13 @@ final class SentinelTopology extends Topology {
         followPeers(reports);
         if (moved || released) {
             dialer.announceChange();
+        }
+    }
+
+    /** From now on, a reply from this master could report a write that its replica will never get. */
+    private void cutOff(Node master) {
+        if (holding) {
+            master.closeConnections(REPLACED);
         }
     }
 

@@ -30,6 +30,7 @@ final class SilenceWatch {
     private final NodeConnection connection;
     private final Probe probe;
     private final Runnable onRecovery;
+    private final CompletableFuture<Boolean> wentSilent = new CompletableFuture<>();
     private volatile boolean stalled;
     private volatile boolean swamped;
     private volatile boolean closeWhenStalled;
@@ -59,6 +60,11 @@ final class SilenceWatch {
     /** Whether nothing was heard during the last tick. */
     boolean isIdle() {
         return idle;
+    }
+
+    /** Completes if the connection is closed for being silent. */
+    CompletableFuture<?> wentSilent() {
+        return wentSilent;
     }
 
     /** For a node that has been replaced: there is no point in waiting for it to wake up. */
@@ -95,6 +101,7 @@ final class SilenceWatch {
         if (stalled && closeWhenStalled) {
             connection.close("the node stopped answering, and was replaced");
         } else if (silentTicks >= closeAtTick) {
+            wentSilent.complete(true);
             connection.close("the connection went silent");
         } else if (silentTicks >= PROBE_TICKS && closeAtTick == Integer.MAX_VALUE) {
             keepProbing(unanswered.element().key());

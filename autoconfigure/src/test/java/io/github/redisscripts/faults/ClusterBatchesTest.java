@@ -110,6 +110,30 @@ class ClusterBatchesTest {
     }
 
     @Test
+    void transactionPausesBetweenItsTries() {
+        String tag = "{paused-" + mode + "}";
+        counter.countBoth(tag + "a", tag + "b");
+        RedisCluster.Migration migration = cluster.migrate(tag, cluster.masterOtherThan(cluster.masterOf(tag)));
+        try (App brief =
+                new App().with(cluster.property(), "redis-scripts.mode=" + mode, "redis-scripts.timeout=500ms")) {
+            migration.move(tag + "a");
+            ScriptCall<Long> call = brief.start(Counter.class).countBothCall(tag + "a", tag + "b");
+            assertThat(brief.get(RedisScripts.class)
+                            .transaction(List.of(call))
+                            .get(0)
+                            .failure())
+                    .isPresent();
+            // A try may be redirected once.
+            assertThat(cluster.masters().stream()
+                            .mapToLong(master -> master.calls("multi"))
+                            .sum())
+                    .isLessThanOrEqualTo(2 * (500 / 20 + 1));
+        } finally {
+            migration.finish();
+        }
+    }
+
+    @Test
     void transactionNeedsOneSlot() {
         assertThatThrownBy(() -> batches.transaction(List.of(counter.countCall("a"), counter.countCall("b"))))
                 .isInstanceOf(InvalidScriptArgumentException.class)

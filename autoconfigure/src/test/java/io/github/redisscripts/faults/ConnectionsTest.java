@@ -134,6 +134,13 @@ class ConnectionsTest extends OwnServerTest {
     }
 
     @Test
+    void passwordThatTheServerDoesNotNeedIsAcceptedAsLettuceAcceptsIt() {
+        Counter counter = app.with("spring.data.redis.password=unused").start(Counter.class);
+        assertThat(template().opsForValue().increment("k")).isOne();
+        assertThat(counter.count("k")).isEqualTo(2);
+    }
+
+    @Test
     void changedPasswordIsNamedAndNotWaitedFor() {
         redis.run(jedis -> jedis.aclSetUser("shop", "on", ">old-word", "~*", "+@all"));
         Counter counter = app.with(

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import redis.clients.jedis.Jedis;
 
 /** Each test has servers of its own, since it stops some. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -129,6 +130,23 @@ class FailoverTest {
             assertThat(replica.calls("evalsha_ro")).isEqualTo(redis7 ? 1 : 0);
             assertThat(replica.calls("eval_ro")).as("misses on the replica").isZero();
             assertThat(master.calls("evalsha")).isEqualTo(redis7 ? 2 : 3);
+        }
+    }
+
+    @Test
+    void staticNodesAreFollowedThroughAManualSwitchover() {
+        try (RedisServer master = RedisServer.start();
+                RedisServer replica = RedisServer.start("replicaof " + RedisServer.HOST + " " + master.port());
+                App app = new App()
+                        .with("spring.data.redis.masterreplica.nodes=" + master.address() + "," + replica.address())) {
+            Payments payments = app.start(Payments.class);
+            payments.pay("warm-up", 1).execute();
+            replica.run(Jedis::replicaofNoOne);
+            master.run(jedis -> jedis.replicaof(RedisServer.HOST, replica.port()));
+
+            waitUntil("the call has succeeded", () -> payments.pay("k", 1).execute() == 1);
+
+            assertThat(replica.<String>ask(jedis -> jedis.get("k"))).isEqualTo("1");
         }
     }
 

@@ -11,6 +11,7 @@ import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.Lua;
 import java.lang.ref.WeakReference;
@@ -44,6 +45,9 @@ class LimitsTest extends OwnServerTest {
 
         @Script(value = "store", idempotent = true)
         long storeAtLeastOnce(@Key String key, @Arg byte[] value);
+
+        @Script(value = "store", exactlyOnce = true)
+        ScriptCall<Long> storeOnce(@Key String key, @Arg byte[] value);
     }
 
     @Test
@@ -160,7 +164,9 @@ class LimitsTest extends OwnServerTest {
         byte[] large = new byte[3 << 20];
 
         for (ThrowingCallable call : List.<ThrowingCallable>of(
-                () -> payloads.storeAndWait("k", large), () -> payloads.storeAtLeastOnce("k", large))) {
+                () -> payloads.storeAndWait("k", large),
+                () -> payloads.storeAtLeastOnce("k", large),
+                () -> send(Way.TRANSACTION, payloads.storeOnce("k", large)))) {
             assertThatThrownBy(call)
                     .isInstanceOfAny(ScriptNotRunException.class, OutcomeUnknownException.class)
                     .hasMessageContaining(limit);

@@ -1,18 +1,24 @@
 package io.github.redisscripts.faults;
 
 import static io.github.redisscripts.servers.RedisServer.HOST;
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.invoke.Deployment;
+import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TlsServer;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -21,11 +27,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.redisson.config.Config;
 import org.redisson.spring.data.connection.RedissonConnectionFactory;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
@@ -97,6 +106,26 @@ class OtherClientsTest extends OwnServerTest {
     void jedisOnACluster() {
         jedis().with(RedisCluster.shared().property());
         assertSharesTheTemplatesData("jedis", JedisConnectionFactory.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"lettuce, ip, localhost", "jedis, ip, 127.0.0.1", "jedis, hostname, localhost"})
+    void clusterNodeThatAnnouncesAHostnameIsReachedAsItsClientReachesIt(String client, String preferred, String host) {
+        assumeRedis7("cluster-announce-hostname");
+        try (RedisServer node = RedisServer.start(
+                "cluster-enabled yes",
+                "cluster-announce-ip " + HOST,
+                "cluster-announce-hostname localhost",
+                "cluster-preferred-endpoint-type " + preferred)) {
+            node.run(jedis -> jedis.clusterAddSlotsRange(0, 16_383));
+            app.with("spring.data.redis.client-type=" + client, "spring.data.redis.cluster.nodes=" + node.address())
+                    .start(Counter.class);
+
+            Deployment deployment = app.get(ScriptCatalog.class).deployments().get(0);
+            assertThat(deployment.nodes().inspect(deployment.programs(), Duration.ofMinutes(1)))
+                    .extracting(NodeReport::address, NodeReport::state)
+                    .containsExactly(tuple(host + ":" + node.port(), NodeReport.State.ANSWERED));
+        }
     }
 
     @Test
@@ -177,7 +206,7 @@ class OtherClientsTest extends OwnServerTest {
     static class FactoryForScripts {
 
         @Bean(defaultCandidate = false)
-        LettuceConnectionFactory scriptsRedis(org.springframework.core.env.Environment properties) {
+        LettuceConnectionFactory scriptsRedis(Environment properties) {
             return new LettuceConnectionFactory(
                     HOST, properties.getRequiredProperty("spring.data.redis.port", Integer.class));
         }

@@ -167,6 +167,10 @@ class RefusalsTest extends OwnServerTest {
                 CompletableFuture.runAsync(() -> redis.run(jedis -> jedis.eval("for i = 1, 1e11 do end")));
         waitUntil("Redis is busy", () -> catchThrowable(() -> redis.run(Jedis::dbSize)) != null);
         assertNotRun(() -> counter.count("k"), "BUSY", "SCRIPT KILL");
+        // Opening the first connection of the pool is no fault to be waited out.
+        assertThatThrownBy(() -> send(Way.TRANSACTION, counter.countCall("k")))
+                .hasMessageContaining("BUSY")
+                .hasMessageNotContaining("timeout");
         redis.run(Jedis::scriptKill);
         assertThatThrownBy(hog::join).hasMessageContaining("killed");
         assertThat(counter.count("k")).isOne();

@@ -6,16 +6,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.redisscripts.Key;
+import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -28,15 +40,20 @@ import redis.clients.jedis.Jedis;
 @Execution(ExecutionMode.CONCURRENT)
 class SentinelTest {
 
-    /** Counts on one key from several threads while the fault lasts, and returns the number of successes. */
-    private static long countDuring(Counter counter, Runnable fault) {
+    /** Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told. */
+    private static List<Long> countDuring(Counter counter, Runnable fault) {
         AtomicBoolean running = new AtomicBoolean(true);
         AtomicLong successes = new AtomicLong();
+        Queue<Long> told = new ConcurrentLinkedQueue<>();
         List<CompletableFuture<Void>> callers = Stream.generate(() -> CompletableFuture.runAsync(
                         () -> {
                             for (int i = 0; i < 1_000_000 && running.get(); i++) {
-                                counter.count("k");
-                                successes.incrementAndGet();
+                                try {
+                                    told.add(counter.count("k"));
+                                    successes.incrementAndGet();
+                                } catch (OutcomeUnknownException stillInFlight) {
+                                    assertThat(stillInFlight).hasMessageContaining("Sentinel replaced the master");
+                                }
                             }
                         },
                         task -> new Thread(task).start()))
@@ -51,7 +68,13 @@ class SentinelTest {
             running.set(false);
         }
         callers.forEach(CompletableFuture::join);
-        return successes.get();
+        return List.copyOf(told);
+    }
+
+    /** After a lost write, the count would be given out a second time. */
+    private static void assertNoneLost(List<Long> told, RedisServer master) {
+        assertThat(Set.copyOf(told).size()).isEqualTo(told.size());
+        assertThat(count(master)).isEqualTo(Collections.max(told));
     }
 
     private static long count(RedisServer server) {
@@ -68,11 +91,37 @@ class SentinelTest {
             waitUntil(
                     "the application follows the leader",
                     () -> servers.sentinel(leader).ask(Jedis::clientList).contains("sub=6"));
-            long successes = countDuring(counter, () -> {
+            List<Long> told = countDuring(counter, () -> {
                 servers.beginFailover(leader);
                 servers.awaitSwitch(leader);
             });
-            assertThat(count(servers.replica())).isEqualTo(successes);
+            assertNoneLost(told, servers.replica());
+        }
+    }
+
+    @RedisScript
+    interface Slow {
+
+        @Lua("for i = 1, 30000 do end return redis.call('INCR', KEYS.key)")
+        @Script(exactlyOnce = true)
+        ScriptCall<Long> count(@Key String key);
+    }
+
+    @Test
+    void pipelineThatIsUnderWayWhenAFailoverBeginsLosesNoWrite() {
+        try (RedisSentinel servers = RedisSentinel.start();
+                App app = new App().with(servers.properties())) {
+            List<ScriptCall<Long>> calls =
+                    Collections.nCopies(10_000, app.start(Slow.class).count("k"));
+            CompletableFuture<List<Outcome<Long>>> outcomes = CompletableFuture.supplyAsync(
+                    () -> app.get(RedisScripts.class).pipeline(calls));
+            waitUntil("it is under way", () -> count(servers.master()) > 0);
+            servers.failOver(servers.master());
+
+            assertThat(outcomes.join())
+                    .extracting(Outcome::get)
+                    .isEqualTo(LongStream.rangeClosed(1, 10_000).boxed().toList());
+            assertThat(count(servers.replica())).isEqualTo(10_000);
         }
     }
 
@@ -82,7 +131,7 @@ class SentinelTest {
                 App app = new App().with(servers.properties())) {
             Counter counter = app.start(Counter.class);
             servers.replica().run(jedis -> jedis.aclSetUser("default", "-slaveof", "-replicaof"));
-            long successes = countDuring(counter, () -> {
+            List<Long> told = countDuring(counter, () -> {
                 servers.beginFailover(0);
                 waitUntil(
                         "writes are held",
@@ -95,7 +144,7 @@ class SentinelTest {
                 waitUntil("the failover has been aborted", () -> !servers.isFailingOver(0));
             });
             assertThat(servers.replica().info("role")).isEqualTo("slave");
-            assertThat(count(servers.master())).isEqualTo(successes);
+            assertNoneLost(told, servers.master());
         }
     }
 

@@ -10,10 +10,14 @@ import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.autoconfigure.Lua;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientPauseMode;
 
@@ -48,10 +52,40 @@ class SilenceTest extends OwnServerTest {
         assertThat(sharedConnection().sync().clientId()).isEqualTo(theirs);
     }
 
-    @Test
-    void serverThatRunsASlowScriptKeepsItsConnection() {
+    @ParameterizedTest
+    @ValueSource(strings = {"script", "function"})
+    void serverThatRunsASlowScriptKeepsItsConnection(String mode) {
+        in(mode);
+        if (mode.equals("function")) {
+            redis.run(jedis -> jedis.aclSetUser("default", "-eval"));
+        }
         assertThat(app.start(Slow.class).countAfter("k", 8)).isOne();
         assertThat(proxy.accepted()).as("connections, the probes included").isGreaterThan(1);
+    }
+
+    @Test
+    void oneSilentConnectionTakesTheIdleOnesOfItsNodeWithIt() {
+        Counter counter = app.start(Counter.class);
+        redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
+        List<CompletableFuture<Long>> filling = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> send(Way.TRANSACTION, counter.countCall("k")), task -> new Thread(task).start()))
+                .limit(4)
+                .toList();
+        waitUntil(
+                "the pool has four connections",
+                () -> redis.info("blocked_clients").equals("4"));
+        redis.run(Jedis::clientUnpause);
+        filling.forEach(CompletableFuture::join);
+        proxy.silenceOpenConnections();
+        int before = proxy.accepted();
+
+        assertThat(send(Way.TRANSACTION, counter.countCall("k"))).isEqualTo(5);
+        assertThat(counter.count("k"))
+                .as("a call on the shared connection, which was silent too")
+                .isEqualTo(6);
+        assertThat(proxy.accepted() - before)
+                .as("one probe, and the two connections that were needed")
+                .isEqualTo(3);
     }
 
     @Test

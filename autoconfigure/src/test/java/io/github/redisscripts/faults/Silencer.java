@@ -4,7 +4,9 @@ import io.github.redisscripts.servers.RedisServer;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
 import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +21,7 @@ final class Silencer implements NettyCustomizer {
     public void afterChannelInitialized(Channel channel) {
         open.add(channel);
         channel.closeFuture().addListener(closed -> open.remove(channel));
-        channel.pipeline().addFirst(new io.netty.channel.ChannelDuplexHandler() {
+        channel.pipeline().addFirst(new ChannelDuplexHandler() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object bytes) {
                 if (silenced.contains(channel)) {
@@ -30,7 +32,7 @@ final class Silencer implements NettyCustomizer {
             }
 
             @Override
-            public void write(ChannelHandlerContext context, Object bytes, io.netty.channel.ChannelPromise promise) {
+            public void write(ChannelHandlerContext context, Object bytes, ChannelPromise promise) {
                 if (silenced.contains(channel)) {
                     ((ByteBuf) bytes).release();
                     promise.setSuccess();

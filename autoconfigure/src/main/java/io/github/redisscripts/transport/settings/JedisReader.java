@@ -28,6 +28,7 @@ import org.springframework.util.Assert;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.ThrowingSupplier;
 import reactor.core.publisher.Flux;
+import redis.clients.authentication.core.Token;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.HostAndPortMapper;
 import redis.clients.jedis.JedisClientConfig;
@@ -101,7 +102,7 @@ final class JedisReader implements FactoryReader {
     private Layout layout() {
         RedisClusterConfiguration cluster = factory.getClusterConfiguration();
         if (cluster != null) {
-            return new Layout.Cluster(Address.ofAll(cluster.getClusterNodes()), true);
+            return new Layout.Cluster(Address.ofAll(cluster.getClusterNodes()), Layout.Naming.SERVERS_CHOICE);
         }
         RedisSentinelConfiguration sentinel = factory.getSentinelConfiguration();
         if (sentinel == null) {
@@ -147,7 +148,7 @@ final class JedisReader implements FactoryReader {
             return Flux.empty();
         }
         return Flux.create(tokens -> {
-            Consumer<redis.clients.authentication.core.Token> hook = tokens::next;
+            Consumer<Token> hook = tokens::next;
             manager.addPostAuthenticationHook(hook);
             tokens.onDispose(() -> manager.removePostAuthenticationHook(hook));
         });

@@ -18,10 +18,14 @@ public sealed interface Layout {
     /** A master that Sentinels know by this name. */
     record Sentinel(String masterName, Map<Address, Login> sentinels) implements Layout {}
 
-    /**
-     * Redis Cluster.
-     *
-     * @param byHostname whether a node that announces a hostname is reached by it, and not by its IP address
-     */
-    record Cluster(List<Address> seeds, boolean byHostname) implements Layout {}
+    /** Redis Cluster. */
+    record Cluster(List<Address> seeds, Naming naming) implements Layout {}
+
+    /** How a client reaches a Cluster node that announces a hostname beside its IP address. */
+    enum Naming {
+        HOSTNAME,
+        IP_ADDRESS,
+        /** By the servers' {@code cluster-preferred-endpoint-type}. */
+        SERVERS_CHOICE
+    }
 }

@@ -63,7 +63,7 @@ final class LettuceReader implements FactoryReader {
                 seeds.add((RedisURI) seed);
             }
             uri = RedisURI.builder(seeds.get(0)).withDatabase(0).build();
-            layout = new Layout.Cluster(seeds.stream().map(Address::of).toList(), false);
+            layout = new Layout.Cluster(seeds.stream().map(Address::of).toList(), Layout.Naming.HOSTNAME);
         } else if (Internals.field(factory, "configuration", Object.class)
                 instanceof RedisStaticMasterReplicaConfiguration listed) {
             // This client has no address of its own, and the factory's getHostName() says localhost.

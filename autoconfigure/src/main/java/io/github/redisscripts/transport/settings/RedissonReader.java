@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.lettuce.core.ReadFrom;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.SslVerifyMode;
+import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -76,7 +77,10 @@ final class RedissonReader implements FactoryReader {
         if (servers instanceof ClusterServersConfig cluster) {
             List<String> uris = cluster.getNodeAddresses();
             return settings(
-                    new Layout.Cluster(addressesOf(uris), false), uris, cluster.getDatabase(), cluster.getNatMapper());
+                    new Layout.Cluster(addressesOf(uris), Layout.Naming.IP_ADDRESS),
+                    uris,
+                    cluster.getDatabase(),
+                    cluster.getNatMapper());
         }
         if (servers instanceof SentinelServersConfig sentinel) {
             return settings(
@@ -193,7 +197,7 @@ final class RedissonReader implements FactoryReader {
         // Redisson checks the certificate of a node that is known only by its IP address against the configured name.
         return (allocator, host, port) -> tls.newHandler(
                 allocator,
-                io.netty.util.NetUtil.createByteArrayFromIpAddressString(host) != null && !configured.isIP()
+                NetUtil.createByteArrayFromIpAddressString(host) != null && !configured.isIP()
                         ? configured.getHost()
                         : host,
                 port);
