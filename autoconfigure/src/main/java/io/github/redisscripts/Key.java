@@ -25,8 +25,9 @@ import java.lang.annotation.Target;
 public @interface Key {
 
     /**
-     * The key's template, in which {@code <name>} is a parameter, {@code <order.id>} a property of one,
-     * {@code <@tenant>} the value of a {@code Supplier} bean and {@code ${...}} a configuration property. By default, the parameter's value as it is.
+     * The key's template. In it, {@code <name>} is a parameter, {@code <order.id>} a property of one, {@code <@tenant>}
+     * the value of a {@code Supplier} bean, and {@code ${...}} a configuration property. By default, the key is the
+     * parameter's value as it is.
      */
     String value() default "";
 

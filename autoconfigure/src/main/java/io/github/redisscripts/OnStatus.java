@@ -34,8 +34,8 @@ public @interface OnStatus {
     String[] text() default {};
 
     /**
-     * The exception. It is built by the constructor that fits the payload, else one that takes a message, else one that
-     * takes nothing.
+     * The exception to throw. The library uses the constructor that fits the reply's payload. If there is none, it uses
+     * one that takes a message, and failing that, one without parameters.
      */
     Class<? extends RuntimeException> raise();
 

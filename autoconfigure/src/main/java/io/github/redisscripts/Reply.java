@@ -11,8 +11,8 @@ package io.github.redisscripts;
 public enum Reply {
 
     /**
-     * {@link #TUPLE} for a {@link ScriptResult}, {@link #BARE} for a method whose replies hold no status codes, and
-     * otherwise what the script's literal returns show.
+     * Chooses the form: {@link #TUPLE} for a {@link ScriptResult}, and {@link #BARE} for a method whose replies hold no
+     * status codes. For other methods it follows the literal values that the script returns.
      */
     AUTO,
 

@@ -26,7 +26,10 @@ public final class ScriptObservationContext extends Observation.Context {
         return script;
     }
 
-    /** The declared code or range that the reply held; else {@code undeclared}, or {@code none}. */
+    /**
+     * The declared code or range that the reply held. It is {@code undeclared} for any other code, and {@code none} if
+     * there was no code.
+     */
     public String getStatus() {
         return status;
     }

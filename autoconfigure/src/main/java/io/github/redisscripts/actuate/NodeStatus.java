@@ -31,7 +31,7 @@ public record NodeStatus(
         @Nullable List<String> missing,
         @Nullable String detail) {
 
-    /** Leaves the rest of two seconds to the probe that is waiting. */
+    /** Short enough for a health check to answer within two seconds. */
     static final Duration WAIT = Duration.ofMillis(1_500);
 
     static Map<Deployment, List<NodeReport>> inspect(ScriptCatalog catalog) {

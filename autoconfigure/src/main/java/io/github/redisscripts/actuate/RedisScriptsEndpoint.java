@@ -24,7 +24,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
 /**
- * The register of an application's scripts and status codes. It holds declarations, and no user's value.
+ * Lists an application's scripts and status codes. It holds declarations, and no user's value.
  *
  * <pre>
  * management.endpoints.web.exposure.include=redisscripts

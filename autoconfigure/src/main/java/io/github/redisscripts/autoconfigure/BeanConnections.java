@@ -44,7 +44,7 @@ final class BeanConnections implements Connections {
 
     @Override
     public @Nullable Factory find(String name, Consumer<String> problems) {
-        // By the general type: a @Bean method often declares no more than that.
+        // Search by the interface, because that is often all that a @Bean method declares.
         Map<String, RedisConnectionFactory> all =
                 BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, RedisConnectionFactory.class);
         Object wanted = name.isEmpty() ? defaultOf(all) : beans.containsBean(name) ? beans.getBean(name) : null;
@@ -67,7 +67,10 @@ final class BeanConnections implements Connections {
         }
     }
 
-    /** The only Lettuce factory, which an application with another client may have declared for scripts; else the primary. */
+    /**
+     * If there is exactly one Lettuce factory, it is the default, because an application with another client may have
+     * declared it for its scripts. Otherwise the default is the primary factory.
+     */
     private @Nullable Object defaultOf(Map<String, RedisConnectionFactory> all) {
         List<RedisConnectionFactory> lettuce = all.values().stream()
                 .filter(LettuceConnectionFactory.class::isInstance)

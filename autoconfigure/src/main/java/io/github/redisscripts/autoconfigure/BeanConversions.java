@@ -70,7 +70,8 @@ final class BeanConversions implements Conversions {
         if (!has(bean, Supplier.class)) {
             return null;
         }
-        // Only the definition has the type argument of a lambda. That of a scoped proxy is on its target.
+        // A lambda's type argument is known only from its bean definition. For a scoped proxy, that is the definition
+        // of its target.
         return Stream.concat(
                         Stream.of(ScopedProxyUtils.getTargetBeanName(bean), bean)
                                 .filter(beans::containsBeanDefinition)

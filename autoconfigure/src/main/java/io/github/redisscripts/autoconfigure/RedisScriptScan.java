@@ -28,7 +28,10 @@ public @interface RedisScriptScan {
     @AliasFor("basePackages")
     String[] value() default {};
 
-    /** The packages, with those below them. With none here or in {@link #basePackageClasses()}, the annotated class's. */
+    /**
+     * The packages to scan, with their subpackages. If neither this nor {@link #basePackageClasses()} is given, the
+     * package of the annotated class is scanned.
+     */
     @AliasFor("value")
     String[] basePackages() default {};
 

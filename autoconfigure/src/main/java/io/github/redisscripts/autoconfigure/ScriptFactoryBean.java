@@ -13,8 +13,10 @@ import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 
 /**
- * Provides one interface's proxy; not for applications to use. A factory bean with a class argument is a definition
- * that AOT can write as code. Because it is public, that code goes into the package of the interface, which need not be.
+ * Provides one interface's proxy. It is not meant for applications.
+ *
+ * <p>It is a factory bean with a class argument, because AOT can write such a definition as code. It is public so that
+ * AOT puts that code in the package of the interface, which may be package-private.
  */
 public final class ScriptFactoryBean<T> implements FactoryBean<T>, BeanFactoryAware {
 

@@ -29,7 +29,10 @@ final class Adapters {
         }
     }
 
-    /** The type without its adapter, if the application has a converter that can be given the Kotlin value itself. */
+    /**
+     * The type to convert. If the application has a converter for a Kotlin value class, that gets the value as it is,
+     * and the adapter is dropped.
+     */
     static ValueType converted(
             ValueType type, Function<ResolvableType, @Nullable Object> converters, Conversions conversions) {
         ValueType unadapted = conversions.assumed() ? null : type.unadapted();

@@ -21,7 +21,10 @@ import org.springframework.util.CollectionUtils;
 /** Builds the writer of an argument from its shape. */
 final class ArgumentWriters {
 
-    /** Stands for an absent value that is left out at the end of {@code ARGV}; told from an empty one by identity. */
+    /**
+     * An absent value, which is left out if it is at the end of {@code ARGV}. Compare it with {@code ==}, since an
+     * empty string has the same content.
+     */
     static final byte[] ABSENT = new byte[0];
 
     private static final byte[] EMPTY = new byte[0];
@@ -41,7 +44,7 @@ final class ArgumentWriters {
     EntryWriter of(ArgumentSpec argument) {
         int index = argument.input().index();
         if (argument.root() instanceof Value value) {
-            // Nearly every argument is of this kind, so it takes the shortest way.
+            // Nearly every argument is a single value, so this case avoids the indirection below.
             ValueEncoder encoder = encoder(value, ABSENT);
             return (inputs, values, sizes) -> values.add(encoder.encode(inputs[index]));
         }

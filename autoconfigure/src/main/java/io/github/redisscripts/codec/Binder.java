@@ -148,7 +148,7 @@ public final class Binder {
         values.add(text.toString().getBytes(US_ASCII));
     }
 
-    // Each bean is asked once, so that all keys of a call agree.
+    // Each bean is called once, so that all keys of a call have the same value.
     private @Nullable Object[] withSuppliedValues(@Nullable Object[] parameters) {
         @Nullable Object[] inputs = parameters;
         for (SuppliedValue value : supplied) {
@@ -194,7 +194,10 @@ public final class Binder {
             return requestId;
         }
 
-        /** The values that a receipt describes. Their first key is the one that the receipt belongs to. */
+        /**
+         * The keys and arguments that identify the request in its receipt. The receipt belongs to the first of these
+         * keys.
+         */
         public Bound identity() {
             return identity != null ? identity : this;
         }

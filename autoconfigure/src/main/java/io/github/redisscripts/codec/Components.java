@@ -5,7 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parameters of a constructor, each with its decoder. */
+/** Calls a constructor with the elements of a reply, decoding one for each parameter. */
 final class Components {
 
     private final Creator creator;
@@ -107,7 +107,7 @@ final class Components {
             return decoder.refusal(array);
         }
 
-        // For a boolean or a nullable type, nil is a value.
+        // A boolean or a nullable type can take nil as a value, so its default is not used.
         private boolean nilIsDefault() {
             return parameter.hasDefault() && decoder.refusal(ReplyShape.NIL) != null;
         }

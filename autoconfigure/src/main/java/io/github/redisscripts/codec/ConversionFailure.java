@@ -2,7 +2,9 @@ package io.github.redisscripts.codec;
 
 import org.jspecify.annotations.Nullable;
 
-/** A value does not fit its type. The message never holds the value; the catcher adds the method's name. */
+/**
+ * A value does not fit its type. The message never holds the value. The code that catches it adds the method's name.
+ */
 class ConversionFailure extends RuntimeException {
 
     ConversionFailure(String message) {

@@ -7,7 +7,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.util.ClassUtils;
 
-/** What the application offers for types that have no built-in form. Asked only at startup. */
+/** The application's converters, serializers, suppliers and JSON mapper. They are looked up only at startup. */
 public interface Conversions {
 
     /** Whether {@link JsonFormat} can be loaded. */
@@ -39,7 +39,9 @@ public interface Conversions {
         return null;
     }
 
-    /** Whether the application's beans are unknown, so that each converter given here may not exist. */
+    /**
+     * Whether the beans cannot be seen, as in {@code ScriptChecks}. The converters returned here then may not exist.
+     */
     default boolean assumed() {
         return false;
     }

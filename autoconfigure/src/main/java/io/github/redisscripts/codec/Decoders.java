@@ -138,7 +138,8 @@ final class Decoders {
 
     private TypedDecoder converted(ValueType type, @Nullable RecordType record, Decoder converter) {
         if (record != null) {
-            // A record that only its converter can build is no problem, unless it asks to be read by its fields.
+            // It is no error if the components cannot be decoded, since the converter can build the record. With
+            // @Fields, though, the user has asked for the components.
             List<String> unreadable = new ArrayList<>();
             Decoders decoders = type.fields() || conversions.assumed()
                     ? this

@@ -66,7 +66,7 @@ final class Encoders {
         return format != null ? format.encoder() : text(ValueType.of(String.class), "");
     }
 
-    /** The plain form of a type, whatever its annotations. */
+    /** The encoder that writes a value as text, ignoring annotations such as {@code @Json}. */
     Encoder text(ValueType type, String label) {
         Encoder builtIn = builtIn(ClassUtils.resolvePrimitiveIfNecessary(type.raw()));
         if (builtIn != null) {
@@ -150,7 +150,8 @@ final class Encoders {
         return text;
     }
 
-    // Nearly every call has a number, and a String on the way would triple what it allocates.
+    // Writes the digits directly. Nearly every call has a number, and going through a String would triple the
+    // allocation.
     private static byte[] digits(long number) {
         int length = number < 0 ? 2 : 1;
         for (long rest = number / 10; rest != 0; rest /= 10) {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the exception of an {@code @OnStatus}: from the payload, else from a message, else from nothing. */
+/**
+ * Builds the exception of an {@code @OnStatus}. It prefers a constructor that fits the payload, then one that takes a
+ * message, and then one without parameters.
+ */
 final class ExceptionBuilder {
 
     private final Class<? extends RuntimeException> type;
@@ -60,7 +63,7 @@ final class ExceptionBuilder {
             }
         }
         if (fromText != null) {
-            // A number alone makes a poor message.
+            // Only a text payload becomes the message. A number alone would tell the reader too little.
             boolean fits = payload.size() == 1 && payload.get(0) instanceof byte[] bytes && Replies.text(bytes) != null;
             return type.cast(fromText.build(fits ? payload : List.of(message.getBytes(UTF_8)), 0));
         }

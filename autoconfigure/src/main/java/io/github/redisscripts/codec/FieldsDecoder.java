@@ -89,7 +89,7 @@ final class FieldsDecoder extends ArrayDecoder implements PayloadDecoder {
     private @Nullable String refusalOfRequired(int position, ReplyShape.Array array) {
         String refusal = type + " needs the field '" + nameAt(position) + "', and this lacks it. "
                 + "Return it, or declare that component Optional or @Nullable.";
-        // One pair beyond the known elements stands for all the others.
+        // The unknown elements all have one shape, so it is enough to look at one more pair.
         int end = array.elements().size() + (array.rest() != null ? 3 : 0);
         for (int i = 0; i + 1 < end && refusal != null; i += 2) {
             if (mayBeText(array.at(i), nameAt(position))) {

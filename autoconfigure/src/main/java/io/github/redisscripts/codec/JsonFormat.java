@@ -35,8 +35,8 @@ public final class JsonFormat {
     }
 
     Encoder encoder(ResolvableType type) {
-        // Naming a generic type keeps its elements' type information; naming a plain one would hide a subclass's
-        // fields.
+        // A generic type is given to Jackson, so that its elements keep their type information. A plain type is not,
+        // because Jackson would then leave out the fields of a subclass.
         ObjectWriter writer = type.hasGenerics() ? mapper.writerFor(javaType(type)) : mapper.writer();
         return value -> {
             try {

@@ -66,7 +66,10 @@ final class KeyEncoder implements EntryWriter {
         this.serializer = bean != null && !bare ? encoders.serializer(bean, ValueType.of(String.class)) : null;
     }
 
-    /** Numbers, times, enums and UUIDs have a form that says where they end, even if it holds the separator. */
+    /**
+     * Numbers, times, enums and UUIDs are not free text. Their format shows where they end, even if it holds the
+     * separator.
+     */
     private static boolean isFreeText(ValueType type) {
         return type.is(String.class) || type.is(CharSequence.class) || !Encoders.isBuiltInText(type);
     }
@@ -99,7 +102,10 @@ final class KeyEncoder implements EntryWriter {
         }
     }
 
-    /** Encodes the values from one hole on. The key is allocated once, when the last value has given its length. */
+    /**
+     * Encodes the values from this placeholder on. The recursion lets the key be allocated once, when the length of the
+     * last value is known.
+     */
     private byte[] fill(int hole, int offset, @Nullable Object[] inputs, @Nullable Object element) {
         byte[] before = texts[hole];
         byte[] value = holes[hole].fill(inputs, element);

@@ -6,7 +6,7 @@ package io.github.redisscripts.codec;
  */
 final class KeySeparator {
 
-    /** The id with which {@code unchecked} allows that. */
+    /** The id with which {@code unchecked} allows such values. */
     static final String RULE = "ambiguous-key";
 
     private final byte[] text;

@@ -5,9 +5,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accepts what another decoder does, and wraps its value.
+ * Decodes with another decoder, and then converts the value, for example into an {@code Optional}.
  *
- * @param source is asked at each use, because the decoder of a type that contains itself is not built yet
+ * @param source is called at each use, because the decoder of a type that contains itself does not exist yet when this
+ *     one is built
  */
 record MappedDecoder(Supplier<TypedDecoder> source, UnaryOperator<@Nullable Object> wrap) implements TypedDecoder {
 

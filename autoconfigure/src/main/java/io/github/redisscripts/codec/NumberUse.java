@@ -40,7 +40,7 @@ public record NumberUse(
     private static final Pattern NUMERAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,4})?");
     private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
 
-    /** Adds the refusals to the encoder of a value of this type. */
+    /** Wraps an encoder, so that it refuses a value that the script would round. */
     Encoder guard(Encoder encoder, ValueType type) {
         if (!converted && document == null) {
             return encoder;

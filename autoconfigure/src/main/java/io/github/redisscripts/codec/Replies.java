@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A reply is null, a {@code Long}, a {@code byte[]} or a {@code List} of these. This looks at one without a type. */
+/** Inspects a raw reply, which is null, a {@code Long}, a {@code byte[]} or a {@code List} of these. */
 final class Replies {
 
     static final String NIL_ENDS_ARRAY =

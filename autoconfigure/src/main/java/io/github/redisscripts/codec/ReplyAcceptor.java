@@ -4,8 +4,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the checks which replies can be decoded. A refusal is a cause and a remedy, in whole sentences. It is given only
- * if every reply of the shape fails or is misread, so null means that one may be accepted.
+ * Tells the startup checks which replies can be decoded. Each method returns a refusal: a cause and a remedy, in whole
+ * sentences. It does so only if every reply of the given shape would fail or be misread. Null means that at least one
+ * may be accepted.
  */
 interface ReplyAcceptor {
 
@@ -35,7 +36,10 @@ interface ReplyAcceptor {
         return refusal != null ? "In " + place + ": " + refusal : null;
     }
 
-    /** The first refusal, if the function refuses each thing that the shape may be. */
+    /**
+     * Applies the function to each alternative of the shape. Returns the first refusal, or null if any alternative is
+     * accepted.
+     */
     static @Nullable String ofEveryChoice(ReplyShape shape, Function<ReplyShape, @Nullable String> refusal) {
         if (!(shape instanceof ReplyShape.AnyOf anyOf)) {
             return shape instanceof ReplyShape.Any ? null : refusal.apply(shape);

@@ -33,7 +33,7 @@ public final class ReplyDecoder {
     private final ResultDecoders decoders;
     private final boolean hasTextCodes;
 
-    /** Builds the decoders, and reports each type that has none. Messages name the method as the subject does. */
+    /** Builds the decoders, and reports each type that has none. The subject is how messages name the method. */
     public ReplyDecoder(ResultSpec spec, String subject, Conversions conversions, Consumer<String> problems) {
         this(spec, subject, new ResultDecoders(spec, conversions, problems));
     }
@@ -95,7 +95,10 @@ public final class ReplyDecoder {
         return null;
     }
 
-    /** The declared code that the reply holds, from a set that the declarations bound; null when it holds no code. */
+    /**
+     * The reply's status for a metric's tag, or null when the reply holds no code. All undeclared codes share one
+     * label, so the number of labels is bounded.
+     */
     public @Nullable String statusLabel(@Nullable Object reply) {
         boolean tuple = isTuple(reply);
         Object code = !tuple ? reply : reply instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
@@ -220,7 +223,7 @@ public final class ReplyDecoder {
                 Replies.natural(tuple.subList(1, tuple.size())));
     }
 
-    /** A tuple whatever the method's reply form. */
+    /** A tuple made from an error reply. It is read as a tuple even if the method's replies are bare. */
     private static final class ErrorTuple extends ArrayList<byte[]> {
 
         ErrorTuple(List<byte[]> words) {

@@ -15,10 +15,10 @@ final class ResultDecoders {
     final IdentityHashMap<StatusSpec, PayloadDecoder> records = new IdentityHashMap<>();
     final IdentityHashMap<StatusSpec, ExceptionBuilder> exceptions = new IdentityHashMap<>();
 
-    /** Whether nil stands in the place of a tuple, for a missing result. */
+    /** Whether the script may return nil instead of a tuple, to say that the result is missing. */
     final boolean nilIsNoTuple;
 
-    /** Whether an empty array stands in the place of a tuple, for success or a missing record. */
+    /** Whether the script may return an empty array instead of a tuple, for success or for a missing record. */
     final boolean emptyIsNoTuple;
 
     ResultDecoders(ResultSpec spec, Conversions conversions, Consumer<String> problems) {

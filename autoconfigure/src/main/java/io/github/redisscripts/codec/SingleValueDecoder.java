@@ -15,7 +15,7 @@ import org.springframework.util.ClassUtils;
  */
 record SingleValueDecoder(ValueType type, Decoder decoder, boolean builtIn) implements TypedDecoder {
 
-    /** A type that takes any number takes one of these. */
+    /** If a type accepts any number at all, it accepts one of these. */
     private static final List<Long> SAMPLES = List.of(0L, 1L, -1L);
 
     @Override

@@ -1,4 +1,4 @@
-/** Internal: turns Java values into bytes, and replies into Java values. */
+/** The formats that arguments and replies share: text, JSON, serializers and the application's converters. */
 @NullMarked
 package io.github.redisscripts.codec;
 

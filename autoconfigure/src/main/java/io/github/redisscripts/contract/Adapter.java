@@ -6,10 +6,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between a Kotlin value and its Java equivalent, such as a {@code UInt} and a {@code Long}. Both functions may
- * take and return null, and throw a runtime exception for a value that the other type cannot hold.
+ * Converts between a Kotlin value and its Java equivalent, such as a {@code UInt} and a {@code Long}. Both functions
+ * may take and return null, and throw a runtime exception for a value that the other type cannot hold.
  *
- * @param classes those whose members the functions call by reflection
+ * @param classes the classes whose members the functions call by reflection, for AOT hints
  */
 public record Adapter(
         UnaryOperator<@Nullable Object> toJava, UnaryOperator<@Nullable Object> fromJava, List<Class<?>> classes) {
@@ -18,7 +18,7 @@ public record Adapter(
         this(toJava, fromJava, List.of());
     }
 
-    /** This adapter, followed by one from its Java side. */
+    /** Chains two adapters: the Java value of this one is the Kotlin value of the next. */
     Adapter then(@Nullable Adapter next) {
         return next == null
                 ? this

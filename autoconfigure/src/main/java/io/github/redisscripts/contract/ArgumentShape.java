@@ -20,12 +20,12 @@ public sealed interface ArgumentShape {
     /** The shapes directly inside. */
     List<ArgumentShape> parts();
 
-    /** How many entries it always fills, or -1 when that depends on the value. */
+    /** How many entries of {@code ARGV} it fills, or -1 when that depends on the value. */
     default int width() {
         return -1;
     }
 
-    /** All the strings inside, in order. */
+    /** All the single values inside, in the order of declaration. */
     default Stream<Value> values() {
         return parts().stream().flatMap(ArgumentShape::values);
     }

@@ -7,7 +7,9 @@ import org.springframework.core.ResolvableType;
 /** Tells the readers what the declarations do not show: what the script reads, and which beans exist. */
 public interface BindingContext {
 
-    /** For a contract without its script: it has each key of the interface that it has the parameters for. */
+    /**
+     * For reading a contract without its script. The method gets every key of the interface whose template it can fill.
+     */
     BindingContext NONE = new BindingContext() {};
 
     /**

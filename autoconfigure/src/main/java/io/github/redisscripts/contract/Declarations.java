@@ -9,7 +9,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotationPredicates;
 import org.springframework.core.annotation.MergedAnnotations;
 
-/** Finds a method's annotations, on itself or else on the nearest method that it redeclares. */
+/** Finds the annotations of a method. If it has none of a type, those of the nearest method that it overrides count. */
 final class Declarations {
 
     private Declarations() {}

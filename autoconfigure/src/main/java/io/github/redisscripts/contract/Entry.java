@@ -2,7 +2,10 @@ package io.github.redisscripts.contract;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a method declares for one position of {@code KEYS} or {@code ARGV}, or for any number of them. */
+/**
+ * One declared key or argument. It fills one position of {@code KEYS} or {@code ARGV}, or any number of them if it
+ * spreads.
+ */
 public sealed interface Entry permits KeySpec, ArgumentSpec {
 
     /** The name in Lua, if there is one: {@code stock}, or {@code line.sku} for a record's component. */

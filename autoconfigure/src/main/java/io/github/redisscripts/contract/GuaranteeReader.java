@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a method's guarantee, and refuses the combinations that cannot keep it. */
 final class GuaranteeReader {
 
-    /** Far below the point where Redis refuses the expiry time, which would be after the script has run. */
+    /**
+     * Redis refuses a huge expiry time, and would do so only after the script has run. This limit is far below that.
+     */
     private static final Duration LONGEST_KEEP = Duration.ofDays(36_500);
 
     private final AttributeReader attributes;

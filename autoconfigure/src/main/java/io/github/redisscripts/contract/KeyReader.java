@@ -48,7 +48,7 @@ final class KeyReader {
             if (own.stream().anyMatch(other -> key.name().equals(other.name()))) {
                 continue;
             }
-            // What is wrong with a key is no concern of a method that does not use it.
+            // The problems of an interface's key are reported only for the methods that use it.
             List<String> found = new ArrayList<>();
             KeySpec spec = new KeyTemplates(placeholders, properties, found::add).read(key, null);
             if (found.isEmpty()) {
@@ -95,7 +95,8 @@ final class KeyReader {
     }
 
     Layout<KeySpec> layout() {
-        // A loop over the method's own spread must not run into the interface's keys.
+        // A loop over the positions of the method's own spread would also reach the interface's keys, so those
+        // positions do not count as clear.
         return !shared.isEmpty() && own.stream().anyMatch(KeySpec::spreads)
                 ? new Layout<>(keys(), Layout.beforeFirstSpread(own))
                 : Layout.of(keys());

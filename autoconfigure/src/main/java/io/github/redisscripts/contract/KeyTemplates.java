@@ -18,10 +18,10 @@ final class KeyTemplates {
 
     private static final String PROPERTY = "\\$\\{(?:[^{}]|\\{[^{}]*})*}";
 
-    // A configuration property is matched first, so that what it resolves to stays plain text.
+    // A configuration property is matched first, so that a '<' in its value is not taken for a placeholder.
     private static final Pattern PART = Pattern.compile(PROPERTY + "|<([^<>]*)>|[<>]");
 
-    // A hash tag may follow a '#' too, as in "user#{<id>}" or "user#{all}".
+    // Matches SpEL such as "#{@tenant.get()}", but not a hash tag after a '#', as in "user#{<id>}" or "user#{all}".
     private static final Pattern SPEL =
             Pattern.compile("#\\{[^{}<]*(?:[@#('\\[]|\\p{Alpha}\\.\\p{Alpha})[^{}<]*}|(?<!\\p{Alnum})#\\{[^{}<]+}");
 

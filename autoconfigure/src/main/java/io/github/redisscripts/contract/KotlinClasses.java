@@ -32,7 +32,8 @@ final class KotlinClasses {
         if (constructor == null) {
             return objectOf(type.raw());
         }
-        // Elsewhere a value class stands for what it wraps. As a case of a sealed type, it takes the payload.
+        // A value class normally stands for what it wraps. With @Status it is a case of a sealed type, and is read like
+        // a record with one component.
         if (!kotlin.isData() && !(kotlin.isValue() && type.raw().isAnnotationPresent(Status.class))) {
             return null;
         }

@@ -19,10 +19,16 @@ final class KotlinConstructor implements Creator.Factory {
     private final Constructor<?> plain;
     private final List<Creator.Parameter> parameters;
 
-    /** Takes the parameters, then a bit for each that is to have its default, then a marker. */
+    /**
+     * The constructor that Kotlin generates for default values. It takes the parameters, then bit masks that say which
+     * of them get their default, and then a marker.
+     */
     private final Constructor<?> withDefaults;
 
-    /** For a parameter that the two constructors hold differently. */
+    /**
+     * Boxes a value class that the plain constructor takes unboxed and the other takes boxed. Null for other
+     * parameters.
+     */
     private final @Nullable Adapter[] boxing;
 
     KotlinConstructor(Constructor<?> plain, List<Creator.Parameter> parameters) {

@@ -127,7 +127,8 @@ record KotlinEquivalent(TypeUse type, Adapter adapter) {
     }
 
     private static KotlinEquivalent durations(Class<?> type) {
-        // Java source cannot name these. Kotlin's own toJavaDuration is inlined as calls to the last two.
+        // The names of these methods are not legal in Java, so they are called by reflection. Compiled Kotlin calls the
+        // last two as well, wherever toJavaDuration is inlined.
         Method isFinite = method(type, "isFinite-impl", long.class);
         Method seconds = method(type, "getInWholeSeconds-impl", long.class);
         Method nanos = method(type, "getNanosecondsComponent-impl", long.class);

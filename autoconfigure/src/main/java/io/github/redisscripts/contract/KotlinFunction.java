@@ -37,7 +37,7 @@ record KotlinFunction(Method method, KFunction<?> function, List<KParameter> par
     }
 
     TypeUse result(Map<String, TypeUse> variables) {
-        // A continuation is resumed with an instance of a value class.
+        // A suspending function returns through its continuation, where a value class is always boxed.
         return function.isSuspend()
                 ? KotlinTypes.of(function.getReturnType(), variables)
                 : KotlinTypes.of(function.getReturnType(), method.getReturnType(), variables);

@@ -7,9 +7,11 @@ import java.util.Map;
 
 /**
  * The order of {@code KEYS} or of {@code ARGV}: the entries with a fixed position are sent first, and then the spreads.
+ * For {@code (List<String> ids, int limit)}, the limit is therefore {@code ARGV[1]}.
  *
- * @param declared in the order of declaration
- * @param clearPositions how many positions hold what a reader of the method would count there, or {@link #ALL}
+ * @param declared the entries in the order of declaration
+ * @param clearPositions how many leading positions a script may read by number, because they are sent in the declared
+ *     order; {@link #ALL} if that holds for every position
  */
 public record Layout<E extends Entry>(List<E> declared, int clearPositions) {
 
@@ -61,8 +63,8 @@ public record Layout<E extends Entry>(List<E> declared, int clearPositions) {
     }
 
     /**
-     * How many optional values end the declaration but are sent before a spread. The script must still find them nil
-     * when they are absent, so the sizes start with how many of them are.
+     * Counts the optional values that are declared last but sent before a spread. The script must see nil for one that
+     * is absent, and it cannot simply be left out. So the sizes start with the number of absent ones.
      */
     public int optionalAfterSpread() {
         int count = 0;

@@ -38,7 +38,7 @@ record Marks(
                 annotations.get(Unit.class).getValue("value", ChronoUnit.class).orElse(null));
     }
 
-    /** The marks of both. Where each has a serializer or a unit, this one's counts. */
+    /** Combines both. If both have a serializer or a unit, this one's wins. */
     Marks and(Marks other) {
         return new Marks(
                 json || other.json,

@@ -115,7 +115,7 @@ public final class MethodSignature {
         return KotlinDetector.isSuspendingFunction(method);
     }
 
-    /** Whether Java's view of the method is misleading, and Kotlin's is not to be had. */
+    /** Whether the method can be understood only through kotlin-reflect, which is not on the class path. */
     boolean lacksKotlinReflection() {
         return KotlinDetector.isKotlinType(method.getDeclaringClass())
                 && !KotlinDetector.isKotlinReflectPresent()

@@ -75,8 +75,9 @@ final class PlaceholderReader {
     }
 
     /**
-     * The serializer bean that a placeholder asks its key to be written with. Beside {@code @Arg}, {@code @Serialized}
-     * is meant for the argument, and reaches only a key on the same parameter that takes its whole value.
+     * The serializer bean that must write the key with this placeholder, or null. On a parameter that also has
+     * {@code @Arg}, {@code @Serialized} is meant for the argument. It then applies to a key only if that key stands on
+     * the same parameter and uses its whole value.
      */
     @Nullable String serializerOf(Placeholder value, @Nullable Input owner) {
         Input input = value.input();

@@ -33,7 +33,7 @@ public final class Property {
         this.toOwner = toOwner;
     }
 
-    /** The same property, read from what the function makes of an object. */
+    /** The same property, for an object that must be converted before it is read. */
     Property readAfter(UnaryOperator<@Nullable Object> conversion) {
         return new Property(name, type, member, conversion);
     }

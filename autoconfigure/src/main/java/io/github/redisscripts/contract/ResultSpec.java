@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a method makes of a reply.
+ * How a method turns a reply into its result.
  *
  * @param value the type inside the shape and the {@code Optional}; for a {@code ScriptResult}, that of its payload
  * @param optional whether the result is wrapped in an {@code Optional}
@@ -28,7 +28,10 @@ public record ResultSpec(
         return optional || value.mayBeMissing();
     }
 
-    /** Whether there are statuses, and each is an {@code @OnStatus} with only text, as an error reply can carry. */
+    /**
+     * Whether the method has statuses, and all are {@code @OnStatus} with only text codes. The script may then raise
+     * them all with {@code redis.error_reply}.
+     */
     public boolean raisesOnlyByText() {
         return !statuses.isEmpty()
                 && statuses.stream()
@@ -62,7 +65,7 @@ public record ResultSpec(
         return inTuple || kind != Kind.VALUE || !(status instanceof StatusSpec.Raised raised && raised.fromInterface());
     }
 
-    /** When, and in what, the caller gets the result. */
+    /** How the result reaches the caller. */
     public enum Shape {
         BLOCKING,
         FUTURE,

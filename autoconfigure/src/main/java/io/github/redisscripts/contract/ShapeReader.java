@@ -105,7 +105,8 @@ final class ShapeReader {
         return new Components(declared, place.label(), components, isOptional(declared));
     }
 
-    // A hash is stored data, so a time without a unit keeps the text that it is read back from.
+    // A Duration or an Instant needs no unit here. It is then stored as ISO 8601 text, which is how a result reads it
+    // back.
     private ArgumentShape fields(ValueType declared, RecordType record, Place place) {
         List<Component> fields = record.components().stream()
                 .map(field -> {

@@ -30,7 +30,10 @@ final class SharedKeys {
         });
     }
 
-    /** The keys that a method may use. Of two with one name, that of the nearer interface on the method's side wins. */
+    /**
+     * The keys that a method may use. If two have the same name, one from the method's own line of inheritance wins
+     * over one from an unrelated interface. After that, the nearer interface wins.
+     */
     static List<Key> of(Class<?> type, Method method) {
         Class<?> home = method.getDeclaringClass();
         Map<String, Key> keys = new LinkedHashMap<>();

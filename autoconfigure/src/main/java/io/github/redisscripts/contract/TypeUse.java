@@ -89,7 +89,7 @@ record TypeUse(ResolvableType type, Marks marks, boolean nullable, List<TypeUse>
         return KotlinDetector.isKotlinReflectPresent() && KotlinDetector.isKotlinType(type);
     }
 
-    /** Adds marks, and nullability if it is asked for. */
+    /** Adds format annotations, and makes the type nullable if {@code orNull} is set. */
     TypeUse with(Marks more, boolean orNull) {
         return new TypeUse(type, more.and(marks), nullable || orNull, arguments, unboxed);
     }

@@ -24,7 +24,7 @@ import org.springframework.util.ClassUtils;
  */
 public final class ValueType {
 
-    /** As written, with the marks that it takes from the types around it. */
+    /** The type as written, with the annotations that it takes from the types around it. */
     private final TypeUse declared;
 
     private final TypeUse equivalent;
@@ -73,7 +73,7 @@ public final class ValueType {
         return equivalent.raw();
     }
 
-    /** A primitive type is its wrapper here. */
+    /** Whether this is exactly that class. A primitive type counts as its wrapper. */
     public boolean is(Class<?> other) {
         return ClassUtils.resolvePrimitiveIfNecessary(raw()) == other;
     }
@@ -106,7 +106,7 @@ public final class ValueType {
         return isTime() && !isDocument() ? equivalent.marks().unit() : null;
     }
 
-    /** Null unless this stands for a Kotlin type that is held differently. */
+    /** Converts a Kotlin value to its Java equivalent; null if the type needs no conversion. */
     public @Nullable Adapter adapter() {
         return adapter;
     }
@@ -116,7 +116,9 @@ public final class ValueType {
         return declared.raw();
     }
 
-    /** This as the Kotlin type itself, if it has an adapter and values are instances of that type. */
+    /**
+     * The Kotlin type without its adapter. Null if there is no adapter, or if the JVM holds the values unboxed here.
+     */
     public @Nullable ValueType unadapted() {
         return adapter != null && !declared.unboxed() ? new ValueType(declared, declared, null) : null;
     }
@@ -134,7 +136,10 @@ public final class ValueType {
         return is(Duration.class) || is(Instant.class);
     }
 
-    /** A type argument. Marks pass on to it, so that they reach through an {@code Optional} or a future. */
+    /**
+     * A type argument. It inherits annotations such as {@code @Json}, so they reach through an {@code Optional} or a
+     * future.
+     */
     public ValueType argument(int index) {
         return inner(equivalent.argument(index));
     }
@@ -162,7 +167,7 @@ public final class ValueType {
         return RecordType.of(equivalent);
     }
 
-    /** The property is read from the Java equivalent, even if it is one of the value class itself. */
+    /** Finds a property by name. It is read from the Java equivalent, even if the value class itself declares it. */
     public @Nullable Property property(String name) {
         Property own = adapter != null ? Property.find(declared, name) : null;
         if (own == null) {
@@ -214,7 +219,7 @@ public final class ValueType {
             problems.add("The @Fields on " + label + " would be ignored. Put it on a record"
                     + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : "."));
         }
-        // Each part answers for its own marks only, since those from here have been checked.
+        // Check only the annotations of each type argument itself, since the inherited ones were checked above.
         writtenParts()
                 .forEach(part ->
                         problems.addAll(of(part.with(marks.ofDocument(), false)).problems(label)));

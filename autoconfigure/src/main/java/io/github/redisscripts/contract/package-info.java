@@ -1,4 +1,4 @@
-/** Internal: describes a script interface as keys, arguments and results. */
+/** Reads a script interface's declarations: the keys, arguments, result and guarantee of each method. */
 @NullMarked
 package io.github.redisscripts.contract;
 

@@ -11,7 +11,7 @@ import io.github.redisscripts.lua.Reads;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the expressions of a script that are one value of an argument. */
+/** Finds the expressions of a script that read one value of an argument. */
 final class ArgumentReads {
 
     private ArgumentReads() {}
@@ -36,7 +36,7 @@ final class ArgumentReads {
         List<Node> reads = new ArrayList<>(byName(script, value.path()));
         for (Node element : Reads.ofElements(Reads.ofTable(script, Input.ARGV))) {
             Double position = Reads.positionOf(element);
-            // A loop over ARGV is about the spread, where there is one.
+            // If the method has a spread, a loop over ARGV is taken to read only that.
             boolean reached = position == null
                     ? index >= fixed || fixed == arguments.size()
                     : index >= fixed ? position > fixed : position == index + 1;

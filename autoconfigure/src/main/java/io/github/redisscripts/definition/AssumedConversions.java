@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
-/** For reading definitions without the application's beans: any converter, serializer or supplier is taken to exist, and none can be used. */
+/**
+ * Stands in for the application's beans where there are none. It claims that every converter, serializer and supplier
+ * exists, but none of them can be called.
+ */
 public final class AssumedConversions implements Conversions {
 
     @Override

@@ -94,7 +94,8 @@ public final class DefinitionReader {
         if (!conversions.assumed()) {
             return context;
         }
-        // Without the beans, a script that reads more positions shows that a record has no converter.
+        // The beans cannot be seen, so a record is assumed to have a converter and to fill one position. If the script
+        // reads more positions than that gives, the record must be sent by its components.
         int count =
                 contracts.read(type, method, context, problem -> {}).arguments().size();
         boolean readsMore = Reads.ofElements(Reads.ofTable(script, Input.ARGV)).stream()

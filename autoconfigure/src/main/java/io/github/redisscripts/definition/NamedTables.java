@@ -38,7 +38,7 @@ final class NamedTables {
     private final Input input;
     private final Layout<?> layout;
 
-    /** The position of the last fixed entry that was passed. */
+    /** The position of the last fixed entry that Lua has been written for. */
     private int position;
 
     private NamedTables(Input input, Layout<?> layout) {

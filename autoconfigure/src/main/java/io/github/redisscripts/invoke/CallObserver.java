@@ -20,8 +20,8 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Observes one method's calls, and warns of slow ones. Nothing that it reports holds a user's value, and no fault of
- * a handler reaches the caller, whose script may have run.
+ * Observes one method's calls, and warns of slow ones. It never reports a user's value. An exception from an
+ * observation handler is logged and not thrown, because the script may already have run.
  */
 final class CallObserver {
 

@@ -32,8 +32,8 @@ final class CoroutineAdapter implements CallAdapter {
         if (result == IntrinsicsKt.getCOROUTINE_SUSPENDED()) {
             return result;
         }
-        // The reply was there at once. A value class would have to be unboxed by the compiler's own rules if it were
-        // returned, but a continuation always takes an instance.
+        // The reply came before the coroutine could suspend. Resume the continuation anyway: it always takes a boxed
+        // value class, while a direct return would have to follow the compiler's rules for unboxing.
         IntrinsicsKt.intercepted(continuation).resumeWith(result);
         return IntrinsicsKt.getCOROUTINE_SUSPENDED();
     }

@@ -51,7 +51,7 @@ public final class Deployment {
                 .toList();
     }
 
-    /** Each method's name with its operations, of which overloads have several. */
+    /** The operations by method name. An overloaded name has several. */
     public Map<String, List<Operation>> operationsByMethod() {
         return methods.stream()
                 .collect(Collectors.groupingBy(

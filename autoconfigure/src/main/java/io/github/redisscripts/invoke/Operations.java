@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a method's definition into what the sending side needs: the program, and the rules for sending it. */
 final class Operations {
 
-    /** Far off, and safe to add to {@code System.nanoTime()}. */
+    /** Stands for no timeout. It is still small enough to add to {@code System.nanoTime()}. */
     private static final Duration NEVER = Duration.ofDays(36_500);
 
     private Operations() {}

@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Loads every script at startup, so that Redis's own compiler has its say before the first call. */
+/** Loads every script at startup, so that an error from Redis's own compiler is found before the first call. */
 public final class Preload {
 
     private static final Log logger = LogFactory.getLog(Preload.class);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
-/** All of an application's script interfaces, planned together so that their problems make one report. */
+/** All of an application's script interfaces. They are read together, so that one report shows all their problems. */
 public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(ScriptCatalog.class);
@@ -113,7 +113,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         return answers;
     }
 
-    /** Just before the connection factories stop, whose phase is 0, since the event loops may go with them. */
+    /** Stops just before the connection factories (phase 0), which may shut down the event loops that the calls use. */
     @Override
     public int getPhase() {
         return 1;

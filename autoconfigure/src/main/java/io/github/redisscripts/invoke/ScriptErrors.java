@@ -13,10 +13,13 @@ import io.github.redisscripts.program.LocatedError;
 import io.github.redisscripts.program.Program;
 import java.util.regex.Pattern;
 
-/** Words what Redis and the connection report in terms of the user's method, file and line. */
+/** Turns a failed call into an exception that names the user's method, file and line. */
 final class ScriptErrors {
 
-    /** What Redis wraps an error in; its line numbers are those of the assembled script. */
+    /**
+     * The text that Redis adds around an error. It is removed, because its line numbers are those of the assembled
+     * script.
+     */
     private static final Pattern WRAPPING = Pattern.compile(
             "^ERR Error (running script \\(call to \\w+\\)|compiling \\w+( \\(new function\\))?): "
                     + "|(^ERR )?@?(user_script|user_function|enable_strict_lua): ?[0-9]+: | ?script: \\w+, on @user_\\w+:[0-9]+\\.$");

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What the application configures for all calls.
  *
  * @param functionsOf the application's name in function mode; null in script mode
- * @param target null to follow each connection
- * @param timeout null for each connection's own
+ * @param target null to derive it from each connection factory
+ * @param timeout null to use each connection factory's own
  * @param maxPending how many calls may wait for each connection factory
  * @param allowEviction whether a request id is accepted on a server that may evict its receipt
  * @param probe null unless a test watches the scripts

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Refuses keys in more than one Cluster slot before anything is sent. It names keys, and never shows them. */
+/**
+ * Refuses keys in more than one Cluster slot before anything is sent. Its messages have the keys' names, never their
+ * values.
+ */
 final class SlotCheck {
 
     private static final int MAX_LISTED = 10;

@@ -1,4 +1,4 @@
-/** Internal: builds one plan per method, and runs calls and batches by it. */
+/** Builds the proxy of each interface, and runs and observes its calls and batches. */
 @NullMarked
 package io.github.redisscripts.invoke;
 

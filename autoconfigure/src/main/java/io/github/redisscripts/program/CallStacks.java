@@ -27,8 +27,9 @@ final class CallStacks {
             "(^ERR Error running script \\(call to \\w+\\): @user_script:|, on @user_\\w+:(?=[0-9]+\\.$))[0-9]+");
 
     /**
-     * After SCRIPT KILL each new line of Lua raises the error again, in Redis's own error handler too. So this error is
-     * returned from the line that caught it, with a position in the form that Redis 7 gives.
+     * After SCRIPT KILL, each new line of Lua raises the error again, even in Redis's own error handler. So the wrapper
+     * does not raise this error again. It returns it from the line that caught it, with a position in the form that
+     * Redis 7 gives.
      */
     private static final String RETURN_IF_KILLED = "local text = type(reply) == 'table' and reply.err or reply "
             + "local killed = type(text) == 'string' and string.match(text, '^E?R?R? ?(Script killed by user.*)') "
@@ -38,7 +39,7 @@ final class CallStacks {
 
     private CallStacks() {}
 
-    /** Only such a script pays for the wrapper. */
+    /** Whether an included file defines a function. Only such a script gets the wrapper, which costs time. */
     static boolean includesFunctions(LuaScript script) {
         return script.files().size() > 1
                 && script.all(Kind.FUNCTION).stream()
@@ -53,7 +54,10 @@ final class CallStacks {
                 .filter(value -> value.is(Kind.CALL) || value.is(Kind.METHOD_CALL));
     }
 
-    /** Keeps the script's own line on the stack. A function's tail calls stay, since a loop may be made of them. */
+    /**
+     * Puts parentheses around the script's top-level tail calls, to keep their lines on the stack. Tail calls inside
+     * functions stay, since a script may use them as a loop.
+     */
     static void keepOutermostLine(LuaScript script, Edits edits) {
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
     }

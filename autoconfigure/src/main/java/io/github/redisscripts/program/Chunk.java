@@ -20,12 +20,15 @@ record Chunk(String shebang, String code) {
         return new Chunk(text.substring(0, split), text.substring(split));
     }
 
-    /** Puts one line of Lua before the code. */
+    /** Puts Lua statements, which must have no line break, before the code. */
     Chunk after(String statements) {
         return new Chunk(shebang, shebang.isEmpty() ? statements + code : "\n" + statements + code.substring(1));
     }
 
-    /** Makes the code the local function {@code script}, which this Lua then calls. The code cannot see its locals. */
+    /**
+     * Turns the code into the local function {@code script}, and appends Lua that calls it. The code cannot see the
+     * locals of that Lua.
+     */
     Chunk calledBy(String lua) {
         return new Chunk(shebang, after("local script = function(...) ").code + "\nend\n" + lua);
     }

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ErrorMarks {
 
-    /** At the start, where no character in the script's text can cut it off, and where proxies look for a redirect. */
+    /**
+     * The mark goes at the start of the error. There the script's own text cannot cut it off, and a proxy cannot
+     * mistake the error for a redirect.
+     */
     private static final String RETURNED = "SCRIPTERROR ";
 
     private static final Pattern RAISED =

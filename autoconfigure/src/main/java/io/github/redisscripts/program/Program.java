@@ -141,7 +141,7 @@ public final class Program {
                 .orElse(null);
     }
 
-    /** Asks the error and not this program, because a receipt may have been written in the other mode. */
+    /** Takes the mode from the error's text, because a replayed error may have been raised in the other mode. */
     private static int headerLines(MatchResult position) {
         return headerLines(position.group(1).equals("function"));
     }

@@ -9,10 +9,13 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Decides whether a script can return an error, so that the many that cannot are sent as they are. In doubt, it can. */
+/**
+ * Decides whether a script can return an error, so that the many that cannot are sent without a wrapper. When unsure,
+ * it says that the script can.
+ */
 final class ReturnedErrors {
 
-    /** With any of these, an expression can mean something else than it says. */
+    /** A script that uses one of these can change what any expression means, so nothing can be proved about it. */
     private static final Set<String> REFLECTION =
             Set.of("setmetatable", "getmetatable", "rawset", "setfenv", "getfenv", "loadstring", "load", "_G");
 

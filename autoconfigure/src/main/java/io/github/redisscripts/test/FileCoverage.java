@@ -27,7 +27,7 @@ final class FileCoverage {
         this.path = path;
     }
 
-    /** Adds the counter's place, and returns the way to count it. */
+    /** Registers the counter's place, and returns a function that adds to its total. */
     LongConsumer totalOf(Counter counter) {
         Place place = new Place(counter.location().line(), counter.location().column(), counter.branch());
         Map<Place, Long> totals = counter.branch() == Counter.NO_BRANCH ? statements : branches;
@@ -35,7 +35,10 @@ final class FileCoverage {
         return count -> totals.merge(place, count, Long::sum);
     }
 
-    /** A line has the count of its busiest statement. The column of an {@code if} tells it from others on its line. */
+    /**
+     * A line gets the count of the statement on it that ran most often. The column serves as LCOV's block number, to
+     * tell apart several {@code if}s on one line.
+     */
     String toLcov() {
         StringBuilder lcov = new StringBuilder("SF:" + path + "\n");
         branches.forEach((place, count) -> {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The side of a {@link ScriptProbe} that calls report to, from any thread. */
+/** Collects what calls report to a {@link ScriptProbe}. It may be called from any thread. */
 final class Recorder implements Probe {
 
     private final Coverage coverage = new Coverage();

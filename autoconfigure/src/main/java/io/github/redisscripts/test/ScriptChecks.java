@@ -16,8 +16,8 @@ import org.springframework.core.env.PropertySourcesPropertyResolver;
 import org.springframework.core.io.DefaultResourceLoader;
 
 /**
- * Runs the startup checks with no Redis and no application context. It cannot see beans, so it takes it that any
- * {@code Converter} that a method needs exists.
+ * Runs the startup checks with no Redis and no application context. It cannot see beans, so it assumes that each
+ * {@code Converter}, {@code RedisSerializer} and {@code Supplier} that a method needs exists.
  *
  * <pre>
  * &#64;Test
@@ -44,7 +44,7 @@ public final class ScriptChecks {
      * Checks an interface and its scripts.
      *
      * @param properties {@code redis-scripts.location}, {@code redis-scripts.target},
-     *     {@code redis-scripts.warnings-as-errors}, and those that key templates and timeouts use
+     *     {@code redis-scripts.warnings-as-errors}, and those that the annotations use as {@code ${...}}
      * @return the report of each warning
      * @throws InvalidScriptException with every problem, if any is an error
      */

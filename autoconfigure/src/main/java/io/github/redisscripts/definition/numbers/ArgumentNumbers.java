@@ -42,7 +42,7 @@ final class ArgumentNumbers {
         operands.scoresAndMembers.forEach(this::addScore);
         operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
 
-        // Where the inference has lost track, the text of the script may still show the argument.
+        // Where the type of an operand is unknown, look in the script's text for a direct use of the argument.
         Set<Node> untracked = new HashSet<>(operands.toNumber);
         untracked.removeIf(operand -> !types.of(operand).has(ValueKind.UNKNOWN));
         if (!untracked.isEmpty()) {
@@ -99,8 +99,9 @@ final class ArgumentNumbers {
     }
 
     /**
-     * The arguments that an expression is taken to be. After a computed index it is not known which of them it is, and
-     * refusing a long id that only travels beside a number would break a working script.
+     * The arguments that an expression stands for. With a computed index, as in {@code ARGV[i]}, it may be any of
+     * several. Only those with a number type count then, because refusing a long id that merely stands next to a number
+     * would break a working script.
      */
     private List<ArgumentShape.Value> argumentsAt(Node expression) {
         Type type = types.of(expression);
@@ -112,7 +113,7 @@ final class ArgumentNumbers {
         }
         boolean unclear = type.isMerged() && candidates.size() > 1;
         if (unclear && candidates.stream().anyMatch(Sent::isSpread)) {
-            // A loop over ARGV is about the spread, where there is one.
+            // If the method has a spread, a loop over ARGV is taken to read only that.
             candidates.removeIf(sent -> !sent.isSpread());
         }
         boolean certain = (!unclear || candidates.size() == 1)
@@ -123,7 +124,10 @@ final class ArgumentNumbers {
                 .toList();
     }
 
-    /** Members may be numbers too, so the score is known only where one argument is a number and another is not. */
+    /**
+     * Finds the score among the values that are unpacked into {@code ZADD}. A member may be a number too, so the score
+     * is known only if exactly one of several arguments is a number.
+     */
     private void addScore(Node scoresAndMembers) {
         Set<ArgumentShape.Value> candidates = new HashSet<>();
         for (Value container : types.of(scoresAndMembers).values()) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * What it takes to keep one method's numbers exact. Lua holds every number as a double and writes it with 14 digits. An
- * argument that the double would round is refused, and the script is rewritten where the text would lose digits.
+ * Keeps one method's numbers exact. Lua holds every number as a double and writes it with 14 digits. An argument that
+ * the double would round is refused, and the script is rewritten where the text would lose digits.
  */
 public final class ExactNumbers {
 

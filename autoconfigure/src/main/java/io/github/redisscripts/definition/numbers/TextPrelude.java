@@ -15,21 +15,26 @@ import java.util.List;
  */
 final class TextPrelude {
 
-    /** How a computed fraction is written. Each is a value of {@code digits} and of {@code strict} in the Lua. */
+    /**
+     * How a computed fraction is written. Each constant holds the arguments {@code digits} and {@code strict} of the
+     * Lua functions below.
+     */
     enum Precision {
         /** As Lua does. */
         DEFAULT("14, false"),
 
-        /** With a 15th digit if that lies within the decimals that the caller's own numbers have, or within cents. */
+        /**
+         * Adds a 15th digit if its decimal place is one that the caller's own numbers have, or is at most the second.
+         */
         STORED_DECIMAL("15, false"),
 
-        /** As stored, and also with a 15th digit that is unlikely to be noise. */
+        /** Like {@link #STORED_DECIMAL}, and also adds a 15th digit that is unlikely to be rounding noise. */
         RETURNED_DECIMAL("15, true"),
 
         /** With every digit, for a number that was read from Redis and not changed. */
         RETURNED_UNCHANGED("17, true"),
 
-        /** With every digit. It alone of the returned ones allows 2^53 and more, where integers are rounded. */
+        /** With every digit. Unlike the other returned forms, it allows 2^53 and more, where integers are rounded. */
         RETURNED_DOUBLE("17, false");
 
         private final String arguments;
@@ -58,7 +63,10 @@ final class TextPrelude {
             end
             """;
 
-    /** Values other than numbers pass unchanged. With a {@code site}, the text is the one to store. */
+    /**
+     * Converts a number to text, and passes other values unchanged. A {@code site} numbers a place whose text is both
+     * stored and returned. The function then gives the text to store, and remembers the text to return.
+     */
     private static final String TEXT = """
             function __exact.text(x, digits, strict, site, stored)
               if type(x) ~= 'number' then return x end
@@ -73,7 +81,10 @@ final class TextPrelude {
             end
             """;
 
-    /** Swaps a site's stored text for its returned one, at a path of positions in which 0 stands for all. */
+    /**
+     * Replaces a site's stored text in the reply with the text to return. The positions lead to it, and 0 means every
+     * position.
+     */
     private static final String REPLY = """
             function __exact.reply(value, site, position, ...)
               if not position then return type(value) == 'string' and __exact[site .. ' ' .. value] or value end
@@ -89,8 +100,9 @@ final class TextPrelude {
     private static final String NO_FRACTIONS = "local function callers() return {}, 2 end ";
 
     /**
-     * Gives the caller's long numbers, and the most decimals that an argument has. It copies {@code ARGV}, which the
-     * script may change. It looks inside the arguments, since one may be JSON, but only once a fraction loses digits.
+     * Finds the long numbers that the caller sent, and the most decimals that an argument has. It copies {@code ARGV}
+     * first, since the script may change it. It searches inside each argument, which may be JSON, and does so only when
+     * a fraction would lose digits.
      */
     private static final String FRACTIONS = """
             local given, sent, decimals = {}, nil, 2
