@@ -35,13 +35,13 @@ public record NodeStatus(
     static final Duration WAIT = Duration.ofMillis(1_500);
 
     static Map<Deployment, List<NodeReport>> inspect(ScriptCatalog catalog) {
-        return catalog.survey(deployment -> deployment.nodes().inspect(deployment.programs(), WAIT));
+        return catalog.askAll(deployment -> deployment.nodes().inspect(deployment.programs(), WAIT));
     }
 
     /** The statuses by connection factory, and then by address. */
-    static Map<String, Map<String, NodeStatus>> of(Map<Deployment, List<NodeReport>> survey) {
+    static Map<String, Map<String, NodeStatus>> of(Map<Deployment, List<NodeReport>> answers) {
         Map<String, Map<String, NodeStatus>> factories = new TreeMap<>();
-        survey.forEach((deployment, reports) -> {
+        answers.forEach((deployment, reports) -> {
             Map<String, NodeStatus> nodes = new TreeMap<>();
             reports.forEach(report -> nodes.put(report.address(), of(report, deployment)));
             factories.put(deployment.factory(), nodes);

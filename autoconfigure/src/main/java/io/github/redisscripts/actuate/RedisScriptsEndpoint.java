@@ -45,20 +45,20 @@ public final class RedisScriptsEndpoint {
     /** Describes each method, and what the nodes have. */
     @ReadOperation
     public Scripts scripts() {
-        Map<Deployment, List<NodeReport>> survey = NodeStatus.inspect(catalog);
+        Map<Deployment, List<NodeReport>> reports = NodeStatus.inspect(catalog);
         return new Scripts(
                 catalog.deployments().stream()
                         .flatMap(deployment -> deployment.describe().stream())
                         .toList(),
-                NodeStatus.of(survey),
-                olderLibraries(survey.values().stream().flatMap(List::stream)));
+                NodeStatus.of(reports),
+                olderLibraries(reports.values().stream().flatMap(List::stream)));
     }
 
     /** Loads the scripts again. They are those read at startup. */
     @WriteOperation
     public Loaded load() {
         return new Loaded(NodeStatus.of(
-                catalog.survey(deployment -> deployment.nodes().load(deployment.programs(), WRITE_WAIT))));
+                catalog.askAll(deployment -> deployment.nodes().load(deployment.programs(), WRITE_WAIT))));
     }
 
     /** Deletes one of {@link Scripts#olderLibraries()} from every master, and refuses any other name. */
@@ -77,7 +77,7 @@ public final class RedisScriptsEndpoint {
         Set<String> cleared = new TreeSet<>();
         Map<String, String> failures = new TreeMap<>();
         catalog
-                .survey(deployment ->
+                .askAll(deployment ->
                         holders.contains(deployment) ? deployment.nodes().delete(library, WRITE_WAIT) : List.of())
                 .values()
                 .stream()

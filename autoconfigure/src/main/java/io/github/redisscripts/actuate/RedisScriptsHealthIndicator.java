@@ -26,9 +26,10 @@ public final class RedisScriptsHealthIndicator extends AbstractHealthIndicator {
 
     @Override
     protected void doHealthCheck(Health.Builder builder) {
-        Map<Deployment, List<NodeReport>> survey = NodeStatus.inspect(catalog);
-        boolean down = survey.values().stream().flatMap(List::stream).anyMatch(RedisScriptsHealthIndicator::failsCalls);
-        (down ? builder.down() : builder.up()).withDetails(NodeStatus.of(survey));
+        Map<Deployment, List<NodeReport>> reports = NodeStatus.inspect(catalog);
+        boolean down =
+                reports.values().stream().flatMap(List::stream).anyMatch(RedisScriptsHealthIndicator::failsCalls);
+        (down ? builder.down() : builder.up()).withDetails(NodeStatus.of(reports));
     }
 
     // A call loads a missing script by itself, and needs no SCRIPT command to do so.

@@ -1,14 +1,14 @@
 package io.github.redisscripts.autoconfigure;
 
 import io.github.redisscripts.contract.ContractReader;
-import io.github.redisscripts.contract.Creator;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
-import io.github.redisscripts.contract.MethodSignature;
-import io.github.redisscripts.contract.Property;
-import io.github.redisscripts.contract.RecordType;
 import io.github.redisscripts.contract.StatusSpec;
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.Creator;
+import io.github.redisscripts.contract.types.MethodSignature;
+import io.github.redisscripts.contract.types.Property;
+import io.github.redisscripts.contract.types.RecordType;
+import io.github.redisscripts.contract.types.ValueType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Collection;

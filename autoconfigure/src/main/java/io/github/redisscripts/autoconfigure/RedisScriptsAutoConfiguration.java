@@ -6,9 +6,9 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.DefinitionReader;
 import io.github.redisscripts.execution.Probe;
 import io.github.redisscripts.invoke.Batches;
+import io.github.redisscripts.invoke.CallSettings;
 import io.github.redisscripts.invoke.Preload;
 import io.github.redisscripts.invoke.ScriptCatalog;
-import io.github.redisscripts.invoke.Settings;
 import io.github.redisscripts.invoke.Telemetry;
 import io.github.redisscripts.transport.settings.FactoryHints;
 import io.micrometer.observation.ObservationRegistry;
@@ -59,7 +59,7 @@ public final class RedisScriptsAutoConfiguration {
                 context.getEnvironment(),
                 new BeanConversions(beans, context.getClassLoader()),
                 properties.isWarningsAsErrors());
-        Settings settings = new Settings(
+        CallSettings settings = new CallSettings(
                 properties.getMode() == RedisScriptsProperties.Mode.FUNCTION ? applicationName(context) : null,
                 properties.getTarget() == RedisScriptsProperties.Target.AUTO
                         ? null
@@ -74,7 +74,11 @@ public final class RedisScriptsAutoConfiguration {
                 convention.getIfUnique(),
                 properties.getSlowThreshold());
         return new ScriptCatalog(
-                ScriptFactoryBean.interfacesIn(beans), reader, new BeanConnections(context), settings, telemetry);
+                ScriptFactoryBean.interfacesIn(beans),
+                reader,
+                new BeanConnectionFactories(context),
+                settings,
+                telemetry);
     }
 
     /** A bean of this type is created under lazy initialisation too, so the checks always run at startup. */

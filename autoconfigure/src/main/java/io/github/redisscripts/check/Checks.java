@@ -1,7 +1,7 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.check.rules.Rules;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import java.util.ArrayList;
 import java.util.List;

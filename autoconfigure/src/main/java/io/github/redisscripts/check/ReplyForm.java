@@ -2,8 +2,8 @@ package io.github.redisscripts.check;
 
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.codec.Conversions;
-import io.github.redisscripts.codec.ReplyDecoder;
-import io.github.redisscripts.codec.ReplyShape;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;

@@ -1,7 +1,7 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.ArgumentShape;
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Measure;
 import io.github.redisscripts.lua.types.Origin;

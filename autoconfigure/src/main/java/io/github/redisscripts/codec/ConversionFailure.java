@@ -5,18 +5,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value does not fit its type. The message never holds the value. The code that catches it adds the method's name.
  */
-class ConversionFailure extends RuntimeException {
+public final class ConversionFailure extends RuntimeException {
 
-    ConversionFailure(String message) {
+    public ConversionFailure(String message) {
         this(message, null);
     }
 
-    ConversionFailure(String message, @Nullable Throwable cause) {
+    public ConversionFailure(String message, @Nullable Throwable cause) {
         super(message, cause, false, false);
     }
 
     /** The same failure, with the place where it happened in a larger value. */
-    ConversionFailure in(String place) {
+    public ConversionFailure in(String place) {
         return new ConversionFailure(place + " " + getMessage(), getCause());
     }
 }

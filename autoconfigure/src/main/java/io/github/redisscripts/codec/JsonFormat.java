@@ -1,6 +1,6 @@
 package io.github.redisscripts.codec;
 
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.ValueType;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -20,7 +20,7 @@ import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.json.JsonMapper;
 
-/** JSON through Jackson, which is optional: nothing else in this package names it. */
+/** Reads and writes JSON with Jackson. Jackson is optional, so no other class of the codec may refer to it. */
 public final class JsonFormat {
 
     private final ObjectMapper mapper;
@@ -34,7 +34,7 @@ public final class JsonFormat {
         this.mapper = mapper;
     }
 
-    Encoder encoder(ResolvableType type) {
+    public Function<Object, byte[]> writer(ResolvableType type) {
         // A generic type is given to Jackson, so that its elements keep their type information. A plain type is not,
         // because Jackson would then leave out the fields of a subclass.
         ObjectWriter writer = type.hasGenerics() ? mapper.writerFor(javaType(type)) : mapper.writer();
@@ -47,7 +47,7 @@ public final class JsonFormat {
         };
     }
 
-    Function<byte[], @Nullable Object> reader(ValueType type) {
+    public Function<byte[], @Nullable Object> reader(ValueType type) {
         // cjson writes a number of over 14 digits as a rounded float, which must not pass for an integer.
         ObjectReader reader = mapper.readerFor(javaType(type.type()))
                 .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** The built-in types as text, both ways. */
-final class TextForms {
+public final class TextForms {
 
     /** Keeps {@code 1E+999999999} from being spelled out. */
     private static final int MAX_SCALE = 10_000;
@@ -72,7 +72,7 @@ final class TextForms {
     }
 
     /** Parses text, and throws some runtime exception when it is not of the type. */
-    static @Nullable Function<String, Object> reader(Class<?> type) {
+    public static @Nullable Function<String, Object> reader(Class<?> type) {
         if (!type.isEnum()) {
             return READERS.get(type);
         }
@@ -83,7 +83,7 @@ final class TextForms {
         return name -> requireNonNull(constants.get(name));
     }
 
-    static @Nullable Function<Object, String> writer(Class<?> type) {
+    public static @Nullable Function<Object, String> writer(Class<?> type) {
         if (type.isEnum()) {
             return value -> ((Enum<?>) value).name();
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param root the shape of the whole parameter
  * @param route the components that lead from the parameter to this entry
  */
-public record ArgumentSpec(@Nullable String rootName, Input input, ArgumentShape root, List<Component> route)
+public record ArgumentSpec(@Nullable String rootName, CallInput input, ArgumentShape root, List<Component> route)
         implements Entry {
 
     public ArgumentShape shape() {

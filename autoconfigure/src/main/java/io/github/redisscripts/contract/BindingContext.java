@@ -1,5 +1,6 @@
 package io.github.redisscripts.contract;
 
+import io.github.redisscripts.contract.types.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;

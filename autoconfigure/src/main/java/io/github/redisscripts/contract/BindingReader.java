@@ -4,6 +4,7 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RequestId;
+import io.github.redisscripts.contract.types.MethodSignature;
 import java.lang.reflect.Method;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ final class BindingReader {
     private final Consumer<String> problems;
     private final KeyReader keys;
     private final List<ArgumentSpec> arguments = new ArrayList<>();
-    private final Map<Input, RequestId> requestIds = new LinkedHashMap<>();
+    private final Map<CallInput, RequestId> requestIds = new LinkedHashMap<>();
 
     BindingReader(
             Class<?> type,
@@ -37,16 +38,16 @@ final class BindingReader {
             UnaryOperator<String> properties,
             Consumer<String> problems) {
         MethodSignature signature = MethodSignature.of(type, method);
-        List<Input> parameters = IntStream.range(0, signature.parameterCount())
-                .mapToObj(index -> new Input(index, signature.parameterName(index), signature.parameter(index)))
+        List<CallInput> parameters = IntStream.range(0, signature.parameterCount())
+                .mapToObj(index -> new CallInput(index, signature.parameterName(index), signature.parameter(index)))
                 .toList();
         List<MergedAnnotations> annotations = Stream.of(new AnnotatedMethod(method).getMethodParameters())
-                .map(Declarations::of)
+                .map(InheritedAnnotations::of)
                 .toList();
         this.problems = problems;
         this.keys = new KeyReader(type, method, parameters, annotations, context, properties, problems);
-        ShapeReader shapes = new ShapeReader(context, problems);
-        for (Input parameter : parameters) {
+        ArgumentShapeReader shapes = new ArgumentShapeReader(context, problems);
+        for (CallInput parameter : parameters) {
             MergedAnnotations declared = annotations.get(parameter.index());
             parameter.type().problems(parameter.label()).forEach(problems);
             declared.stream(RequestId.class).forEach(id -> requestIds.put(parameter, id.synthesize()));
@@ -57,7 +58,7 @@ final class BindingReader {
         checkNames(arguments, "arguments", "@Arg(\"...\")");
     }
 
-    Layout<KeySpec> keys() {
+    EntryLayout<KeySpec> keys() {
         return keys.layout();
     }
 
@@ -69,22 +70,23 @@ final class BindingReader {
         return keys.sharedFirstKeys();
     }
 
-    Layout<ArgumentSpec> arguments() {
-        return Layout.of(arguments.stream().flatMap(ArgumentSpec::flattened).toList());
+    EntryLayout<ArgumentSpec> arguments() {
+        return EntryLayout.of(
+                arguments.stream().flatMap(ArgumentSpec::flattened).toList());
     }
 
-    Map<Input, RequestId> requestIds() {
+    Map<CallInput, RequestId> requestIds() {
         return requestIds;
     }
 
-    private static ArgumentSpec argument(Input parameter, Arg arg, ShapeReader shapes) {
+    private static ArgumentSpec argument(CallInput parameter, Arg arg, ArgumentShapeReader shapes) {
         String name = arg.value().isEmpty() ? parameter.name() : arg.value();
         ChronoUnit unit = arg.unit() == ChronoUnit.FOREVER ? null : arg.unit();
         ArgumentShape shape = shapes.read(parameter, Objects.requireNonNullElse(name, ""), unit);
         return new ArgumentSpec(name, parameter, shape, List.of());
     }
 
-    private void checkBound(Input parameter, MergedAnnotations declared) {
+    private void checkBound(CallInput parameter, MergedAnnotations declared) {
         if (declared.isPresent(LETTUCE_KEY)) {
             problems.accept("The @Key on " + parameter.label() + " is Lettuce's (" + LETTUCE_KEY + "). Import "
                     + Key.class.getName() + " in its place.");

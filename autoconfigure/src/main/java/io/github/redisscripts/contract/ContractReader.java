@@ -6,6 +6,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.contract.types.MethodSignature;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.Comparator;
@@ -77,7 +78,7 @@ public final class ContractReader {
     }
 
     private static Script optionsOf(Method method) {
-        return Declarations.nearest(method, Script.class).stream()
+        return InheritedAnnotations.nearest(method, Script.class).stream()
                 .findFirst()
                 .orElseGet(() -> MergedAnnotation.of(Script.class).synthesize());
     }

@@ -30,5 +30,5 @@ public record Guarantee(Kind kind, @Nullable CallerId callerId, int replicas) {
      *
      * @param keys the keys that identify a request, whatever the script reads; the receipt belongs to the first
      */
-    public record CallerId(Input input, Duration keep, String scope, List<KeySpec> keys) {}
+    public record CallerId(CallInput input, Duration keep, String scope, List<KeySpec> keys) {}
 }

@@ -29,7 +29,7 @@ final class GuaranteeReader {
 
     /** @param name such as {@code Wallets.credit}, which is the default scope */
     Guarantee read(String name, Script script, BindingReader bindings) {
-        Map<Input, RequestId> ids = bindings.requestIds();
+        Map<CallInput, RequestId> ids = bindings.requestIds();
         List<KeySpec> keys = bindings.identifyingKeys();
         if (script.replicas() < 0) {
             problems.accept("replicas = " + script.replicas() + " is negative. Use 0 to wait for no replica.");
@@ -74,10 +74,10 @@ final class GuaranteeReader {
         }
     }
 
-    private @Nullable CallerId callerId(String name, Map<Input, RequestId> ids, List<KeySpec> keys) {
+    private @Nullable CallerId callerId(String name, Map<CallInput, RequestId> ids, List<KeySpec> keys) {
         if (ids.size() > 1) {
             problems.accept(ids.keySet().stream()
-                    .map(Input::label)
+                    .map(CallInput::label)
                     .collect(Collectors.joining(" and ", "A method has one @RequestId, but ", " each have one.")));
         }
         return ids.entrySet().stream()

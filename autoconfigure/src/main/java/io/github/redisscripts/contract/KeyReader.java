@@ -30,7 +30,7 @@ final class KeyReader {
     KeyReader(
             Class<?> type,
             Method method,
-            List<Input> parameters,
+            List<CallInput> parameters,
             List<MergedAnnotations> annotations,
             BindingContext context,
             UnaryOperator<String> properties,
@@ -38,9 +38,9 @@ final class KeyReader {
 
         this.annotations = annotations;
         PlaceholderReader placeholders = new PlaceholderReader(parameters, annotations, context);
-        KeyTemplates templates = new KeyTemplates(placeholders, properties, problems);
-        Declarations.nearest(method, Key.class).forEach(key -> own.add(templates.read(key, null)));
-        for (Input parameter : parameters) {
+        KeyTemplateParser templates = new KeyTemplateParser(placeholders, properties, problems);
+        InheritedAnnotations.nearest(method, Key.class).forEach(key -> own.add(templates.read(key, null)));
+        for (CallInput parameter : parameters) {
             annotations.get(parameter.index()).stream(Key.class)
                     .forEach(key -> own.add(templates.read(key.synthesize(), parameter)));
         }
@@ -50,7 +50,7 @@ final class KeyReader {
             }
             // The problems of an interface's key are reported only for the methods that use it.
             List<String> found = new ArrayList<>();
-            KeySpec spec = new KeyTemplates(placeholders, properties, found::add).read(key, null);
+            KeySpec spec = new KeyTemplateParser(placeholders, properties, found::add).read(key, null);
             if (found.isEmpty()) {
                 available.add(spec);
             }
@@ -78,28 +78,28 @@ final class KeyReader {
     }
 
     /** Whether a key that is sent uses the parameter. */
-    boolean uses(Input parameter) {
+    boolean uses(CallInput parameter) {
         return keys().stream().anyMatch(key -> mentions(key, parameter));
     }
 
     /** The names of the interface's keys that would use the parameter. */
-    List<String> sharedKeysWith(Input parameter) {
+    List<String> sharedKeysWith(CallInput parameter) {
         return available.stream()
                 .filter(key -> mentions(key, parameter))
                 .map(key -> "KEYS." + key.name())
                 .toList();
     }
 
-    private static boolean mentions(KeySpec key, Input parameter) {
-        return KeyTemplates.parametersIn(key.template()).contains(parameter.name());
+    private static boolean mentions(KeySpec key, CallInput parameter) {
+        return KeyTemplateParser.parametersIn(key.template()).contains(parameter.name());
     }
 
-    Layout<KeySpec> layout() {
+    EntryLayout<KeySpec> layout() {
         // A loop over the positions of the method's own spread would also reach the interface's keys, so those
         // positions do not count as clear.
         return !shared.isEmpty() && own.stream().anyMatch(KeySpec::spreads)
-                ? new Layout<>(keys(), Layout.beforeFirstSpread(own))
-                : Layout.of(keys());
+                ? new EntryLayout<>(keys(), EntryLayout.beforeFirstSpread(own))
+                : EntryLayout.of(keys());
     }
 
     /**
@@ -142,7 +142,7 @@ final class KeyReader {
     }
 
     private boolean isAlsoArgument(Placeholder value) {
-        Input input = value.input();
+        CallInput input = value.input();
         return value.path().equals(input.name())
                 && input.bean() == null
                 && annotations.get(input.index()).isPresent(Arg.class);

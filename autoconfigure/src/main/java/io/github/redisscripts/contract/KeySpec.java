@@ -1,5 +1,7 @@
 package io.github.redisscripts.contract;
 
+import io.github.redisscripts.contract.types.Property;
+import io.github.redisscripts.contract.types.ValueType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +57,8 @@ public record KeySpec(
      * @param properties what leads from there to the value
      */
     public record Placeholder(
-            String path, Input input, @Nullable Placeholder elementOf, List<Property> properties) implements Segment {
+            String path, CallInput input, @Nullable Placeholder elementOf, List<Property> properties)
+            implements Segment {
 
         public boolean ofElement() {
             return elementOf != null;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record MethodContract(
         Method method,
         String name,
-        Layout<KeySpec> keyLayout,
-        Layout<ArgumentSpec> argumentLayout,
+        EntryLayout<KeySpec> keyLayout,
+        EntryLayout<ArgumentSpec> argumentLayout,
         ResultSpec result,
         Guarantee guarantee,
         @Nullable Duration timeout,

@@ -3,6 +3,8 @@ package io.github.redisscripts.contract;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.contract.KeySpec.Placeholder;
+import io.github.redisscripts.contract.types.Property;
+import io.github.redisscripts.contract.types.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,23 +19,23 @@ import org.springframework.core.annotation.MergedAnnotations;
 /** Resolves the {@code <...>} of key templates against one method's parameters and the application's beans. */
 final class PlaceholderReader {
 
-    private final List<Input> parameters;
+    private final List<CallInput> parameters;
     private final List<MergedAnnotations> annotations;
     private final BindingContext context;
-    private final Map<String, Input> supplied = new HashMap<>();
+    private final Map<String, CallInput> supplied = new HashMap<>();
 
     /** @param annotations those of each parameter */
-    PlaceholderReader(List<Input> parameters, List<MergedAnnotations> annotations, BindingContext context) {
+    PlaceholderReader(List<CallInput> parameters, List<MergedAnnotations> annotations, BindingContext context) {
         this.parameters = parameters;
         this.annotations = annotations;
         this.context = context;
     }
 
     /** The parameter as it is, or each of its elements. */
-    static Placeholder whole(Input input) {
+    static Placeholder whole(CallInput input) {
         String path = Objects.requireNonNullElse(input.name(), Integer.toString(input.index() + 1));
         Placeholder value = new Placeholder(path, input, null, List.of());
-        return ShapeReader.hasElements(input.type()) ? elementOf(value) : value;
+        return ArgumentShapeReader.hasElements(input.type()) ? elementOf(value) : value;
     }
 
     /** The placeholder, or null after giving the reason why there is none. */
@@ -54,7 +56,7 @@ final class PlaceholderReader {
         for (String step : steps.subList(1, steps.size())) {
             Property property = value.type().property(step);
             // In <cart.lines.sku> the key spreads over the lines, but <cart.lines.size> is one value.
-            if (property == null && !value.ofElement() && ShapeReader.hasElements(value.type())) {
+            if (property == null && !value.ofElement() && ArgumentShapeReader.hasElements(value.type())) {
                 value = elementOf(value);
                 property = value.type().property(step);
             }
@@ -69,8 +71,9 @@ final class PlaceholderReader {
                     Stream.concat(value.properties().stream(), Stream.of(property))
                             .toList());
         }
-        boolean spreads =
-                !value.ofElement() && ShapeReader.hasElements(value.type()) && !context.hasConverter(value.type());
+        boolean spreads = !value.ofElement()
+                && ArgumentShapeReader.hasElements(value.type())
+                && !context.hasConverter(value.type());
         return spreads ? elementOf(value) : value;
     }
 
@@ -79,8 +82,8 @@ final class PlaceholderReader {
      * {@code @Arg}, {@code @Serialized} is meant for the argument. It then applies to a key only if that key stands on
      * the same parameter and uses its whole value.
      */
-    @Nullable String serializerOf(Placeholder value, @Nullable Input owner) {
-        Input input = value.input();
+    @Nullable String serializerOf(Placeholder value, @Nullable CallInput owner) {
+        CallInput input = value.input();
         if (input.bean() != null) {
             return null;
         }
@@ -102,7 +105,8 @@ final class PlaceholderReader {
             return null;
         }
         int next = parameters.size() + supplied.size();
-        Input input = supplied.computeIfAbsent(path, name -> new Input(next, name, ValueType.of(type.toClass())));
+        CallInput input =
+                supplied.computeIfAbsent(path, name -> new CallInput(next, name, ValueType.of(type.toClass())));
         return new Placeholder(path, input, null, List.of());
     }
 
@@ -117,6 +121,6 @@ final class PlaceholderReader {
         if (parameters.get(0).name() == null) {
             return "the parameters' names are not in the class file. Compile with -parameters.";
         }
-        return parameters.stream().map(Input::name).collect(Collectors.joining(", ", "the parameters are ", "."));
+        return parameters.stream().map(CallInput::name).collect(Collectors.joining(", ", "the parameters are ", "."));
     }
 }

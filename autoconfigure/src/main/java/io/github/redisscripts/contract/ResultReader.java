@@ -10,6 +10,8 @@ import io.github.redisscripts.Status;
 import io.github.redisscripts.Unit;
 import io.github.redisscripts.contract.ResultSpec.Kind;
 import io.github.redisscripts.contract.ResultSpec.Shape;
+import io.github.redisscripts.contract.types.MethodSignature;
+import io.github.redisscripts.contract.types.ValueType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,9 +70,9 @@ final class ResultReader {
             // Lua's false arrives as nil, so a Mono<Boolean> must emit it rather than be empty.
             value = value.orNull();
         }
-        statuses.addAll(raised(Declarations.nearest(method, OnStatus.class), false));
+        statuses.addAll(raised(InheritedAnnotations.nearest(method, OnStatus.class), false));
         checkDistinct(statuses);
-        Declarations.hierarchyOf(owner).stream(OnStatus.class)
+        InheritedAnnotations.hierarchyOf(owner).stream(OnStatus.class)
                 .collect(Collectors.groupingBy(
                         MergedAnnotation::getAggregateIndex,
                         TreeMap::new,
@@ -131,7 +133,7 @@ final class ResultReader {
         } else if (status == null) {
             unmarked.add(raw.getSimpleName());
         } else if (type.record() != null) {
-            statuses.add(new StatusSpec.Variant(Codes.of(status.value(), status.text()), type));
+            statuses.add(new StatusSpec.Variant(StatusCodes.of(status.value(), status.text()), type));
         } else {
             problems.accept("@Status belongs on a record or an enum constant, but " + type + " is neither."
                     + (KotlinDetector.isKotlinType(raw)
@@ -146,7 +148,7 @@ final class ResultReader {
         if (status == null) {
             unmarked.add(constant.name());
         } else {
-            statuses.add(new StatusSpec.Constant(Codes.of(status.value(), status.text()), constant));
+            statuses.add(new StatusSpec.Constant(StatusCodes.of(status.value(), status.text()), constant));
         }
     }
 
@@ -157,9 +159,9 @@ final class ResultReader {
                 problems.accept("The @OnStatus for " + on.raise().getSimpleName() + " has from = " + on.from()
                         + " above to = " + on.to() + ".");
             }
-            Codes codes = on.from() == Integer.MIN_VALUE && on.to() == Integer.MAX_VALUE
-                    ? Codes.of(on.code(), on.text())
-                    : Codes.of(on.code(), on.text(), new Codes.Range(on.from(), on.to()));
+            StatusCodes codes = on.from() == Integer.MIN_VALUE && on.to() == Integer.MAX_VALUE
+                    ? StatusCodes.of(on.code(), on.text())
+                    : StatusCodes.of(on.code(), on.text(), new StatusCodes.Range(on.from(), on.to()));
             statuses.add(new StatusSpec.Raised(codes, on.raise(), fromInterface));
         }
         return statuses;

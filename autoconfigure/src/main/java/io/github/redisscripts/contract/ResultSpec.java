@@ -1,6 +1,7 @@
 package io.github.redisscripts.contract;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.contract.types.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -47,7 +47,7 @@ final class SharedKeys {
     }
 
     private static List<MergedAnnotation<Key>> declaredBy(Class<?> type) {
-        return Declarations.hierarchyOf(type).stream(Key.class).toList();
+        return InheritedAnnotations.hierarchyOf(type).stream(Key.class).toList();
     }
 
     private static Class<?> sourceOf(MergedAnnotation<Key> key) {

@@ -1,15 +1,17 @@
 package io.github.redisscripts.contract;
 
+import io.github.redisscripts.contract.types.ValueType;
+
 /** What some status codes mean. */
 public sealed interface StatusSpec {
 
-    Codes codes();
+    StatusCodes codes();
 
     /** The simple name of the constant, record or exception. */
     String label();
 
     /** An enum constant with {@code @Status}. */
-    record Constant(Codes codes, Enum<?> constant) implements StatusSpec {
+    record Constant(StatusCodes codes, Enum<?> constant) implements StatusSpec {
 
         @Override
         public String label() {
@@ -18,7 +20,7 @@ public sealed interface StatusSpec {
     }
 
     /** A record with {@code @Status}. */
-    record Variant(Codes codes, ValueType type) implements StatusSpec {
+    record Variant(StatusCodes codes, ValueType type) implements StatusSpec {
 
         @Override
         public String label() {
@@ -27,7 +29,7 @@ public sealed interface StatusSpec {
     }
 
     /** An {@code @OnStatus}. */
-    record Raised(Codes codes, Class<? extends RuntimeException> exception, boolean fromInterface)
+    record Raised(StatusCodes codes, Class<? extends RuntimeException> exception, boolean fromInterface)
             implements StatusSpec {
 
         @Override

@@ -2,8 +2,8 @@ package io.github.redisscripts.definition;
 
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.codec.Binder;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.arguments.Binder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Edits;

@@ -6,9 +6,9 @@ import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.ReplyForm;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
-import io.github.redisscripts.codec.Binder;
 import io.github.redisscripts.codec.Conversions;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.arguments.Binder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
@@ -50,7 +50,7 @@ public final class DefinitionReader {
      *
      * @param targets gives the target from the interface's annotation
      */
-    public List<Definition> read(Class<?> type, Function<RedisScript, Target> targets, Report report) {
+    public List<Definition> read(Class<?> type, Function<RedisScript, Target> targets, ProblemReport report) {
         if (!ContractReader.checkInterface(type, report.declarationOf(type.getSimpleName()))) {
             return List.of();
         }
@@ -60,7 +60,7 @@ public final class DefinitionReader {
                 .toList();
     }
 
-    private @Nullable Definition read(Class<?> type, Method method, Target target, Report report) {
+    private @Nullable Definition read(Class<?> type, Method method, Target target, ProblemReport report) {
         int problemsBefore = report.size();
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
         LuaScript script = files.of(type, method, report);

@@ -2,7 +2,7 @@ package io.github.redisscripts.definition;
 
 import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.Entry;
-import io.github.redisscripts.contract.Layout;
+import io.github.redisscripts.contract.EntryLayout;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
@@ -15,12 +15,13 @@ final class LayoutCheck {
 
     private LayoutCheck() {}
 
-    static void run(MethodContract contract, LuaScript script, Report report) {
+    static void run(MethodContract contract, LuaScript script, ProblemReport report) {
         check(Input.KEYS, contract.keyLayout(), contract.name(), script, report);
         check(Input.ARGV, contract.argumentLayout(), contract.name(), script, report);
     }
 
-    private static void check(Input input, Layout<?> layout, String method, LuaScript script, Report report) {
+    private static void check(
+            Input input, EntryLayout<?> layout, String method, LuaScript script, ProblemReport report) {
         String noun = input == Input.KEYS ? "key" : "argument";
         List<? extends Entry> declared = layout.declared();
         boolean allByName = true;
@@ -31,7 +32,7 @@ final class LayoutCheck {
                 continue;
             }
             boolean last = i == declared.size() - 1;
-            if ((last && !Layout.variesInside(entry))
+            if ((last && !EntryLayout.variesInside(entry))
                     || (root != null && !Reads.ofName(script, input, root).isEmpty())) {
                 continue;
             }
@@ -44,7 +45,7 @@ final class LayoutCheck {
                                             + " spreads: those after it would have no fixed position. ")
                             + remedy(input, entry));
         }
-        if (allByName && layout.clearPositions() < Layout.ALL) {
+        if (allByName && layout.clearPositions() < EntryLayout.ALL) {
             for (Node use : Reads.byPosition(script, input, layout.clearPositions() + 1)) {
                 report.error(
                         "declaration",

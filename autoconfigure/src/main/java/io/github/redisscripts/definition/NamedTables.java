@@ -9,8 +9,8 @@ import io.github.redisscripts.contract.ArgumentShape.Elements;
 import io.github.redisscripts.contract.ArgumentShape.Value;
 import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.Entry;
+import io.github.redisscripts.contract.EntryLayout;
 import io.github.redisscripts.contract.KeySpec;
-import io.github.redisscripts.contract.Layout;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Input;
@@ -36,12 +36,12 @@ final class NamedTables {
     private static final String SIZES = "local size = string.gmatch(table.remove(ARGV), '%d+') ";
 
     private final Input input;
-    private final Layout<?> layout;
+    private final EntryLayout<?> layout;
 
     /** The position of the last fixed entry that Lua has been written for. */
     private int position;
 
-    private NamedTables(Input input, Layout<?> layout) {
+    private NamedTables(Input input, EntryLayout<?> layout) {
         this.input = input;
         this.layout = layout;
     }

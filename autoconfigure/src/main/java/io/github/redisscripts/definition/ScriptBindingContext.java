@@ -2,7 +2,7 @@ package io.github.redisscripts.definition;
 
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.contract.BindingContext;
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Reads;

@@ -32,7 +32,7 @@ public final class ScriptFiles {
 
     /** The files of an interface's scripts, with their includes. It skips a script that cannot be read. */
     public List<Resource> allOf(Class<?> type) {
-        Report ignored = new Report();
+        ProblemReport ignored = new ProblemReport();
         if (!ContractReader.checkInterface(type, problem -> {})) {
             return List.of();
         }
@@ -43,7 +43,7 @@ public final class ScriptFiles {
     }
 
     /** The method's script, or null after reporting why there is none. */
-    @Nullable LuaScript of(Class<?> type, Method declared, Report report) {
+    @Nullable LuaScript of(Class<?> type, Method declared, ProblemReport report) {
         String method = ContractReader.nameOf(type, declared);
         ScriptLocation location = ContractReader.locationOf(type, declared);
         try {
@@ -69,7 +69,7 @@ public final class ScriptFiles {
         return script;
     }
 
-    private @Nullable String find(String method, ScriptLocation location, Report report) {
+    private @Nullable String find(String method, ScriptLocation location, ProblemReport report) {
         List<String> tried = candidates(location);
         List<String> found = tried.stream()
                 .filter(path -> resources.getResource(path).exists())

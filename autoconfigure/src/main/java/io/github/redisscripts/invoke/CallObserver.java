@@ -31,8 +31,8 @@ final class CallObserver {
     private final Definition definition;
     private final Telemetry telemetry;
     private final long slowNanos;
-    private final Throttle slowWarnings = new Throttle(System.nanoTime());
-    private final Throttle faultWarnings = new Throttle(System.nanoTime());
+    private final WarningThrottle slowWarnings = new WarningThrottle(System.nanoTime());
+    private final WarningThrottle faultWarnings = new WarningThrottle(System.nanoTime());
 
     CallObserver(Definition definition, Telemetry telemetry) {
         long threshold = TimeUnit.NANOSECONDS.convert(telemetry.slowThreshold());

@@ -1,6 +1,6 @@
 package io.github.redisscripts.invoke;
 
-import io.github.redisscripts.contract.MethodSignature;
+import io.github.redisscripts.contract.types.MethodSignature;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,7 +1,7 @@
 package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.definition.Definition;
-import io.github.redisscripts.definition.Report;
+import io.github.redisscripts.definition.ProblemReport;
 import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.lua.SourceLocation;
 import java.time.Duration;
@@ -23,16 +23,16 @@ public final class Preload {
 
     /** When loading is required, a node that is down or refuses stops startup. */
     public static void run(ScriptCatalog catalog, boolean required) {
-        Report report = new Report();
-        catalog.survey(deployment ->
+        ProblemReport report = new ProblemReport();
+        catalog.askAll(deployment ->
                         deployment.nodes().load(deployment.programs(), required ? REQUIRED_WAIT : BEST_EFFORT_WAIT))
-                .forEach((deployment, nodes) -> nodes.forEach(node -> judge(deployment, node, required, report)));
+                .forEach((deployment, nodes) -> nodes.forEach(node -> checkAnswer(deployment, node, required, report)));
         catalog.deployments().forEach(deployment -> refuseEviction(deployment, report));
         report.conclude();
     }
 
     /** A node that does not answer now is asked again before each call that depends on it. */
-    private static void refuseEviction(Deployment deployment, Report report) {
+    private static void refuseEviction(Deployment deployment, ProblemReport report) {
         List<String> methods = deployment.methods().stream()
                 .filter(method -> method.operation().receipts() != null
                         && method.operation().receipts().needsNoEviction())
@@ -50,7 +50,7 @@ public final class Preload {
         }
     }
 
-    private static void judge(Deployment deployment, NodeReport node, boolean required, Report report) {
+    private static void checkAnswer(Deployment deployment, NodeReport node, boolean required, ProblemReport report) {
         for (ScriptMethod method : deployment.methods()) {
             node.compileErrors().forEach((program, error) -> {
                 if (program.id().equals(method.program().id())) {
@@ -79,7 +79,7 @@ public final class Preload {
         }
     }
 
-    private static void reportCompileError(ScriptMethod method, String error, Report report) {
+    private static void reportCompileError(ScriptMethod method, String error, ProblemReport report) {
         Definition definition = method.definition();
         SourceLocation location = method.program().locate(error).location();
         boolean atShebang = definition.script().flags() != null

@@ -7,7 +7,7 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.DefinitionReader;
-import io.github.redisscripts.definition.Report;
+import io.github.redisscripts.definition.ProblemReport;
 import io.github.redisscripts.execution.NodeReport;
 import io.github.redisscripts.execution.ScriptClient;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     private final Map<Class<?>, Object> proxies = new HashMap<>();
     private final Map<String, Deployment> deployments = new LinkedHashMap<>();
-    private final Settings settings;
+    private final CallSettings settings;
     private final Telemetry telemetry;
     private volatile boolean running;
 
@@ -38,17 +38,17 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     public ScriptCatalog(
             List<Class<?>> interfaces,
             DefinitionReader reader,
-            Connections connections,
-            Settings settings,
+            ConnectionFactories connections,
+            CallSettings settings,
             Telemetry telemetry) {
         this.settings = settings;
         this.telemetry = telemetry;
-        Report report = new Report();
-        Map<Class<?>, Connections.Factory> factories = new HashMap<>();
+        ProblemReport report = new ProblemReport();
+        Map<Class<?>, ConnectionFactories.Factory> factories = new HashMap<>();
         Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
         for (Class<?> type : interfaces) {
             Function<RedisScript, Target> findTarget = annotation -> {
-                Connections.Factory factory =
+                ConnectionFactories.Factory factory =
                         connections.find(annotation.connectionFactory(), report.declarationOf(type.getSimpleName()));
                 if (factory != null) {
                     factories.put(type, factory);
@@ -67,7 +67,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                                 .toList())));
     }
 
-    private Target targetOf(Connections.@Nullable Factory factory) {
+    private Target targetOf(ConnectionFactories.@Nullable Factory factory) {
         if (settings.target() != null) {
             return settings.target();
         }
@@ -75,7 +75,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     }
 
     /** Adds the method to the deployment of its connection factory. */
-    private ScriptMethod deploy(Definition definition, Connections.Factory factory) {
+    private ScriptMethod deploy(Definition definition, ConnectionFactories.Factory factory) {
         Deployment deployment = deployments.computeIfAbsent(
                 factory.name(),
                 name -> new Deployment(
@@ -100,7 +100,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     }
 
     /** Asks all connection factories at once, so that the wait is that of the slowest. */
-    public Map<Deployment, List<NodeReport>> survey(Function<Deployment, List<NodeReport>> question) {
+    public Map<Deployment, List<NodeReport>> askAll(Function<Deployment, List<NodeReport>> question) {
         Executor threads =
                 deployments.size() > 1 ? new SimpleAsyncTaskExecutor("redis-scripts-survey-") : Runnable::run;
         Map<Deployment, CompletableFuture<List<NodeReport>>> asked = new LinkedHashMap<>();

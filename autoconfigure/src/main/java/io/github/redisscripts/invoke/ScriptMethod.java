@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.codec.Binder;
+import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
@@ -33,13 +33,13 @@ final class ScriptMethod {
             Definition definition,
             ScriptClient client,
             Duration defaultTimeout,
-            Settings settings,
+            CallSettings settings,
             Telemetry telemetry) {
         MethodContract contract = definition.contract();
         this.definition = definition;
         this.client = client;
         this.timeout = requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
-        this.operation = Operations.of(definition, settings, timeout);
+        this.operation = OperationFactory.of(definition, settings, timeout);
         this.observer = new CallObserver(definition, telemetry);
     }
 

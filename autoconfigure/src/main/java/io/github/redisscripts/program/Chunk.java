@@ -21,7 +21,7 @@ record Chunk(String shebang, String code) {
     }
 
     /** Puts Lua statements, which must have no line break, before the code. */
-    Chunk after(String statements) {
+    Chunk startingWith(String statements) {
         return new Chunk(shebang, shebang.isEmpty() ? statements + code : "\n" + statements + code.substring(1));
     }
 
@@ -30,13 +30,13 @@ record Chunk(String shebang, String code) {
      * locals of that Lua.
      */
     Chunk calledBy(String lua) {
-        return new Chunk(shebang, after("local script = function(...) ").code + "\nend\n" + lua);
+        return new Chunk(shebang, startingWith("local script = function(...) ").code + "\nend\n" + lua);
     }
 
     /** Makes {@code redis.replicate_commands()} succeed, which scripts written for Redis before 5 start with. */
     Chunk withReplicateCommands() {
         return code.contains("replicate_commands")
-                ? after(
+                ? startingWith(
                         "local redis = setmetatable({replicate_commands = function() return true end}, {__index = redis}); ")
                 : this;
     }

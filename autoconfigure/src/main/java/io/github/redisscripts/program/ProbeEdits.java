@@ -15,7 +15,7 @@ final class ProbeEdits {
 
     private final LuaScript script;
     private final Edits edits;
-    private final List<Counter> counters = new ArrayList<>();
+    private final List<CoverageCounter> counters = new ArrayList<>();
 
     private ProbeEdits(LuaScript script, Edits edits) {
         this.script = script;
@@ -23,7 +23,7 @@ final class ProbeEdits {
     }
 
     /** Makes the edits, and returns the counters in the order of their numbers. */
-    static List<Counter> make(LuaScript script, Edits edits) {
+    static List<CoverageCounter> make(LuaScript script, Edits edits) {
         ProbeEdits probe = new ProbeEdits(script, edits);
         script.all(Kind.BLOCK).forEach(probe::countStatements);
         script.all(Kind.IF).forEach(probe::countBranches);
@@ -36,7 +36,7 @@ final class ProbeEdits {
         for (Node statement : block.children()) {
             // A block as a statement is do ... end, which runs nothing of its own.
             if (!statement.is(Kind.BLOCK)) {
-                edits.wrap(statement, count(statement, Counter.NO_BRANCH) + "; ", "");
+                edits.wrap(statement, count(statement, CoverageCounter.NO_BRANCH) + "; ", "");
             }
         }
     }
@@ -62,7 +62,7 @@ final class ProbeEdits {
     /** For the condition of an {@code elseif} or an {@code until}, which usually has a line without a statement. */
     private void countCondition(Node condition) {
         // Needs no parentheses: "true and a or b" is "a or b".
-        edits.wrap(condition, count(condition, Counter.NO_BRANCH) + " and ", "");
+        edits.wrap(condition, count(condition, CoverageCounter.NO_BRANCH) + " and ", "");
     }
 
     /**
@@ -88,7 +88,7 @@ final class ProbeEdits {
     }
 
     private String count(Node node, int branch) {
-        counters.add(new Counter(script.locate(node), branch));
+        counters.add(new CoverageCounter(script.locate(node), branch));
         return " __probe.count(" + (counters.size() - 1) + ")";
     }
 }

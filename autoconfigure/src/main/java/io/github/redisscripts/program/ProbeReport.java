@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the {@link ProbeWrapper} saw in one run of a script.
  *
- * @param counts how often the run passed each {@link Counter}, by its number
+ * @param counts how often the run passed each {@link CoverageCounter}, by its number
  */
 public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
 

@@ -133,7 +133,7 @@ public final class ProbeWrapper {
     static Chunk watch(Chunk chunk, LuaScript script) {
         // Valkey also calls it server. On Redis, reading that name is an error.
         boolean usesServer = script.all(Kind.NAME).stream().anyMatch(name -> name.isGlobal("server"));
-        return chunk.after("local redis = __probe.watch(redis, table.remove(ARGV)); "
+        return chunk.startingWith("local redis = __probe.watch(redis, table.remove(ARGV)); "
                 + (usesServer ? "local server = pcall(function() return server end) and redis or nil; " : ""));
     }
 
@@ -141,6 +141,6 @@ public final class ProbeWrapper {
     static Chunk report(Chunk chunk, int lastLine) {
         String lua = LUA.replace("${FIND_CALLER}", CallStacks.forEachLine(lastLine, "return line"));
         return chunk.calledBy(lua + NOTES.run("local note = report()", "") + "return {report(), reply}")
-                .after("local __probe = {}; ");
+                .startingWith("local __probe = {}; ");
     }
 }

@@ -32,7 +32,7 @@ public final class Program {
     private final String version;
     private final @Nullable String libraryPrefix;
     private final boolean namesCallers;
-    private final List<Counter> counters;
+    private final List<CoverageCounter> counters;
 
     /**
      * Wraps a script for sending.
@@ -103,7 +103,7 @@ public final class Program {
     }
 
     /** In the order of their numbers; none unless it is probed. */
-    public List<Counter> counters() {
+    public List<CoverageCounter> counters() {
         return counters;
     }
 

@@ -2,7 +2,7 @@ package io.github.redisscripts.test;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.program.Counter;
+import io.github.redisscripts.program.CoverageCounter;
 import io.github.redisscripts.program.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ final class Coverage {
     void add(Program program) {
         SourcePaths paths = new SourcePaths(program.script());
         List<LongConsumer> totals = new ArrayList<>();
-        for (Counter counter : program.counters()) {
+        for (CoverageCounter counter : program.counters()) {
             String path = paths.of(counter.location().file());
             totals.add(
                     path == null

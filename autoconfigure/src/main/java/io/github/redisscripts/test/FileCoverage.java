@@ -1,6 +1,6 @@
 package io.github.redisscripts.test;
 
-import io.github.redisscripts.program.Counter;
+import io.github.redisscripts.program.CoverageCounter;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
@@ -12,7 +12,7 @@ final class FileCoverage {
 
     private record Place(int line, int column, int branch) {
         Place statement() {
-            return new Place(line, column, Counter.NO_BRANCH);
+            return new Place(line, column, CoverageCounter.NO_BRANCH);
         }
     }
 
@@ -28,9 +28,9 @@ final class FileCoverage {
     }
 
     /** Registers the counter's place, and returns a function that adds to its total. */
-    LongConsumer totalOf(Counter counter) {
+    LongConsumer totalOf(CoverageCounter counter) {
         Place place = new Place(counter.location().line(), counter.location().column(), counter.branch());
-        Map<Place, Long> totals = counter.branch() == Counter.NO_BRANCH ? statements : branches;
+        Map<Place, Long> totals = counter.branch() == CoverageCounter.NO_BRANCH ? statements : branches;
         totals.putIfAbsent(place, 0L);
         return count -> totals.merge(place, count, Long::sum);
     }

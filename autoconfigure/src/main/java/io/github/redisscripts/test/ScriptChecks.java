@@ -4,7 +4,7 @@ import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.AssumedConversions;
 import io.github.redisscripts.definition.DefinitionReader;
-import io.github.redisscripts.definition.Report;
+import io.github.redisscripts.definition.ProblemReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +59,7 @@ public final class ScriptChecks {
                 new AssumedConversions(),
                 resolver.getProperty("redis-scripts.warnings-as-errors", Boolean.class, false));
         Target target = targetOf(resolver);
-        Report report = new Report();
+        ProblemReport report = new ProblemReport();
         reader.read(scripts, annotation -> target, report);
         return report.conclude();
     }

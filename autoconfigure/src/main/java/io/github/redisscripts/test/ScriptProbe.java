@@ -29,12 +29,12 @@ import org.springframework.util.Assert;
  * }
  * </pre>
  */
-@Import(Recorder.class)
+@Import(ProbeRecorder.class)
 public final class ScriptProbe {
 
-    private final Recorder recorder;
+    private final ProbeRecorder recorder;
 
-    ScriptProbe(Recorder recorder) {
+    ScriptProbe(ProbeRecorder recorder) {
         this.recorder = recorder;
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.InvalidScriptException;
-import io.github.redisscripts.contract.MethodSignature;
+import io.github.redisscripts.contract.types.MethodSignature;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.github.redisscripts.check;
 
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Lua;
 import io.github.redisscripts.lua.LuaScript;

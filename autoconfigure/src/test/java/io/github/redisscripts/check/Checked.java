@@ -1,7 +1,7 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.Reply;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.AssumedConversions;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.github.redisscripts.RedisScriptException;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.JsonFormat;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Lua;
 import io.github.redisscripts.servers.RedisServer;

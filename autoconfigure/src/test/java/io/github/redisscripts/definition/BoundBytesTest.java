@@ -11,8 +11,8 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.codec.Binder.Bound;
 import io.github.redisscripts.codec.JsonOnlyConversions;
+import io.github.redisscripts.codec.arguments.Binder.Bound;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -158,7 +158,7 @@ class BoundBytesTest {
     private static final List<Definition> ON_CLUSTER = read(Target.CLUSTER);
 
     private static List<Definition> read(Target target) {
-        Report report = new Report();
+        ProblemReport report = new ProblemReport();
         List<Definition> definitions = new DefinitionReader(
                         new DefaultResourceLoader(), "", new StandardEnvironment(), new JsonOnlyConversions(), false)
                 .read(Calls.class, annotation -> target, report);

@@ -13,7 +13,7 @@ import io.github.redisscripts.check.Checks;
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
-import io.github.redisscripts.codec.Binder;
+import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Lua;
@@ -107,7 +107,7 @@ class TypesAgreeWithRedisTest {
                     new StandardEnvironment(),
                     new AssumedConversions(),
                     false)
-            .read(Probed.class, annotation -> Target.STANDALONE, new Report())
+            .read(Probed.class, annotation -> Target.STANDALONE, new ProblemReport())
             .get(0);
 
     private final Set<String> rules = new HashSet<>();

@@ -1,7 +1,7 @@
 package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.Reply;
-import io.github.redisscripts.codec.ReplyShape;
+import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;

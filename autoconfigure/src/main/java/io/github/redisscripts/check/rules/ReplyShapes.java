@@ -1,6 +1,6 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.codec.ReplyShape;
+import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.commands.ReplyType;

@@ -3,7 +3,7 @@ package io.github.redisscripts.check.rules;
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.github.redisscripts.check.rules;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
-import io.github.redisscripts.codec.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;

@@ -1,10 +1,10 @@
 package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.codec.NumberUse;
+import io.github.redisscripts.codec.arguments.NumberUse;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.MethodContract;
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Uses;
@@ -35,7 +35,10 @@ final class ArgumentNumbers {
 
     /** @param reads gives the expressions that spell out an argument */
     ArgumentNumbers(
-            MethodContract contract, Operands operands, Types types, Function<ArgumentShape.Value, List<Node>> reads) {
+            MethodContract contract,
+            ConvertedOperands operands,
+            Types types,
+            Function<ArgumentShape.Value, List<Node>> reads) {
         this.types = types;
         contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
         operands.toNumber.forEach(operand -> converted.addAll(argumentsAt(operand)));
@@ -150,7 +153,9 @@ final class ArgumentNumbers {
     /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
     private static boolean picksSomeElements(Node expression) {
         Node origin = expression.origin();
-        return origin.is(Kind.INDEX) && origin.child(1).string() == null && !Operands.isPosition(origin.child(1));
+        return origin.is(Kind.INDEX)
+                && origin.child(1).string() == null
+                && !ConvertedOperands.isPosition(origin.child(1));
     }
 
     // The key of a map is more likely an id than an amount.

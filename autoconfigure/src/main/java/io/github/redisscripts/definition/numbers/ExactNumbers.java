@@ -1,7 +1,7 @@
 package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.check.TypedScript;
-import io.github.redisscripts.codec.NumberUse;
+import io.github.redisscripts.codec.arguments.NumberUse;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Edits;
@@ -21,7 +21,7 @@ public final class ExactNumbers {
 
     /** @param reads gives the expressions that spell out an argument */
     public ExactNumbers(MethodContract contract, TypedScript typed, Function<ArgumentShape.Value, List<Node>> reads) {
-        Operands operands = new Operands(typed);
+        ConvertedOperands operands = new ConvertedOperands(typed);
         this.arguments = new ArgumentNumbers(contract, operands, typed.types(), reads);
         this.printed = new PrintedNumbers(typed.script(), operands, typed.types());
         this.rewriter = new NumberTextRewriter(operands, typed.types(), contract.result(), arguments);

@@ -1,8 +1,8 @@
 package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.contract.ResultSpec;
-import io.github.redisscripts.contract.ValueType;
-import io.github.redisscripts.definition.numbers.TextPrelude.Precision;
+import io.github.redisscripts.contract.types.ValueType;
+import io.github.redisscripts.definition.numbers.NumberTextPrelude.Precision;
 import io.github.redisscripts.lua.Destinations;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Kind;
@@ -33,7 +33,7 @@ final class NumberTextRewriter {
     private final ArgumentNumbers arguments;
     private final List<Node> operands;
 
-    NumberTextRewriter(Operands operands, Types types, ResultSpec result, ArgumentNumbers arguments) {
+    NumberTextRewriter(ConvertedOperands operands, Types types, ResultSpec result, ArgumentNumbers arguments) {
         this.types = types;
         this.result = result;
         this.arguments = arguments;
@@ -41,7 +41,7 @@ final class NumberTextRewriter {
     }
 
     void rewrite(Edits edits) {
-        TextPrelude prelude = new TextPrelude(edits);
+        NumberTextPrelude prelude = new NumberTextPrelude(edits);
         Function<Node, Destinations> finder = Destinations.finder();
         boolean changed = false;
         for (Node operand : operands) {
@@ -53,7 +53,7 @@ final class NumberTextRewriter {
     }
 
     /** Returns whether the operand needed it. */
-    private boolean rewrite(Node operand, Function<Node, Destinations> finder, TextPrelude prelude) {
+    private boolean rewrite(Node operand, Function<Node, Destinations> finder, NumberTextPrelude prelude) {
         boolean fromRedis = numbersIn(operand).all(value -> value.origin() instanceof Origin.Replied);
         Precision stored = arguments.hasDecimal() ? Precision.STORED_DECIMAL : Precision.DEFAULT;
         if (isWholeText(operand)) {
@@ -89,7 +89,7 @@ final class NumberTextRewriter {
     private boolean mayLoseDigits(Node operand) {
         Node origin = operand.origin();
         return !origin.is(Kind.UNARY, "#")
-                && !Operands.isPosition(origin)
+                && !ConvertedOperands.isPosition(origin)
                 && !numbersIn(operand).isNever();
     }
 

@@ -1,7 +1,7 @@
 package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.codec.NumberUse;
+import io.github.redisscripts.codec.arguments.NumberUse;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
@@ -32,7 +32,7 @@ final class PrintedNumbers {
     /** Whether a value is printed that may be any part of any decoded document. */
     private boolean untracked;
 
-    PrintedNumbers(LuaScript script, Operands operands, Types types) {
+    PrintedNumbers(LuaScript script, ConvertedOperands operands, Types types) {
         this.script = script;
         this.types = types;
         operands.printed.forEach(this::add);
@@ -90,7 +90,7 @@ final class PrintedNumbers {
                 pending.addAll(table.numbered().values());
                 pending.addAll(table.named().values());
             }
-            opaque |= Operands.isOpaque(value);
+            opaque |= ConvertedOperands.isOpaque(value);
             untracked |= value.is(ValueKind.UNKNOWN) && value.origin() == null;
             if (value.origin() instanceof Origin.Decoded document && !value.is(ValueKind.STRING)) {
                 documents.add(document);

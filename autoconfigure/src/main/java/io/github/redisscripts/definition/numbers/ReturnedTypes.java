@@ -1,12 +1,12 @@
 package io.github.redisscripts.definition.numbers;
 
 import io.github.redisscripts.Reply;
-import io.github.redisscripts.contract.Creator;
-import io.github.redisscripts.contract.Property;
-import io.github.redisscripts.contract.RecordType;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
-import io.github.redisscripts.contract.ValueType;
+import io.github.redisscripts.contract.types.Creator;
+import io.github.redisscripts.contract.types.Property;
+import io.github.redisscripts.contract.types.RecordType;
+import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.Destinations;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;

@@ -1,0 +1,115 @@
+package io.github.redisscripts.autoconfigure;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.invoke.ConnectionFactories;
+import io.github.redisscripts.transport.settings.FactoryReader;
+import io.github.redisscripts.transport.settings.UnreadableFactoryException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
+
+/** Finds connection factories among the application's beans. */
+final class BeanConnectionFactories implements ConnectionFactories {
+
+    private static final Log logger = LogFactory.getLog(BeanConnectionFactories.class);
+
+    /** Spring Boot ignores a bean that is not a default candidate, so it keeps the application's own factory. */
+    private static final String HOW_TO_ADD = "Declare a plain LettuceConnectionFactory for the same server with "
+            + "@Bean(defaultCandidate = false), and name it in @RedisScript(connectionFactory = ...). The application's own "
+            + "client stays in place.";
+
+    private final ConfigurableApplicationContext context;
+    private final ConfigurableListableBeanFactory beans;
+    private boolean warned;
+
+    BeanConnectionFactories(ConfigurableApplicationContext context) {
+        this.context = context;
+        this.beans = context.getBeanFactory();
+    }
+
+    @Override
+    public @Nullable Factory find(String name, Consumer<String> problems) {
+        // Search by the interface, because that is often all that a @Bean method declares.
+        Map<String, RedisConnectionFactory> all =
+                BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, RedisConnectionFactory.class);
+        Object wanted = name.isEmpty() ? defaultOf(all) : beans.containsBean(name) ? beans.getBean(name) : null;
+        String found = all.keySet().stream()
+                .filter(candidate -> all.get(candidate) == wanted)
+                .findFirst()
+                .orElse(null);
+        if (found == null) {
+            problems.accept(whyNone(name, all.keySet()));
+            return null;
+        }
+        RedisConnectionFactory bean = requireNonNull(all.get(found));
+        warnIfLettuceDisplacedJedis(found, bean);
+        try {
+            return new Factory(found, bean, FactoryReader.of(bean, this::sslBundle));
+        } catch (UnreadableFactoryException ex) {
+            problems.accept("Scripts open connections of their own, and cannot tell how '" + found
+                    + "' connects, because " + ex.getMessage() + ". " + HOW_TO_ADD);
+            return null;
+        }
+    }
+
+    /**
+     * If there is exactly one Lettuce factory, it is the default, because an application with another client may have
+     * declared it for its scripts. Otherwise the default is the primary factory.
+     */
+    private @Nullable Object defaultOf(Map<String, RedisConnectionFactory> all) {
+        List<RedisConnectionFactory> lettuce = all.values().stream()
+                .filter(LettuceConnectionFactory.class::isInstance)
+                .toList();
+        return lettuce.size() == 1
+                ? lettuce.get(0)
+                : beans.getBeanProvider(RedisConnectionFactory.class)
+                        .getIfUnique(() -> all.get("redisConnectionFactory"));
+    }
+
+    private static String whyNone(String name, Set<String> names) {
+        if (names.isEmpty()) {
+            return "Scripts need a RedisConnectionFactory, and the application has none. Add spring-boot-starter-data-redis, or declare one.";
+        }
+        return name.isEmpty()
+                ? "There are several connection factories: " + String.join(", ", names)
+                        + ". Make one @Primary, or name it with @RedisScript(connectionFactory = ...)."
+                : "There is no connection factory named '" + name + "', only " + String.join(", ", names) + ".";
+    }
+
+    private @Nullable SSLContext sslBundle() {
+        DataRedisConnectionDetails details =
+                beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
+        SslBundle bundle = details != null ? details.getSslBundle() : null;
+        return bundle != null ? bundle.createSslContext() : null;
+    }
+
+    /** Spring Boot prefers Lettuce, so the starter, which brings it, can change an application's client unnoticed. */
+    private void warnIfLettuceDisplacedJedis(String name, RedisConnectionFactory bean) {
+        boolean chosenByBoot = bean instanceof LettuceConnectionFactory
+                && beans.containsBeanDefinition(name)
+                && String.valueOf(beans.getBeanDefinition(name).getFactoryBeanName())
+                        .startsWith(DataRedisAutoConfiguration.class.getPackageName())
+                && !context.getEnvironment().containsProperty("spring.data.redis.client-type");
+        if (!warned && chosenByBoot && ClassUtils.isPresent("redis.clients.jedis.Jedis", context.getClassLoader())) {
+            warned = true;
+            logger.warn(
+                    "Jedis is on the class path, but Spring Boot has chosen Lettuce, which Redis Scripts brings along. To keep "
+                            + "Jedis as the application's client, set spring.data.redis.client-type=jedis. Set it to lettuce to end this warning.");
+        }
+    }
+}

@@ -1,9 +1,0 @@
-package io.github.redisscripts.codec;
-
-import org.jspecify.annotations.Nullable;
-
-/** Turns a reply, or an element of one, into a Java value, or throws {@link ConversionFailure}. */
-interface Decoder {
-
-    @Nullable Object decode(@Nullable Object reply);
-}

@@ -1,0 +1,207 @@
+package io.github.redisscripts.codec.arguments;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.InvalidScriptArgumentException;
+import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.CallInput;
+import io.github.redisscripts.contract.Guarantee.CallerId;
+import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.contract.MethodContract;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one method's parameters into {@code KEYS} and {@code ARGV}. */
+public final class Binder {
+
+    private final String subject;
+    private final SuppliedValue[] supplied;
+    private final EntryWriter[] keys;
+    private final EntryWriter[] arguments;
+    private final boolean keysNeedSizes;
+    private final boolean argumentsNeedSizes;
+    private final int fixedArguments;
+    private final int optionalAfterSpread;
+    private final @Nullable RequestIdEncoder requestId;
+
+    /** Null when a request is identified by the keys that are sent. */
+    private final EntryWriter @Nullable [] identifyingKeys;
+
+    /**
+     * Builds the encoders, and reports each type that has none.
+     *
+     * @param subject how messages name the method
+     * @param numberUses what the script does with the digits of a value
+     */
+    public Binder(
+            MethodContract contract,
+            String subject,
+            Function<ArgumentShape.Value, NumberUse> numberUses,
+            Conversions conversions,
+            Consumer<String> problems) {
+        Encoders encoders = new Encoders(conversions, problems);
+        ArgumentWriters writers = new ArgumentWriters(encoders, numberUses);
+        CallerId callerId = contract.guarantee().callerId();
+        this.subject = subject;
+        this.supplied = Stream.concat(
+                        contract.keys().stream(), callerId != null ? callerId.keys().stream() : Stream.empty())
+                .flatMap(KeySpec::placeholders)
+                .map(KeySpec.Placeholder::input)
+                .filter(input -> input.bean() != null)
+                .distinct()
+                .map(input -> new SuppliedValue(input, conversions.supplier(requireNonNull(input.bean()))))
+                .toArray(SuppliedValue[]::new);
+        this.keys = writersOf(contract.keys(), contract, encoders, problems);
+        this.arguments = contract.arguments().stream().map(writers::of).toArray(EntryWriter[]::new);
+        this.keysNeedSizes = contract.keyLayout().needsSizes();
+        this.argumentsNeedSizes = contract.argumentLayout().needsSizes();
+        this.fixedArguments = contract.argumentLayout().fixedCount();
+        this.optionalAfterSpread = contract.argumentLayout().optionalAfterSpread();
+        this.requestId = callerId != null ? new RequestIdEncoder(callerId.input(), encoders, problems) : null;
+        this.identifyingKeys = callerId != null && !callerId.keys().equals(contract.keys())
+                ? writersOf(callerId.keys(), contract, encoders, problems)
+                : null;
+    }
+
+    private static EntryWriter[] writersOf(
+            List<KeySpec> keys, MethodContract contract, Encoders encoders, Consumer<String> problems) {
+        boolean ambiguityAllowed = contract.unchecked().contains(KeySeparator.RULE);
+        return keys.stream()
+                .map(key -> new KeyEncoder(key, ambiguityAllowed, encoders, problems))
+                .toArray(EntryWriter[]::new);
+    }
+
+    /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when one cannot be sent. */
+    public Bound bind(@Nullable Object[] parameters) {
+        try {
+            @Nullable Object[] inputs = supplied.length == 0 ? parameters : withSuppliedValues(parameters);
+            List<byte[]> values = new ArrayList<>(keys.length + arguments.length);
+            List<Integer> keySizes = keysNeedSizes ? new ArrayList<>() : null;
+            List<Integer> argumentSizes = argumentsNeedSizes ? new ArrayList<>() : null;
+            write(keys, inputs, values, keySizes);
+            int keyCount = values.size();
+            write(arguments, inputs, values, argumentSizes);
+            if (argumentSizes == null) {
+                while (values.size() > keyCount && values.get(values.size() - 1) == ArgumentWriters.ABSENT) {
+                    values.remove(values.size() - 1);
+                }
+            } else if (optionalAfterSpread > 0) {
+                argumentSizes.add(0, absentBefore(keyCount + fixedArguments, values));
+            }
+            Bound identity = identifyingKeys == null
+                    ? null
+                    : identity(identifyingKeys, inputs, values.subList(keyCount, values.size()), argumentSizes);
+            addSizes(values, keySizes, argumentSizes);
+            return new Bound(values, keyCount, requestId != null ? requestId.encode(inputs) : null, identity);
+        } catch (ConversionFailure ex) {
+            throw new InvalidScriptArgumentException(
+                    subject + " was not sent: " + ex.getMessage() + ".", ex.getCause());
+        }
+    }
+
+    private int absentBefore(int end, List<byte[]> values) {
+        int absent = 0;
+        while (absent < optionalAfterSpread && values.get(end - 1 - absent) == ArgumentWriters.ABSENT) {
+            absent++;
+        }
+        return absent;
+    }
+
+    private static Bound identity(
+            EntryWriter[] keys,
+            @Nullable Object[] inputs,
+            List<byte[]> arguments,
+            @Nullable List<Integer> argumentSizes) {
+        List<byte[]> values = new ArrayList<>();
+        List<Integer> keySizes = new ArrayList<>();
+        write(keys, inputs, values, keySizes);
+        int keyCount = values.size();
+        values.addAll(arguments);
+        addSizes(values, keySizes.size() > 1 ? keySizes : null, argumentSizes);
+        return new Bound(values, keyCount, null, null);
+    }
+
+    private static void write(
+            EntryWriter[] entries, @Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes) {
+        for (EntryWriter entry : entries) {
+            entry.write(inputs, values, sizes);
+        }
+    }
+
+    private static void addSizes(List<byte[]> values, @Nullable List<Integer> keys, @Nullable List<Integer> arguments) {
+        if (keys == null && arguments == null) {
+            return;
+        }
+        StringBuilder text = new StringBuilder();
+        for (List<Integer> sizes : Arrays.asList(keys, arguments)) {
+            if (sizes != null) {
+                sizes.forEach(size -> text.append(text.isEmpty() ? "" : ",").append(size));
+            }
+        }
+        values.add(text.toString().getBytes(US_ASCII));
+    }
+
+    // Each bean is called once, so that all keys of a call have the same value.
+    private @Nullable Object[] withSuppliedValues(@Nullable Object[] parameters) {
+        @Nullable Object[] inputs = parameters;
+        for (SuppliedValue value : supplied) {
+            int index = value.input().index();
+            inputs = Arrays.copyOf(inputs, Math.max(inputs.length, index + 1));
+            try {
+                inputs[index] = requireNonNull(value.supplier()).get();
+            } catch (RuntimeException ex) {
+                throw new ConversionFailure(value.input().label() + " could not be read", ex);
+            }
+        }
+        return inputs;
+    }
+
+    private record SuppliedValue(CallInput input, @Nullable Supplier<?> supplier) {}
+
+    /** What one call sends. */
+    public static final class Bound {
+
+        private final List<byte[]> values;
+        private final int keyCount;
+        private final byte @Nullable [] requestId;
+        private final @Nullable Bound identity;
+
+        private Bound(List<byte[]> values, int keyCount, byte @Nullable [] requestId, @Nullable Bound identity) {
+            this.values = values;
+            this.keyCount = keyCount;
+            this.requestId = requestId;
+            this.identity = identity;
+        }
+
+        /** The keys, then the arguments. */
+        public List<byte[]> values() {
+            return values;
+        }
+
+        public int keyCount() {
+            return keyCount;
+        }
+
+        /** Null unless the method has a {@code @RequestId}. */
+        public byte @Nullable [] requestId() {
+            return requestId;
+        }
+
+        /**
+         * The keys and arguments that identify the request in its receipt. The receipt belongs to the first of these
+         * keys.
+         */
+        public Bound identity() {
+            return identity != null ? identity : this;
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.github.redisscripts.codec.arguments;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.codec.Conversions;
+import io.github.redisscripts.codec.JsonFormat;
+import io.github.redisscripts.codec.SerializerFormat;
+import io.github.redisscripts.codec.TextForms;
+import io.github.redisscripts.codec.ValueAdapters;
+import io.github.redisscripts.contract.KeySpec.Placeholder;
+import io.github.redisscripts.contract.types.ValueType;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Chooses the encoder of a type. What these write is stored in users' keys, so it must never change. */
+final class Encoders {
+
+    private final Conversions conversions;
+    private final Consumer<String> problems;
+
+    Encoders(Conversions conversions, Consumer<String> problems) {
+        this.conversions = conversions;
+        this.problems = problems;
+    }
+
+    static boolean isBuiltInText(ValueType type) {
+        return TextForms.writer(ClassUtils.resolvePrimitiveIfNecessary(type.raw())) != null;
+    }
+
+    boolean hasTextForm(ValueType type) {
+        return type.is(byte[].class) || isBuiltInText(type) || conversions.writer(type.type()) != null;
+    }
+
+    /** The type to encode: a Kotlin value class that has a converter is not unwrapped. */
+    ValueType converted(ValueType type) {
+        return ValueAdapters.converted(type, conversions::writer, conversions);
+    }
+
+    Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, String label) {
+        if (type.json()) {
+            JsonFormat json = conversions.json();
+            return json != null
+                    ? json.writer(type.type())::apply
+                    : unusable("@Json on " + label + " needs Jackson. Add spring-boot-starter-jackson.");
+        }
+        String serializer = type.serializer();
+        if (serializer != null) {
+            return serializer(serializer, type);
+        }
+        return unit != null ? counted(unit) : text(type, label);
+    }
+
+    Encoder ofKeyPart(Placeholder placeholder, ValueType type) {
+        ChronoUnit unit = type.unit();
+        if (unit != null) {
+            return counted(unit);
+        }
+        // The definition of a Supplier bean need not say what it supplies.
+        return type.is(Object.class) && placeholder.input().bean() != null
+                ? Encoders::ofAnyBuiltInType
+                : text(type, placeholder.label());
+    }
+
+    Encoder serializer(String bean, ValueType type) {
+        SerializerFormat format = SerializerFormat.of(bean, type, conversions, problems);
+        return format != null ? new SerializedEncoder(format) : text(ValueType.of(String.class), "");
+    }
+
+    /** The encoder that writes a value as text, ignoring annotations such as {@code @Json}. */
+    Encoder text(ValueType type, String label) {
+        Encoder builtIn = builtIn(ClassUtils.resolvePrimitiveIfNecessary(type.raw()));
+        if (builtIn != null) {
+            return builtIn;
+        }
+        Function<Object, @Nullable String> converter = conversions.writer(type.type());
+        if (converter == null) {
+            return unusable("Type " + type + " of " + label + " has no text form. Declare a Converter<" + type
+                    + ", String> bean, or put @Json on an argument.");
+        }
+        return value -> utf8(convert(converter, value));
+    }
+
+    private static @Nullable Encoder builtIn(Class<?> type) {
+        if (type == byte[].class) {
+            // Copied, because the call may be sent after the caller has reused the array.
+            return value -> ((byte[]) value).clone();
+        }
+        if (type == Integer.class || type == Long.class) {
+            return value -> digits(((Number) value).longValue());
+        }
+        if (type == String.class) {
+            return value -> utf8((String) value);
+        }
+        Function<Object, String> writer = TextForms.writer(type);
+        return writer == null ? null : value -> utf8(writer.apply(value));
+    }
+
+    private static byte[] ofAnyBuiltInType(Object value) {
+        Encoder encoder = builtIn(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+        if (encoder == null) {
+            throw new ConversionFailure("is a " + value.getClass().getSimpleName()
+                    + ", which has no text form. Declare the bean as a Supplier<String>");
+        }
+        return encoder.encode(value);
+    }
+
+    private Encoder unusable(String problem) {
+        problems.accept(problem);
+        return value -> {
+            throw new IllegalStateException(problem);
+        };
+    }
+
+    private static Encoder counted(ChronoUnit unit) {
+        return value -> digits(count(value, unit));
+    }
+
+    private static long count(Object value, ChronoUnit unit) {
+        Duration duration = value instanceof Instant instant
+                ? Duration.between(Instant.EPOCH, instant.truncatedTo(unit))
+                : (Duration) value;
+        // A measured duration has nanoseconds. Rounded up, a lease or a delay never ends early.
+        boolean whole = duration.truncatedTo(unit).equals(duration);
+        if (!whole && unit.compareTo(ChronoUnit.MILLIS) > 0) {
+            throw new ConversionFailure(
+                    "is not a whole number of " + unit.name() + ". Round it, or declare a finer unit");
+        }
+        try {
+            long unitNanos = unit.getDuration().toNanos();
+            return unitNanos < 1_000_000_000
+                    ? Math.addExact(
+                            Math.multiplyExact(duration.toSeconds(), 1_000_000_000 / unitNanos),
+                            duration.toNanosPart() / unitNanos + (whole ? 0 : 1))
+                    : duration.toSeconds() / unit.getDuration().toSeconds();
+        } catch (ArithmeticException ex) {
+            throw new ConversionFailure("is too large to count in " + unit.name());
+        }
+    }
+
+    private static String convert(Function<Object, @Nullable String> converter, Object value) {
+        String text;
+        try {
+            text = converter.apply(value);
+        } catch (RuntimeException ex) {
+            throw new ConversionFailure("was refused by its converter", ex);
+        }
+        if (text == null) {
+            throw new ConversionFailure("was converted to null");
+        }
+        return text;
+    }
+
+    // Writes the digits directly. Nearly every call has a number, and going through a String would triple the
+    // allocation.
+    private static byte[] digits(long number) {
+        int length = number < 0 ? 2 : 1;
+        for (long rest = number / 10; rest != 0; rest /= 10) {
+            length++;
+        }
+        byte[] text = new byte[length];
+        text[0] = '-';
+        long rest = number;
+        do {
+            text[--length] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        return text;
+    }
+
+    // getBytes alone would write '?' for half a surrogate pair, and so give two strings one key.
+    private static byte[] utf8(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !isPaired(text, i)) {
+                throw new ConversionFailure("holds half of a surrogate pair, which UTF-8 cannot carry");
+            }
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    private static boolean isPaired(String text, int index) {
+        int first = Character.isHighSurrogate(text.charAt(index)) ? index : index - 1;
+        return first >= 0 && Character.isSupplementaryCodePoint(text.codePointAt(first));
+    }
+}

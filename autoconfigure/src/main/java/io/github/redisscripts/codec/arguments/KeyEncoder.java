@@ -1,0 +1,200 @@
+package io.github.redisscripts.codec.arguments;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.codec.ValueAdapters;
+import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.contract.KeySpec.Literal;
+import io.github.redisscripts.contract.KeySpec.Placeholder;
+import io.github.redisscripts.contract.types.Property;
+import io.github.redisscripts.contract.types.ValueType;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills one key template: once, or for each element of its spread. */
+final class KeyEncoder implements EntryWriter {
+
+    /** The fixed text before, between and after the placeholders. */
+    private final byte[][] texts;
+
+    private final PlaceholderEncoder[] parts;
+    private final @Nullable PlaceholderValue spread;
+
+    /** Writes the filled template as a string, where the key has a serializer. */
+    private final @Nullable Encoder serializer;
+
+    KeyEncoder(KeySpec key, boolean ambiguityAllowed, Encoders encoders, Consumer<String> problems) {
+        List<byte[]> texts = new ArrayList<>(List.of(new byte[0]));
+        for (KeySpec.Segment segment : key.segments()) {
+            if (segment instanceof Literal literal) {
+                texts.set(texts.size() - 1, literal.text().getBytes(UTF_8));
+            } else {
+                texts.add(new byte[0]);
+            }
+        }
+        List<Placeholder> placeholders = key.placeholders().toList();
+        String bean = key.serializer();
+        // A key that is only a value is serialized as that value, as a RedisTemplate<Long, ...> does.
+        boolean bare = key.segments().size() == 1;
+        this.texts = texts.toArray(byte[][]::new);
+        this.parts = new PlaceholderEncoder[placeholders.size()];
+        for (int i = 0; i < parts.length; i++) {
+            Placeholder placeholder = placeholders.get(i);
+            ValueType type = encoders.converted(placeholder.type());
+            boolean followed = i < parts.length - 1 && !ambiguityAllowed;
+            byte[] after = this.texts[i + 1];
+            if (followed && after.length == 0 && !hasFixedLength(type)) {
+                problems.accept("The key template \"" + key.template() + "\" has nothing after <" + placeholder.path()
+                        + ">, so different values could give the same key. Add a separator, or allow it with"
+                        + " unchecked = \"" + KeySeparator.RULE + "\".");
+            }
+            if (bean != null && !bare && type.is(byte[].class)) {
+                problems.accept("The key template \"" + key.template() + "\" is serialized as a string, so <"
+                        + placeholder.path() + "> cannot be a byte[].");
+            }
+            parts[i] = new PlaceholderEncoder(
+                    new PlaceholderValue(placeholder, type),
+                    bean != null && bare ? encoders.serializer(bean, type) : encoders.ofKeyPart(placeholder, type),
+                    followed && after.length > 0 && isFreeText(type) ? new KeySeparator(after) : null);
+        }
+        Placeholder collection = key.spread();
+        this.spread = collection != null ? new PlaceholderValue(collection, collection.type()) : null;
+        this.serializer = bean != null && !bare ? encoders.serializer(bean, ValueType.of(String.class)) : null;
+    }
+
+    /**
+     * Numbers, times, enums and UUIDs are not free text. Their format shows where they end, even if it holds the
+     * separator.
+     */
+    private static boolean isFreeText(ValueType type) {
+        return type.is(String.class) || type.is(CharSequence.class) || !Encoders.isBuiltInText(type);
+    }
+
+    private static boolean hasFixedLength(ValueType type) {
+        return Stream.of(UUID.class, Boolean.class, LocalDate.class).anyMatch(type::is);
+    }
+
+    @Override
+    public void write(@Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes) {
+        if (spread == null) {
+            values.add(encode(inputs, null));
+            return;
+        }
+        int before = values.size();
+        for (Object element : spread.elements(inputs)) {
+            values.add(encode(inputs, element));
+        }
+        if (sizes != null) {
+            sizes.add(values.size() - before);
+        }
+    }
+
+    private byte[] encode(@Nullable Object[] inputs, @Nullable Object element) {
+        byte[] key = parts.length == 0 ? texts[0] : fill(0, 0, inputs, element);
+        try {
+            return serializer == null ? key : serializer.encode(new String(key, UTF_8));
+        } catch (ConversionFailure ex) {
+            throw ex.in("the key with " + parts[0].source().label);
+        }
+    }
+
+    /**
+     * Encodes the values from this placeholder on. The recursion lets the key be allocated once, when the length of the
+     * last value is known.
+     */
+    private byte[] fill(int part, int offset, @Nullable Object[] inputs, @Nullable Object element) {
+        byte[] before = texts[part];
+        byte[] value = parts[part].fill(inputs, element);
+        int end = offset + before.length + value.length;
+        byte[] key;
+        if (part + 1 < parts.length) {
+            key = fill(part + 1, end, inputs, element);
+        } else {
+            byte[] after = texts[part + 1];
+            if (end + after.length == value.length) {
+                return value;
+            }
+            key = new byte[end + after.length];
+            System.arraycopy(after, 0, key, end, after.length);
+        }
+        System.arraycopy(before, 0, key, offset, before.length);
+        System.arraycopy(value, 0, key, offset + before.length, value.length);
+        return key;
+    }
+
+    private record PlaceholderEncoder(
+            PlaceholderValue source,
+            Encoder encoder,
+            @Nullable KeySeparator separator) {
+
+        byte[] fill(@Nullable Object[] inputs, @Nullable Object element) {
+            try {
+                byte[] bytes = encoder.encodeRequired(source.read(inputs, element));
+                if (bytes.length == 0) {
+                    throw new ConversionFailure("is empty, and it is part of a key");
+                }
+                if (separator != null) {
+                    separator.check(bytes);
+                }
+                return bytes;
+            } catch (ConversionFailure ex) {
+                throw ex.in(source.label);
+            }
+        }
+    }
+
+    /** Reads a placeholder's value. */
+    private static final class PlaceholderValue {
+
+        final String label;
+        private final int index;
+        private final boolean ofElement;
+        private final Property[] properties;
+
+        /** The type of the start, and then of each property. */
+        private final ValueType[] types;
+
+        PlaceholderValue(Placeholder placeholder, ValueType type) {
+            this.label = placeholder.label();
+            this.index = placeholder.input().index();
+            this.ofElement = placeholder.ofElement();
+            this.properties = placeholder.properties().toArray(Property[]::new);
+            this.types = Stream.concat(
+                            Stream.of(placeholder.start()),
+                            Stream.of(properties).map(Property::type))
+                    .toArray(ValueType[]::new);
+            types[properties.length] = type;
+        }
+
+        @Nullable Object read(@Nullable Object[] inputs, @Nullable Object element) {
+            Object value = ValueAdapters.toJava(types[0], ofElement ? element : inputs[index]);
+            for (int i = 0; i < properties.length && value != null; i++) {
+                try {
+                    value = properties[i].read(value);
+                } catch (RuntimeException ex) {
+                    throw new ConversionFailure("could not be read", ex);
+                }
+                value = ValueAdapters.toJava(types[i + 1], value);
+            }
+            return value;
+        }
+
+        Iterable<?> elements(@Nullable Object[] inputs) {
+            try {
+                Object collection = read(inputs, null);
+                if (collection == null && !types[properties.length].nullable()) {
+                    throw new ConversionFailure("is null");
+                }
+                return collection == null ? List.of() : ArgumentWriters.elementsOf(collection);
+            } catch (ConversionFailure ex) {
+                throw ex.in(label);
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.github.redisscripts.codec.arguments;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.contract.types.ValueType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a script does with the digits of one argument. A value that this would round is refused before it is sent.
+ *
+ * @param converted whether it becomes a Lua number or a score, both of which are doubles
+ * @param printed whether that number may reach {@code cjson.encode} or {@code table.concat}, which keep 14 digits
+ * @param document null unless the script gives it to {@code cjson.decode}
+ */
+public record NumberUse(
+        boolean converted, boolean printed, @Nullable Document document) {
+
+    /**
+     * What the script does with each number of a decoded document. Both tests take the names of the fields around the
+     * number, outermost first.
+     */
+    public record Document(Predicate<List<String>> read, Predicate<List<String>> printed) {}
+
+    private static final int PRINTED_DIGITS = 14;
+
+    /** Every decimal with up to this many digits comes back unchanged from a double. */
+    private static final int DECIMAL_DIGITS = 15;
+
+    private static final BigDecimal MAX_EXACT_INTEGER = BigDecimal.valueOf(1L << 53);
+
+    /** Longer than any double in plain notation, and short enough to parse quickly. */
+    private static final int MAX_LENGTH = 1_100;
+
+    private static final Pattern NUMERAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,4})?");
+    private static final Pattern INTEGER = Pattern.compile("[-+]?\\d++");
+
+    /** Wraps an encoder, so that it refuses a value that the script would round. */
+    Encoder guard(Encoder encoder, ValueType type) {
+        if (!converted && document == null) {
+            return encoder;
+        }
+        return value -> {
+            byte[] text = encoder.encode(value);
+            if (text.length > PRINTED_DIGITS) {
+                check(text, type);
+            }
+            return text;
+        };
+    }
+
+    private void check(byte[] text, ValueType type) {
+        if (converted || !type.isDocument()) {
+            String problem = problemOf(new String(text, ISO_8859_1).strip(), type, printed);
+            if (problem != null
+                    && (converted || (document != null && document.read().test(List.of())))) {
+                throw new ConversionFailure(problem + ". Keep it a string in the script"
+                        + (type.isFractional() ? ", or round it first" : ""));
+            }
+        }
+        if (document != null) {
+            JsonNumbers.longerThan(PRINTED_DIGITS, text, (numeral, fields) -> checkField(numeral, fields, document));
+        }
+    }
+
+    private static void checkField(String numeral, List<String> fields, Document document) {
+        boolean printed = document.printed().test(fields);
+        String problem = printed || document.read().test(fields) ? problemOf(numeral, null, printed) : null;
+        if (problem != null) {
+            // The field is not named, since it may be a key of the user's map.
+            throw new ConversionFailure("holds a number that " + problem + ". Write it as a JSON string");
+        }
+    }
+
+    private static @Nullable String problemOf(String numeral, @Nullable ValueType type, boolean printed) {
+        if (!NUMERAL.matcher(numeral).matches()) {
+            return null;
+        }
+        String rounding = numeral.length() > MAX_LENGTH ? "has too many digits" : roundingOf(numeral, type);
+        if (rounding != null) {
+            return rounding + ", and the script makes a Lua number or a score of it, which would round it";
+        }
+        // An integer's trailing zeros count, because 1e+15 is not read back as an integer.
+        BigDecimal number = new BigDecimal(numeral);
+        int digits = (INTEGER.matcher(numeral).matches() ? number : number.stripTrailingZeros()).precision();
+        return printed && digits > PRINTED_DIGITS
+                ? "has more than 14 digits, and the script gives it to cjson.encode or table.concat, which keep only 14"
+                : null;
+    }
+
+    private static @Nullable String roundingOf(String numeral, @Nullable ValueType type) {
+        if (type != null && (type.is(Double.class) || type.is(Float.class))) {
+            return null;
+        }
+        BigDecimal number = new BigDecimal(numeral).stripTrailingZeros();
+        boolean whole = INTEGER.matcher(numeral).matches();
+        if (whole && number.abs().compareTo(MAX_EXACT_INTEGER) > 0) {
+            return "is beyond 2^53";
+        }
+        boolean decimal = type != null && type.is(BigDecimal.class);
+        boolean exact = number.precision() <= DECIMAL_DIGITS || (!decimal && (whole || isTextOfDouble(number)));
+        return exact ? null : "has more than 15 digits";
+    }
+
+    private static boolean isTextOfDouble(BigDecimal number) {
+        double nearest = number.doubleValue();
+        if (Double.isInfinite(nearest)) {
+            return false;
+        }
+        // Programs differ in which of the equally short texts they write for a double.
+        return List.of(RoundingMode.DOWN, RoundingMode.UP).stream()
+                .map(mode -> new BigDecimal(nearest).round(new MathContext(number.precision(), mode)))
+                .anyMatch(text -> text.compareTo(number) == 0);
+    }
+}

@@ -1,0 +1,68 @@
+package io.github.redisscripts.codec.replies;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.codec.SerializerFormat;
+import io.github.redisscripts.contract.types.ValueType;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
+
+/** Decodes a {@code @Serialized} value, and checks that the serializer has returned the declared type. */
+final class SerializedDecoder implements Decoder {
+
+    private final ValueType type;
+    private final Class<?> expected;
+    private final SerializerFormat format;
+
+    SerializedDecoder(ValueType type, SerializerFormat format) {
+        this.type = type;
+        this.expected = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
+        this.format = format;
+    }
+
+    @Override
+    public @Nullable Object decode(@Nullable Object reply) {
+        byte[] bytes = ScalarDecoders.bytes(reply, type);
+        Object value;
+        try {
+            value = format.serializer().deserialize(bytes);
+        } catch (RuntimeException ex) {
+            throw new ConversionFailure("expected " + type + ", got " + Replies.describe(reply) + " that "
+                    + format.label() + " cannot read (" + ex.getClass().getSimpleName() + ")");
+        }
+        // JSON has one kind of integer, so its serializers return a small Long as an Integer.
+        if (value instanceof Integer small && expected == Long.class) {
+            return small.longValue();
+        }
+        if (!isInstance(type.type(), value)) {
+            throw new ConversionFailure(
+                    "expected " + type + ", but " + format.label() + " returned a value of another type ("
+                            + requireNonNull(value).getClass().getSimpleName() + ")");
+        }
+        return value;
+    }
+
+    // Elements are checked too, or a wrong one would fail later, in the caller's code.
+    private static boolean isInstance(ResolvableType type, @Nullable Object value) {
+        if (value == null || type.toClass() == Object.class) {
+            return true;
+        }
+        if (!ClassUtils.isAssignableValue(type.toClass(), value)) {
+            return false;
+        }
+        if (value instanceof Map<?, ?> map) {
+            return areInstances(type.asMap().getGeneric(0), map.keySet())
+                    && areInstances(type.asMap().getGeneric(1), map.values());
+        }
+        return !(value instanceof Collection<?> elements)
+                || areInstances(type.as(Iterable.class).getGeneric(0), elements);
+    }
+
+    private static boolean areInstances(ResolvableType type, Collection<?> values) {
+        return values.stream().allMatch(value -> isInstance(type, value));
+    }
+}

@@ -1,0 +1,26 @@
+package io.github.redisscripts.contract;
+
+import io.github.redisscripts.contract.types.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method's parameter, or the value of a {@code Supplier} bean that a key template names. Those values are numbered
+ * after the parameters.
+ *
+ * @param name null when the class was compiled without {@code -parameters}; {@code @tenant} for a bean
+ */
+public record CallInput(int index, @Nullable String name, ValueType type) {
+
+    /** The name of the {@code Supplier} bean, or null for a parameter. */
+    public @Nullable String bean() {
+        return name != null && name.startsWith("@") ? name.substring(1) : null;
+    }
+
+    /** How messages name it. */
+    public String label() {
+        if (bean() != null) {
+            return "the value of bean '" + bean() + "'";
+        }
+        return name != null ? "parameter '" + name + "'" : "parameter " + (index + 1);
+    }
+}

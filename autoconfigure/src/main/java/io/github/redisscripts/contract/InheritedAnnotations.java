@@ -1,0 +1,32 @@
+package io.github.redisscripts.contract;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotationPredicates;
+import org.springframework.core.annotation.MergedAnnotations;
+
+/** Finds the annotations of a method. If it has none of a type, those of the nearest method that it overrides count. */
+final class InheritedAnnotations {
+
+    private InheritedAnnotations() {}
+
+    static <A extends Annotation> List<A> nearest(Method method, Class<A> type) {
+        return hierarchyOf(method).stream(type)
+                .filter(MergedAnnotationPredicates.firstRunOf(MergedAnnotation::getAggregateIndex))
+                .map(MergedAnnotation::synthesize)
+                .toList();
+    }
+
+    static MergedAnnotations hierarchyOf(AnnotatedElement element) {
+        return MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
+    }
+
+    /** A parameter's annotations, with those in a container of repeats taken out of it. */
+    static MergedAnnotations of(MethodParameter parameter) {
+        return MergedAnnotations.from(parameter.getParameterAnnotations());
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.redisscripts.definition;
+
+import io.github.redisscripts.InvalidScriptException;
+import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.lua.SourceLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the problems of all interfaces, so that one start shows them all. */
+public final class ProblemReport {
+
+    private final List<Problem> problems = new ArrayList<>();
+
+    void add(Problem problem) {
+        problems.add(problem);
+    }
+
+    public void error(String rule, String subject, @Nullable SourceLocation location, String message) {
+        add(new Problem(Problem.Level.ERROR, rule, subject, location, message));
+    }
+
+    /** Takes what is wrong with a Java declaration. */
+    public Consumer<String> declarationOf(String subject) {
+        return message -> error("declaration", subject, null, message);
+    }
+
+    int size() {
+        return problems.size();
+    }
+
+    /**
+     * Returns the warnings.
+     *
+     * @throws InvalidScriptException with every problem, if any is an error
+     */
+    public List<String> conclude() {
+        List<Problem> distinct = problems.stream().distinct().toList();
+        List<String> reports = distinct.stream().map(Problem::report).toList();
+        long errors = distinct.stream()
+                .filter(problem -> problem.level() == Problem.Level.ERROR)
+                .count();
+        if (errors > 0) {
+            throw new InvalidScriptException("Found " + errors + (errors == 1 ? " error" : " errors")
+                    + " in the Redis scripts:\n\n" + String.join("\n\n", reports));
+        }
+        return reports;
+    }
+}

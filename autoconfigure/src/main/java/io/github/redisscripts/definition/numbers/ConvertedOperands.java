@@ -1,0 +1,184 @@
+package io.github.redisscripts.definition.numbers;
+
+import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.commands.Invocation;
+import io.github.redisscripts.lua.commands.Operand;
+import io.github.redisscripts.lua.types.Types;
+import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.types.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The expressions of a script that Lua or Redis converts between text and number. */
+final class ConvertedOperands {
+
+    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", "^");
+    private static final Pattern FORMAT_SPECIFIER = Pattern.compile("%[-+ #0-9.]*(.)");
+
+    /** Made into a Lua number, or into a score. */
+    final List<Node> toNumber = new ArrayList<>();
+
+    /** Tables of scores and members, which are unpacked into {@code ZADD}. */
+    final List<Node> scoresAndMembers = new ArrayList<>();
+
+    /** Made into text with 14 digits, by the operand's parent. */
+    final List<Node> toText = new ArrayList<>();
+
+    /** Given to {@code cjson.decode}. */
+    final List<Node> decoded = new ArrayList<>();
+
+    /** Given to a function that writes every number inside with 14 digits. */
+    final List<Node> printed = new ArrayList<>();
+
+    /** Put into a table that the inference does not follow. */
+    final List<Node> storedInUnknownTables = new ArrayList<>();
+
+    private final Types types;
+
+    ConvertedOperands(TypedScript typed) {
+        LuaScript script = typed.script();
+        this.types = typed.types();
+        typed.calls().forEach(this::addScores);
+        for (Node assignment : script.all(Kind.ASSIGNMENT)) {
+            for (Node value : assignment.child(1).children()) {
+                Node target = value.target();
+                if (target != null && target.is(Kind.INDEX)) {
+                    addStored(target.child(0), value);
+                }
+            }
+        }
+        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
+            for (Node operation : script.all(kind)) {
+                if (ARITHMETIC.contains(operation.text())) {
+                    toNumber.addAll(operation.children());
+                } else if (operation.text().equals("..")) {
+                    toText.addAll(operation.children());
+                }
+            }
+        }
+        for (Node loop : script.all(Kind.FOR)) {
+            if (loop.text().equals("=")) {
+                toNumber.addAll(loop.child(1).children());
+            }
+        }
+        for (Node call : script.all(Kind.METHOD_CALL)) {
+            if (call.text().equals("format")) {
+                addFormatted(call.children());
+            }
+        }
+        for (Node call : script.all(Kind.CALL)) {
+            if (call.size() > 1) {
+                add(call, call.children().subList(1, call.size()));
+            }
+        }
+    }
+
+    private void add(Node call, List<Node> arguments) {
+        String function = functionOf(call);
+        Node first = arguments.get(0);
+        switch (function) {
+            case "tonumber" -> {
+                if (!onlyTestsForNumber(call)) {
+                    toNumber.add(first);
+                }
+            }
+            case "tostring" -> toText.add(first);
+            case "string.format" -> addFormatted(arguments);
+            case "cjson.decode" -> decoded.add(first);
+            case "cjson.encode", "table.concat" -> printed.add(first);
+            case "table.insert" -> addStored(first, arguments.get(arguments.size() - 1));
+            default -> {
+                if (function.startsWith("math.")) {
+                    toNumber.addAll(arguments);
+                }
+            }
+        }
+    }
+
+    private String functionOf(Node call) {
+        Value function = types.of(call.child(0)).truthy().single();
+        String builtin = function == null ? null : function.builtin();
+        if (builtin != null) {
+            return builtin;
+        }
+        // Where the inference has given up, the script's text still names the function.
+        Node callee = call.child(0).origin();
+        return callee.is(Kind.INDEX)
+                ? globalOf(callee.child(0)) + "." + callee.child(1).string()
+                : globalOf(callee);
+    }
+
+    private static String globalOf(Node expression) {
+        Node origin = expression.origin();
+        return origin.isGlobal(origin.text()) ? origin.text() : "";
+    }
+
+    private static boolean onlyTestsForNumber(Node call) {
+        Node other = Uses.comparedWith(call);
+        return (Uses.isCondition(call) && !call.parent().is(Kind.BINARY, "or"))
+                || (other != null && other.is(Kind.NIL));
+    }
+
+    /** @param arguments the format, and then its values */
+    private void addFormatted(List<Node> arguments) {
+        String format = arguments.get(0).string();
+        Matcher specifier = FORMAT_SPECIFIER.matcher(format == null ? "" : format);
+        for (int next = 1; next < arguments.size() && specifier.find(); ) {
+            String letter = specifier.group(1);
+            if (!letter.equals("%")) {
+                Node argument = arguments.get(next++);
+                if (!letter.equals("s") && !letter.equals("q")) {
+                    toNumber.add(argument);
+                } else if (next < arguments.size() || !types.mayExpand(argument)) {
+                    toText.add(argument);
+                }
+            }
+        }
+    }
+
+    private void addScores(RedisCall call) {
+        Invocation invocation = call.invocation();
+        for (int position = 1; invocation != null && position < call.size(); position++) {
+            if (invocation.mayBe(position, Operand.SCORE) && !invocation.mayBe(position, Operand.TEXT)) {
+                toNumber.add(call.argument(position));
+            }
+        }
+        Node last = call.argument(call.size() - 1);
+        if (call.name().equals("ZADD") && last.calls("unpack") && last.size() > 1) {
+            scoresAndMembers.add(last.child(1));
+        }
+    }
+
+    private void addStored(Node table, Node value) {
+        if (types.of(table).first(ConvertedOperands::isOpaque) != null) {
+            storedInUnknownTables.add(value);
+        }
+    }
+
+    /** Whether it may be a table whose contents are unknown. */
+    static boolean isOpaque(Value value) {
+        return value.is(ValueKind.UNKNOWN) || (value.is(ValueKind.TABLE) && value.table() == null);
+    }
+
+    /** Whether it is the index of an {@code ipairs} loop, or of one that counts up from a constant by one. */
+    static boolean isPosition(Node name) {
+        Variable variable = name.variable();
+        Node declaration = variable == null || variable.isReassigned() ? null : variable.declaration();
+        if (declaration == null || declaration.index() != 0) {
+            return false;
+        }
+        Node loop = declaration.parent().parent();
+        return loop.is(Kind.FOR)
+                && (loop.child(1).child(0).calls("ipairs")
+                        || (loop.child(1).size() == 2 && loop.child(1).child(0).number() != null));
+    }
+}

@@ -1,0 +1,59 @@
+package io.github.redisscripts.invoke;
+
+import io.github.redisscripts.contract.Guarantee;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.Probe;
+import io.github.redisscripts.execution.Receipts;
+import io.github.redisscripts.program.Program;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a method's definition into what the sending side needs: the program, and the rules for sending it. */
+final class OperationFactory {
+
+    /** Stands for no timeout. It is still small enough to add to {@code System.nanoTime()}. */
+    private static final Duration NEVER = Duration.ofDays(36_500);
+
+    private OperationFactory() {}
+
+    /** @param timeout zero for none */
+    static Operation of(Definition definition, CallSettings settings, Duration timeout) {
+        MethodContract contract = definition.contract();
+        Guarantee guarantee = contract.guarantee();
+        Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
+        Receipts receipts = receiptsOf(guarantee, settings, limit);
+        String application = settings.libraryOwner();
+        Probe probe = settings.probe();
+        Program program = new Program(
+                definition.script(),
+                definition.edits(),
+                receipts != null ? receipts.wrapper(guarantee.replicas() > 0) : null,
+                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null,
+                probe != null);
+        if (probe != null) {
+            probe.add(program);
+        }
+        return new Operation(program, effectOf(definition), receipts, guarantee.replicas(), limit.toNanos(), probe);
+    }
+
+    private static @Nullable Receipts receiptsOf(Guarantee guarantee, CallSettings settings, Duration timeout) {
+        if (guarantee.kind() != Guarantee.Kind.EXACTLY_ONCE) {
+            return null;
+        }
+        Guarantee.CallerId id = guarantee.callerId();
+        return id != null
+                ? Receipts.ofCallersIds(settings.receiptPrefix(), id.keep(), id.scope(), settings.allowEviction())
+                : Receipts.ofGeneratedIds(settings.receiptPrefix(), timeout);
+    }
+
+    private static Operation.Effect effectOf(Definition definition) {
+        return switch (definition.contract().guarantee().kind()) {
+            case AT_MOST_ONCE, EXACTLY_ONCE -> Operation.Effect.WRITE;
+            case IDEMPOTENT -> Operation.Effect.IDEMPOTENT_WRITE;
+            case READ_ONLY ->
+                definition.writesNothing() ? Operation.Effect.PROVED_READ : Operation.Effect.DECLARED_READ;
+        };
+    }
+}
