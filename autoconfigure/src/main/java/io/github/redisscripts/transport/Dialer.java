@@ -41,9 +41,6 @@ import org.springframework.util.Assert;
 final class Dialer {
 
     private static final long PROBE_WAIT_SECONDS = 2;
-    /** Netty times a TLS handshake only once it has begun, which with StartTLS it may never do. */
-    private static final long TLS_WAIT_SECONDS = 30;
-
     private static final long CLOSE_WAIT_SECONDS = 1;
 
     private final ClientOptions options;
@@ -189,7 +186,7 @@ final class Dialer {
         SslHandler secured = channel.pipeline().get(SslHandler.class);
         if (tls != null && secured != null) {
             try {
-                secured.handshakeFuture().get(TLS_WAIT_SECONDS, TimeUnit.SECONDS);
+                secured.handshakeFuture().sync();
                 if (!tls.accepts(host, secured.engine().getSession())) {
                     throw new SSLPeerUnverifiedException("The hostname verifier rejected " + host);
                 }

@@ -1,5 +1,6 @@
 package io.github.redisscripts.execution;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.transport.Obstacle;
@@ -49,6 +50,21 @@ class RetryPolicyTest {
 
     private record Event(Result result, Truth truth) {}
 
+    /** With a receipt, the script's reply and the refusal of the receipt both come inside a value. */
+    private static Event anyEvent(Random random, boolean hasReceipt) {
+        Event event = anyEvent(random);
+        if (hasReceipt && event.result() instanceof Result.Value value) {
+            return new Event(new Result.Value(List.of(random.nextBoolean() ? 0L : 10L, value.reply())), Truth.RAN);
+        }
+        if (hasReceipt
+                && event.truth() == Truth.DID_NOT_RUN
+                && event.result() instanceof Result.ServerError error
+                && random.nextBoolean()) {
+            return new Event(new Result.Value(List.of(23L, error.text().getBytes(UTF_8))), Truth.DID_NOT_RUN);
+        }
+        return event;
+    }
+
     private static Event anyEvent(Random random) {
         String refusal = REFUSALS.get(random.nextInt(REFUSALS.size()));
         return switch (random.nextInt(24)) {
@@ -77,6 +93,7 @@ class RetryPolicyTest {
             Random random = new Random(seed * 31L);
             random.nextLong();
             Address node = random.nextBoolean() ? NODE : null;
+            boolean hasReceipt = random.nextInt(3) == 0;
             List<Event> history = new ArrayList<>();
             RetryState state = RetryState.FRESH;
             CallResult result = null;
@@ -89,9 +106,9 @@ class RetryPolicyTest {
                     break;
                 }
                 // Whether a read is repeatable depends on its verb, so it can change from one sending to the next.
-                Sending sending =
-                        new Sending(random.nextInt(3) > 0, false, random.nextBoolean(), random.nextInt(10) == 0, node);
-                Event event = anyEvent(random);
+                Sending sending = new Sending(
+                        random.nextInt(3) > 0, hasReceipt, random.nextBoolean(), random.nextInt(10) == 0, node);
+                Event event = anyEvent(random, hasReceipt);
                 history.add(event);
                 Decision decision = RetryPolicy.after(state, sending, event.result());
                 seen.add(decision.getClass());

@@ -110,6 +110,12 @@ class ConnectionsTest extends OwnServerTest {
     }
 
     @Test
+    void startTlsStopsStartup() {
+        assertThat(app.lettuce(client -> client.useSsl().startTls()).report(Counter.class))
+                .contains("StartTLS");
+    }
+
+    @Test
     void staticMasterReplicaFactoryWithADatabase() {
         RedisStaticMasterReplicaConfiguration nodes = new RedisStaticMasterReplicaConfiguration(HOST, redis.port());
         nodes.setDatabase(2);

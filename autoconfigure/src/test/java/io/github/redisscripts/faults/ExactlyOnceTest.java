@@ -15,11 +15,14 @@ import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.actuate.RedisScriptsMetrics;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
-import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisCluster;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.ref.Reference;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
@@ -47,13 +50,17 @@ class ExactlyOnceTest extends OwnServerTest {
         proxy.dropNextReplyStarting(way == Way.TRANSACTION ? "+QUEUED" : ":");
     }
 
-    private Operation operation(String method) {
-        return app.get(ScriptCatalog.class)
-                .deployments()
-                .get(0)
-                .operationsByMethod()
-                .get(method)
-                .get(0);
+    private double replays(String method) {
+        MeterRegistry meters = new SimpleMeterRegistry();
+        RedisScriptsMetrics metrics = new RedisScriptsMetrics(app.get(ScriptCatalog.class));
+        metrics.bindTo(meters);
+        double count = meters.get("redis.script.replays")
+                .tag("script", method)
+                .functionCounter()
+                .count();
+        // A meter holds its source weakly.
+        Reference.reachabilityFence(metrics);
+        return count;
     }
 
     @ParameterizedTest
@@ -74,10 +81,8 @@ class ExactlyOnceTest extends OwnServerTest {
         assertThat(send(way, payments.payOnce("id", "k", 5))).isEqualTo(10);
 
         assertThat(runs("k")).isEqualTo(10);
-        assertThat(List.of(
-                        operation("Payments.pay").replays(),
-                        operation("Payments.payOnce").replays()))
-                .containsOnly(1L);
+        assertThat(List.of(replays("Payments.pay"), replays("Payments.payOnce")))
+                .containsOnly(1.0);
     }
 
     @ParameterizedTest
@@ -91,7 +96,7 @@ class ExactlyOnceTest extends OwnServerTest {
         redis.run(Jedis::clientUnpause);
 
         assertThat(call.join()).isEqualTo(5);
-        assertThat(operation("Payments.pay").replays()).isZero();
+        assertThat(replays("Payments.pay")).isZero();
     }
 
     @Test

@@ -33,6 +33,9 @@ final class LettuceReader implements FactoryReader {
         this.bean = bean;
         Internals.refuseOverrides(
                 bean, LettuceConnectionFactory.class, "getSharedConnection", "doCreateConnectionProvider");
+        if (factory().isStartTls()) {
+            throw new UnreadableFactoryException("it uses StartTLS, which Redis itself does not speak");
+        }
     }
 
     private LettuceConnectionFactory factory() {
@@ -102,7 +105,7 @@ final class LettuceReader implements FactoryReader {
         uri.setDatabase(listed.getDatabase());
         uri.setSsl(client.isUseSsl());
         uri.setVerifyPeer(client.getVerifyMode());
-        uri.setStartTls(client.isStartTls());
+
         client.getClientName().ifPresent(uri::setClientName);
         uri.setCredentialsProvider(client.getRedisCredentialsProviderFactory()
                 .orElse(new RedisCredentialsProviderFactory() {})
@@ -114,7 +117,7 @@ final class LettuceReader implements FactoryReader {
         RedisCredentialsProvider provider = uri.getCredentialsProvider();
         return new Login(
                 UnaryOperator.identity(),
-                uri.isSsl() ? Tls.of(options.getSslOptions(), uri.getVerifyMode(), uri.isStartTls()) : null,
+                uri.isSsl() ? Tls.of(options.getSslOptions(), uri.getVerifyMode()) : null,
                 address -> {
                     RedisCredentials credentials =
                             requireNonNull(provider.resolveCredentials().block(CREDENTIALS_WAIT));

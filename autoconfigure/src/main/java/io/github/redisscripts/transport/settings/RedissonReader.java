@@ -193,7 +193,7 @@ final class RedissonReader implements FactoryReader {
             case CA_ONLY -> SslVerifyMode.CA;
             case NONE -> hasTruststore ? SslVerifyMode.CA : SslVerifyMode.NONE;
         };
-        Tls tls = Tls.of(options.build(), verify, false);
+        Tls tls = Tls.of(options.build(), verify);
         // Redisson checks the certificate of a node that is known only by its IP address against the configured name.
         return (allocator, host, port) -> tls.newHandler(
                 allocator,

@@ -24,7 +24,7 @@ public interface Tls {
     }
 
     /** TLS as Lettuce sets it up from these options. */
-    static Tls of(SslOptions options, SslVerifyMode verify, boolean startTls) {
+    static Tls of(SslOptions options, SslVerifyMode verify) {
         return (allocator, host, port) -> {
             SslContextBuilder context = options.createSslContextBuilder();
             if (verify == SslVerifyMode.NONE) {
@@ -34,7 +34,7 @@ public interface Tls {
             parameters.setEndpointIdentificationAlgorithm(verify == SslVerifyMode.FULL ? "HTTPS" : "");
             SSLEngine engine = context.build().newEngine(allocator, host, port);
             engine.setSSLParameters(parameters);
-            SslHandler handler = new SslHandler(engine, startTls);
+            SslHandler handler = new SslHandler(engine);
             handler.setHandshakeTimeoutMillis(options.getHandshakeTimeout().toMillis());
             return handler;
         };
