@@ -76,11 +76,8 @@ final class MultiExec extends Command {
             Object element = elements.next();
             Result reply = requests.get(i)
                     .unwrap(element instanceof Result.ServerError error ? error : new Result.Value(element));
-            boolean hasReceipt = requests.get(i).receipt() != null;
-            if (hasReceipt && reply instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
-                requests.get(i).operation().countReplay();
-            }
-            results.add(RetryPolicy.conclude(state, hasReceipt, reply));
+            requests.get(i).operation().countIfReplay(reply);
+            results.add(RetryPolicy.conclude(state, requests.get(i).receipt() != null, reply));
         }
         return results;
     }

@@ -3,6 +3,7 @@ package io.github.redisscripts.execution;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.redisscripts.program.Program;
+import io.github.redisscripts.transport.Result;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +75,10 @@ public final class Operation {
         return replicas;
     }
 
-    void countReplay() {
-        replays.increment();
+    void countIfReplay(Result result) {
+        if (receipts != null && result instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
+            replays.increment();
+        }
     }
 
     void countCacheMiss() {

@@ -136,9 +136,7 @@ public final class ScriptClient {
     /** Asks the retry policy, and learns from the result: what to count, what the server lacks, and what may have moved. */
     Decision decide(RetryState state, Sending sending, Result result, List<Request> requests) {
         Decision decision = RetryPolicy.after(state, sending, result);
-        if (sending.hasReceipt() && result instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
-            requests.get(0).operation().countReplay();
-        }
+        requests.get(0).operation().countIfReplay(result);
         if (sending.hasReceipt() && result instanceof Result.Value value && ReceiptReplies.refusalIn(value) != null) {
             requestRefresh();
         }

@@ -52,6 +52,18 @@ class RefusalsTest extends OwnServerTest {
         String passOn(@Key String key);
     }
 
+    /** After a restart, the delay makes its load outlast the test, and the interval lets it answer meanwhile. */
+    private static RedisServer serverThatLoadsSlowly() {
+        assumeRedis7("loading-process-events-interval-bytes");
+        RedisServer slow = RedisServer.start(
+                "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no");
+        slow.run(jedis -> {
+            jedis.eval("for i = 1, 5000 do redis.call('SET', i, string.rep('x', 2000)) end");
+            jedis.save();
+        });
+        return slow;
+    }
+
     private static void assertNotRun(ThrowingCallable call, String... fragments) {
         assertThatThrownBy(call).isInstanceOf(ScriptNotRunException.class).hasMessageContainingAll(fragments);
     }
@@ -124,13 +136,7 @@ class RefusalsTest extends OwnServerTest {
 
     @Test
     void callsThatWaitedForARestartWaitThroughItsLoading() {
-        assumeRedis7("loading-process-events-interval-bytes");
-        try (RedisServer slow = RedisServer.start(
-                "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no")) {
-            slow.run(jedis -> {
-                jedis.eval("for i = 1, 5000 do redis.call('SET', i, string.rep('x', 2000)) end");
-                jedis.save();
-            });
+        try (RedisServer slow = serverThatLoadsSlowly()) {
             Counter counter = app.on(slow).start(Counter.class);
             slow.stop();
             waitUntil(
@@ -178,14 +184,7 @@ class RefusalsTest extends OwnServerTest {
 
     @Test
     void loading() {
-        assumeRedis7("loading-process-events-interval-bytes");
-        // The delay makes the load outlast the test, and the interval lets Redis answer during it.
-        try (RedisServer slow = RedisServer.start(
-                "key-load-delay 20000", "loading-process-events-interval-bytes 1024", "rdbcompression no")) {
-            slow.run(jedis -> {
-                jedis.eval("for i = 1, 5000 do redis.call('SET', i, string.rep('x', 2000)) end");
-                jedis.save();
-            });
+        try (RedisServer slow = serverThatLoadsSlowly()) {
             slow.restart();
             Counter counter = app.on(slow).start(Counter.class);
             assertNotRun(() -> counter.count("k"), "LOADING", "Call again");
