@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * @param role {@code master} or {@code replica}
- * @param state {@code up}, {@code denied}, {@code missing-function}, {@code busy}, {@code too-old} or {@code unavailable}
+ * @param state {@code up}, {@code denied}, {@code missing-function}, {@code busy}, {@code too-old} or
+ *     {@code unavailable}
  * @param loaded how many of the distinct scripts it has; null when it did not say
  * @param missing the methods whose scripts it lacks; null when it did not say
  * @param detail what is wrong, with the remedy

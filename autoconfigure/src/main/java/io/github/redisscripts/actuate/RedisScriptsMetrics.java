@@ -13,7 +13,8 @@ import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 
 /**
- * Counts each method's cache misses, retries and replays. The registry reads the counts, so a call pays nothing for them.
+ * Counts each method's cache misses, retries and replays. The registry reads the counts, so a call pays nothing for
+ * them.
  *
  * <pre>
  * redis_script_cache_misses_total{script="FlashSale.buy"} 1.0

@@ -8,8 +8,8 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * Tells an application on Spring Boot 3 that it needs Boot 4, before a missing class can stop it. This class may use only
- * what both versions have.
+ * Tells an application on Spring Boot 3 that it needs Boot 4, before a missing class can stop it. This class may use
+ * only what both versions have.
  */
 final class BootVersionCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
 

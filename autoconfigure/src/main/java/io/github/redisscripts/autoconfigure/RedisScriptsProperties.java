@@ -128,7 +128,10 @@ public class RedisScriptsProperties {
         /** Start of the keys of receipts, for ACL patterns. Changing it hides the receipts that exist. */
         private String prefix = "redis-scripts:receipt:";
 
-        /** Whether to accept @RequestId on a server that may evict receipts, where a repeated request may then run twice. */
+        /**
+         * Whether to accept @RequestId on a server that may evict receipts, where a repeated request may then run
+         * twice.
+         */
         private boolean allowEviction;
 
         public String getPrefix() {

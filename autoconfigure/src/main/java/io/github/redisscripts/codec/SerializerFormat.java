@@ -7,8 +7,8 @@ import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.util.ClassUtils;
 
 /**
- * The serializer bean of a {@code @Serialized} value. Its exceptions may quote the data, so a message may name only their
- * class.
+ * The serializer bean of a {@code @Serialized} value. Its exceptions may quote the data, so a message may name only
+ * their class.
  *
  * @param label how messages name it
  */

@@ -63,14 +63,13 @@ final class GuaranteeReader {
     /** Any rule that chose among several keys would move the receipts when a key is added to the interface. */
     private void checkFirstKeyIsClear(List<KeySpec> candidates) {
         if (candidates.size() > 1) {
-            problems.accept(
-                    "@RequestId keeps its receipt beside the method's first key, but the method declares none,"
-                            + " and the interface has several. Repeat one of them on the method: "
-                            + candidates.stream()
-                                    .map(key ->
-                                            "@Key(name = \"" + key.name() + "\", value = \"" + key.template() + "\")")
-                                    .collect(Collectors.joining(" or "))
-                            + ". If the method is already in use, choose the key that it has had so far, to keep its receipts.");
+            problems.accept("@RequestId keeps its receipt beside the method's first key, but the method declares none,"
+                    + " and the interface has several. Repeat one of them on the method: "
+                    + candidates.stream()
+                            .map(key -> "@Key(name = \"" + key.name() + "\", value = \"" + key.template() + "\")")
+                            .collect(Collectors.joining(" or "))
+                    + ". If the method is already in use, choose the key that it has had so far,"
+                    + " to keep its receipts.");
         }
     }
 

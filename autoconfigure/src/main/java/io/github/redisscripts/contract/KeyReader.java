@@ -105,9 +105,9 @@ final class KeyReader {
     /**
      * The keys that identify a request with a {@code @RequestId}. Its receipt belongs to the first.
      *
-     * <p>An edit of the script changes which of the interface's keys are sent, and a receipt must survive that. So these
-     * keys count only by the values in their templates. The exception is one that stands in for a method's missing
-     * first key.
+     * <p>An edit of the script changes which of the interface's keys are sent, and a receipt must survive that. So
+     * these keys count only by the values in their templates. The exception is one that stands in for a method's
+     * missing first key.
      */
     List<KeySpec> identifyingKeys() {
         List<KeySpec> keys = new ArrayList<>(own);

@@ -9,13 +9,10 @@ import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
-import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.numbers.ExactNumbers;
-import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Reads;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Consumer;
@@ -61,16 +58,37 @@ public final class DefinitionReader {
     }
 
     private @Nullable Definition read(Class<?> type, Method method, Target target, ProblemReport report) {
-        int problemsBefore = report.size();
-        Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
         LuaScript script = files.of(type, method, report);
         if (script == null) {
             // The declarations are still read, so that one start shows all their problems.
-            MethodContract contract = contracts.read(type, method, BindingContext.NONE, problems);
+            Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
+            MethodContract contract = contracts.read(type, method, problems);
             ReplyDecoder unused = new ReplyDecoder(contract.result(), contract.name(), conversions, problems);
             return null;
         }
-        MethodContract declared = contracts.read(type, method, contextOf(type, method, script), problems);
+        ProblemReport found = new ProblemReport();
+        Definition definition =
+                define(type, method, new ScriptBindingContext(script, conversions, false), target, found);
+        if (conversions.assumed() && !found.isEmpty()) {
+            // The beans cannot be seen, so the script may be written for a record's converter. The better fit wins.
+            ProblemReport other = new ProblemReport();
+            Definition converted =
+                    define(type, method, new ScriptBindingContext(script, conversions, true), target, other);
+            if (other.isMilderThan(found)) {
+                report.addAll(other);
+                return converted;
+            }
+        }
+        report.addAll(found);
+        return definition;
+    }
+
+    /** Null if the declarations are wrong. The report must be empty, and takes this method's problems. */
+    private @Nullable Definition define(
+            Class<?> type, Method method, ScriptBindingContext context, Target target, ProblemReport report) {
+        LuaScript script = context.script();
+        Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
+        MethodContract declared = contracts.read(type, method, context, problems);
         LayoutCheck.run(declared, script, report);
         MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, conversions, problems));
         TypedScript typed = TypedScript.of(contract, script);
@@ -78,7 +96,7 @@ public final class DefinitionReader {
         ExactNumbers numbers = new ExactNumbers(contract, typed, value -> ArgumentReads.of(value, contract, script));
         Binder binder = new Binder(contract, subject, numbers::useOf, conversions, problems);
         ReplyDecoder decoder = new ReplyDecoder(contract.result(), subject, conversions, problems);
-        if (report.size() > problemsBefore) {
+        if (!report.isEmpty()) {
             // Checks against a contract that is incomplete would report faults that are not there.
             return null;
         }
@@ -87,20 +105,5 @@ public final class DefinitionReader {
         found.forEach(report::add);
         return new Definition(
                 contract, script, subject, binder, decoder, numbers, target, typed.writesNothing(), found);
-    }
-
-    private BindingContext contextOf(Class<?> type, Method method, LuaScript script) {
-        BindingContext context = new ScriptBindingContext(script, conversions, true);
-        if (!conversions.assumed()) {
-            return context;
-        }
-        // The beans cannot be seen, so a record is assumed to have a converter and to fill one position. If the script
-        // reads more positions than that gives, the record must be sent by its components.
-        int count =
-                contracts.read(type, method, context, problem -> {}).arguments().size();
-        boolean readsMore = Reads.ofElements(Reads.ofTable(script, Input.ARGV)).stream()
-                .map(Reads::positionOf)
-                .anyMatch(position -> position != null && position > count);
-        return new ScriptBindingContext(script, conversions, !readsMore);
     }
 }

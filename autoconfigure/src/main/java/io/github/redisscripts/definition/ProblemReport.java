@@ -3,15 +3,16 @@ package io.github.redisscripts.definition;
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.lua.SourceLocation;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the problems of all interfaces, so that one start shows them all. */
 public final class ProblemReport {
 
-    private final List<Problem> problems = new ArrayList<>();
+    private final Set<Problem> problems = new LinkedHashSet<>();
 
     void add(Problem problem) {
         problems.add(problem);
@@ -26,8 +27,25 @@ public final class ProblemReport {
         return message -> error("declaration", subject, null, message);
     }
 
-    int size() {
-        return problems.size();
+    void addAll(ProblemReport other) {
+        problems.addAll(other.problems);
+    }
+
+    boolean isEmpty() {
+        return problems.isEmpty();
+    }
+
+    /** Whether this has fewer errors, or as many errors and fewer warnings. */
+    boolean isMilderThan(ProblemReport other) {
+        return errorCount() != other.errorCount()
+                ? errorCount() < other.errorCount()
+                : problems.size() < other.problems.size();
+    }
+
+    private long errorCount() {
+        return problems.stream()
+                .filter(problem -> problem.level() == Problem.Level.ERROR)
+                .count();
     }
 
     /**
@@ -36,11 +54,8 @@ public final class ProblemReport {
      * @throws InvalidScriptException with every problem, if any is an error
      */
     public List<String> conclude() {
-        List<Problem> distinct = problems.stream().distinct().toList();
-        List<String> reports = distinct.stream().map(Problem::report).toList();
-        long errors = distinct.stream()
-                .filter(problem -> problem.level() == Problem.Level.ERROR)
-                .count();
+        List<String> reports = problems.stream().map(Problem::report).toList();
+        long errors = errorCount();
         if (errors > 0) {
             throw new InvalidScriptException("Found " + errors + (errors == 1 ? " error" : " errors")
                     + " in the Redis scripts:\n\n" + String.join("\n\n", reports));

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Makes an error name the lines that led to it. Redis names only the innermost, which says little in a shared function. */
+/**
+ * Makes an error name the lines that led to it. Redis names only the innermost, which says little in a shared function.
+ */
 final class CallStacks {
 
     /**
@@ -63,8 +65,8 @@ final class CallStacks {
     }
 
     /**
-     * Lua that runs {@code action} with {@code line} set to each of the script's lines on the stack. A script has no debug
-     * library, but {@code error} tells the position of any level.
+     * Lua that runs {@code action} with {@code line} set to each of the script's lines on the stack. A script has no
+     * debug library, but {@code error} tells the position of any level.
      *
      * @param lastLine the script's last, in Redis's numbering; the wrappers follow it
      */

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a script's errors from the server's. Redis marks an error that a script raises, with its position. An error that a
- * script returns has no mark, and could read like {@code MOVED} or {@code NOSCRIPT}, so a wrapper gives it one.
+ * Tells a script's errors from the server's. Redis marks an error that a script raises, with its position. An error
+ * that a script returns has no mark, and could read like {@code MOVED} or {@code NOSCRIPT}, so a wrapper gives it one.
  */
 public final class ErrorMarks {
 

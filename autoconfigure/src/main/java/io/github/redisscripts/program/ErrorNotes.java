@@ -35,7 +35,8 @@ final class ErrorNotes {
     /**
      * Lua that calls {@code script} and leaves its result in {@code reply}.
      *
-     * @param note statements that run where the error is raised, and declare the local {@code note}: a text with no brace
+     * @param note statements that run where the error is raised, and declare the local {@code note}: a text with no
+     *     brace
      * @param beforeRaising statements that see the noted error in {@code reply}, on the line that caught it
      */
     String run(String note, String beforeRaising) {

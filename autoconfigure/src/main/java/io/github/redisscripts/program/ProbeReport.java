@@ -46,8 +46,9 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
     }
 
     /**
-     * Reads the wrapper's text, which is printable so that an error can hold it. It is words with percent escapes, whose
-     * first letter says what they are: nil, an integer, a string, an error, or the start (a) or end (z) of a list.
+     * Reads the wrapper's text, which is printable so that an error can hold it. It is words with percent escapes,
+     * whose first letter says what they are: nil, an integer, a string, an error, or the start (a) or end (z) of a
+     * list.
      */
     public static ProbeReport parse(String text) {
         Iterator<String> words = List.of(text.split(" ")).iterator();

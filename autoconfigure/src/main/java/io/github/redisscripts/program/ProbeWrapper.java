@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * and sends a {@link ProbeReport} with the reply, so it stores nothing. It lies outside the receipt's wrapper, whose
  * commands and receipts it leaves alone.
  *
- * <p>A call brings the {@linkplain #clock clock} after the script's arguments. The reply is the report, and then the reply
- * that the call would have had. An error that the script raises holds the report as a note.
+ * <p>A call brings the {@linkplain #clock clock} after the script's arguments. The reply is the report, and then the
+ * reply that the call would have had. An error that the script raises holds the report as a note.
  */
 public final class ProbeWrapper {
 

@@ -12,9 +12,9 @@ import org.springframework.context.annotation.Import;
 import org.springframework.util.Assert;
 
 /**
- * Lets a test set the time that scripts see, read the commands that a call ran, and measure which lines of Lua have run.
- * Importing this class instruments the scripts of that application context. They still run on Redis, with the same results
- * and exceptions.
+ * Lets a test set the time that scripts see, read the commands that a call ran, and measure which lines of Lua have
+ * run. Importing this class instruments the scripts of that application context. They still run on Redis, with the same
+ * results and exceptions.
  *
  * <pre>
  * &#64;DataRedisTest
@@ -39,8 +39,8 @@ public final class ScriptProbe {
     }
 
     /**
-     * Fixes what {@code TIME} returns to the scripts of later calls, to the microsecond. Keys still expire by Redis's own
-     * clock.
+     * Fixes what {@code TIME} returns to the scripts of later calls, to the microsecond. Keys still expire by Redis's
+     * own clock.
      */
     public void setTime(Instant time) {
         Assert.isTrue(!time.isBefore(Instant.EPOCH), "Redis's TIME is never before 1970");
@@ -53,16 +53,16 @@ public final class ScriptProbe {
     }
 
     /**
-     * The Redis commands and {@code redis.log} lines of the call that started last, also if it failed. Of more than 1,000,
-     * the last 1,000 are kept. The list is empty if that call ran no line, as when its receipt answered it.
+     * The Redis commands and {@code redis.log} lines of the call that started last, also if it failed. Of more than
+     * 1,000, the last 1,000 are kept. The list is empty if that call ran no line, as when its receipt answered it.
      */
     public List<Step> trace() {
         return recorder.trace();
     }
 
     /**
-     * Writes how often each line and branch of the {@code .lua} files has run since the context started, in the LCOV format.
-     * It replaces the file, and creates its folders.
+     * Writes how often each line and branch of the {@code .lua} files has run since the context started, in the LCOV
+     * format. It replaces the file, and creates its folders.
      */
     public void writeLcov(Path file) throws IOException {
         Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
@@ -70,8 +70,8 @@ public final class ScriptProbe {
     }
 
     /**
-     * A Redis command or a {@code redis.log} that a script ran. A string is cut after 500 bytes, and the arguments and the
-     * reply each after 100 values or about 2,000 bytes. Bytes that are not UTF-8 are written as {@code \xff}.
+     * A Redis command or a {@code redis.log} that a script ran. A string is cut after 500 bytes, and the arguments and
+     * the reply each after 100 values or about 2,000 bytes. Bytes that are not UTF-8 are written as {@code \xff}.
      *
      * <pre>
      * scripts/limits/take.lua:5: GET client:{ann}:bucket -&gt; nil

@@ -16,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,9 @@ class BindingErrorsTest {
         @Script("ok")
         void optionalId(@RequestId Optional<String> id, @Key String key);
 
+        @Script("ok")
+        void nullableId(@RequestId @Nullable String id, @Key String key);
+
         @Script(source = "#!lua flags=no-writes\nreturn 0", exactlyOnce = true)
         void noWrites(@Key String key);
 
@@ -175,6 +179,7 @@ class BindingErrorsTest {
             emptyKeep                | The keep of @RequestId is empty
             fractionalId             | Type double of the @RequestId in parameter 'id' has no stable text form
             optionalId               | Type Optional<String> of the @RequestId in parameter 'id' has no stable text form
+            nullableId               | the @RequestId in parameter 'id' is nullable. Declare it non-null
             noWrites                 | the receipt of an exactly-once call cannot be written
             negativeReplicas         | replicas = -1 is negative
             replicatedRead           | A readOnly method has no writes to replicate

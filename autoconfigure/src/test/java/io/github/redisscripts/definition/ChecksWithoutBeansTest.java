@@ -28,6 +28,12 @@ class ChecksWithoutBeansTest {
         @Script(source = "return ARGV[1] .. ARGV[2] .. ARGV[3]")
         String byPosition(@Arg Line line, @Arg String after);
 
+        @Script(source = "return redis.call('HSET', KEYS.key, unpack(ARGV))")
+        long unpacked(@Key String key, @Arg Line line);
+
+        @Script(source = "return ARGV[1] .. ARGV[2]")
+        String convertedByPosition(@Arg Line line, @Arg String after);
+
         @Script(source = "return redis.call('SET', KEYS.key, ARGV.line)")
         String converted(@Key @Serialized("any") String key, @Arg Line line);
 
@@ -47,6 +53,9 @@ class ChecksWithoutBeansTest {
     interface Misspelt {
         @Script(source = "return ARGV.line.sku .. ARGV.line.quantiy")
         String component(@Arg Line line);
+
+        @Script(source = "return ARGV.line.skuu")
+        String onlyComponent(@Arg Line line);
     }
 
     @Test
@@ -58,6 +67,6 @@ class ChecksWithoutBeansTest {
     @Test
     void findsAMisspeltComponent() {
         assertThatThrownBy(() -> ScriptChecks.verify(Misspelt.class))
-                .hasMessageContainingAll("[unknown-name]", "quantiy");
+                .hasMessageContainingAll("[unknown-name]", "quantiy", "Did you mean sku?");
     }
 }

@@ -27,6 +27,10 @@ final class RequestIdEncoder {
             problems.accept("Type " + type + " of " + label + " has no stable text form. Use a String, a UUID, an"
                     + " integer, or a type with a Converter bean to String.");
         }
+        if (input.type().nullable()) {
+            problems.accept("Every call needs an id, but " + label + " is nullable. Declare it non-null, and pass a"
+                    + " random UUID for a request that has no id.");
+        }
         this.encoder = encoders.text(stable ? type : ValueType.of(String.class), label);
     }
 

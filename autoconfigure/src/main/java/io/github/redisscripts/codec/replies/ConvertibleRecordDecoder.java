@@ -3,7 +3,9 @@ package io.github.redisscripts.codec.replies;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes a record that also has a converter, which may be meant for the web layer. The converter gets only strings. */
+/**
+ * Decodes a record that also has a converter, which may be meant for the web layer. The converter gets only strings.
+ */
 record ConvertibleRecordDecoder(TypedDecoder record, Decoder converter) implements TypedDecoder {
 
     @Override

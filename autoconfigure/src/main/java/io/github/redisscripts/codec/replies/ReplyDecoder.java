@@ -55,8 +55,8 @@ public final class ReplyDecoder {
     }
 
     /**
-     * Why every reply of this shape would fail or be misread, with a remedy; null if one may be accepted, or if only its
-     * status code is undeclared.
+     * Why every reply of this shape would fail or be misread, with a remedy; null if one may be accepted, or if only
+     * its status code is undeclared.
      */
     public @Nullable String refusal(ReplyShape shape) {
         return new MethodReplyAcceptor(spec, decoders).refusal(shape);

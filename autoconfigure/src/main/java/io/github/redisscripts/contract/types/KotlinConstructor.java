@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Calls a Kotlin constructor as compiled code does. Kotlin's own {@code callBy} is slower, and fails for a nullable value
- * class that wraps another.
+ * Calls a Kotlin constructor as compiled code does. Kotlin's own {@code callBy} is slower, and fails for a nullable
+ * value class that wraps another.
  */
 final class KotlinConstructor implements Creator.Factory {
 

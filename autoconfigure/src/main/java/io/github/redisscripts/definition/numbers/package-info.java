@@ -1,4 +1,6 @@
-/** Keeps numbers exact: finds the arguments that Lua would round, and rewrites the places where it would drop digits. */
+/**
+ * Keeps numbers exact: finds the arguments that Lua would round, and rewrites the places where it would drop digits.
+ */
 @NullMarked
 package io.github.redisscripts.definition.numbers;
 
