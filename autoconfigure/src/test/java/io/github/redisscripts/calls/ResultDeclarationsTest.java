@@ -90,6 +90,12 @@ class ResultDeclarationsTest {
         @Script(source = "return redis.call('ZRANGE', KEYS.key, 0, -1)")
         List<Name> membersAsPairs(@Key String key);
 
+        @Script(source = "return redis.call('LRANGE', KEYS.key, 0, -1)")
+        List<Name> listAsPairs(@Key String key);
+
+        @Script(source = "return redis.call('SPOP', KEYS.key, 2)")
+        List<Name> poppedAsPairs(@Key String key);
+
         @Script(source = "return redis.call('ZRANGE', KEYS.key, 0, -1, 'WITHSCORES')")
         List<Point> pairsWithAConverter(@Key String key);
 
@@ -115,6 +121,8 @@ class ResultDeclarationsTest {
                         "Put @Fields on Name.",
                         "remove @Fields to read them by position",
                         "List<Name> would read them as pairs",
+                        "error [reply-shape] Misread.listAsPairs",
+                        "error [reply-shape] Misread.poppedAsPairs",
                         "Point has a Converter, which would get each string alone",
                         "@Unit(ChronoUnit.MILLIS)",
                         "declare List<@Json Name>");

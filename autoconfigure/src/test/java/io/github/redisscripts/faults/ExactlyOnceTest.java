@@ -54,13 +54,15 @@ class ExactlyOnceTest extends OwnServerTest {
         MeterRegistry meters = new SimpleMeterRegistry();
         RedisScriptsMetrics metrics = new RedisScriptsMetrics(app.get(ScriptCatalog.class));
         metrics.bindTo(meters);
-        double count = meters.get("redis.script.replays")
-                .tag("script", method)
-                .functionCounter()
-                .count();
-        // A meter holds its source weakly.
-        Reference.reachabilityFence(metrics);
-        return count;
+        try {
+            return meters.get("redis.script.replays")
+                    .tag("script", method)
+                    .functionCounter()
+                    .count();
+        } finally {
+            // A meter holds its source weakly.
+            Reference.reachabilityFence(metrics);
+        }
     }
 
     @ParameterizedTest

@@ -26,12 +26,19 @@ final class ReplyShapes {
             "ZMSCORE",
             "SMISMEMBER",
             "SMEMBERS",
+            "SPOP",
+            "SRANDMEMBER",
+            "SINTER",
+            "SUNION",
+            "SDIFF",
             "HKEYS",
             "HVALS",
             "ZRANGE",
             "ZREVRANGE",
             "ZRANGEBYSCORE",
             "ZREVRANGEBYSCORE");
+
+    private static final Set<String> LIST_ELEMENTS = Set.of("LRANGE", "LPOP", "RPOP");
 
     /** A table may contain itself. */
     private static final int MAX_DEPTH = 3;
@@ -130,6 +137,9 @@ final class ReplyShapes {
         }
         if (table.reply() instanceof ReplyType.Pairs) {
             return reply.command().startsWith("Z") ? ReplyShape.Layout.SCORES : ReplyShape.Layout.FIELDS;
+        }
+        if (LIST_ELEMENTS.contains(reply.command())) {
+            return ReplyShape.Layout.LIST;
         }
         return SINGLE_VALUES.contains(reply.command()) ? ReplyShape.Layout.VALUES : ReplyShape.Layout.UNKNOWN;
     }

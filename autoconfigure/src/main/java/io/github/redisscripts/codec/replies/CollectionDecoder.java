@@ -97,7 +97,7 @@ final class CollectionDecoder extends ArrayDecoder {
 
     @Override
     public @Nullable String misreading(ReplyShape.Array array) {
-        if (pairs == Pairs.READ && array.layout() == Layout.VALUES) {
+        if (pairs == Pairs.READ && (array.layout() == Layout.VALUES || array.layout() == Layout.LIST)) {
             return ReplyAcceptor.ofEveryChoice(
                     array.at(0),
                     first -> first instanceof ReplyShape.Array

@@ -97,6 +97,8 @@ public sealed interface ReplyShape {
         /** Member and score pairs, as from {@code WITHSCORES}. */
         SCORES,
         /** Single values that are certainly not pairs, as from {@code HMGET}. */
-        VALUES
+        VALUES,
+        /** The elements of a list, as from {@code LRANGE}. They are pairs only if the application pushed them so. */
+        LIST
     }
 }
