@@ -50,7 +50,7 @@ final class ReceiptReplies {
                         "its receipt is in a format that this version of Redis Scripts does not know", null);
             case NO_RECEIPT ->
                 new CallResult.Unknown(
-                        "its reply was lost, and it has no receipt. That proves nothing here: the node may evict keys, or the receipt may have expired",
+                        "its reply was lost, and it has no receipt. That proves nothing here: the node may evict keys, the receipt may have expired, or the first sending may still arrive",
                         null);
             case REFUSED -> new CallResult.NotRun(reasonFor(requireNonNull(refusalIn(reply))), null);
         };

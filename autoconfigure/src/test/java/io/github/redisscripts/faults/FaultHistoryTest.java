@@ -16,6 +16,7 @@ import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.execution.Operation;
@@ -124,7 +125,12 @@ class FaultHistoryTest {
                 if (id % 2 == 0) {
                     return ledger.enterOnce(number, id);
                 }
-                races.add(rival.enterRequest(number, id).executeAsync().thenApply(reply -> reply == (long) id));
+                history.recordRival(id);
+                // A cluster that is briefly down may refuse a call that has not run.
+                races.add(rival.enterRequest(number, id)
+                        .executeAsync()
+                        .handle((reply, failure) ->
+                                failure == null ? reply == (long) id : failure instanceof ScriptNotRunException));
                 return ledger.enterRequest(number, id);
             };
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +40,7 @@ final class History {
 
     private final AtomicInteger next = new AtomicInteger();
     private final Map<Integer, Told> told = new ConcurrentHashMap<>();
+    private final Set<Integer> sentByRival = ConcurrentHashMap.newKeySet();
     private final Queue<List<Integer>> transactions = new ConcurrentLinkedQueue<>();
     private final Queue<Throwable> surprises = new ConcurrentLinkedQueue<>();
 
@@ -104,8 +106,13 @@ final class History {
         return someUnknown;
     }
 
+    /** Another application sends this call too, so it may run there after our own sending was refused. */
+    void recordRival(int id) {
+        sentByRival.add(id);
+    }
+
     void recordTransaction(List<Integer> ids) {
-        transactions.add(ids);
+        transactions.add(ids.stream().filter(id -> !sentByRival.contains(id)).toList());
     }
 
     /** Failures that say neither "not run" nor "unknown". */
@@ -126,7 +133,7 @@ final class History {
                 count(Told.NOT_RUN, id -> true),
                 runs.values().stream().filter(count -> count > 1).count(),
                 count(Told.ANOTHERS_REPLY, id -> true),
-                count(Told.NOT_RUN, runs::containsKey),
+                count(Told.NOT_RUN, id -> runs.containsKey(id) && !sentByRival.contains(id)),
                 count(Told.SUCCESS, id -> !runs.containsKey(id)),
                 transactions.stream()
                         .filter(ids ->

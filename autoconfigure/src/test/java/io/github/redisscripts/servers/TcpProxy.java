@@ -31,6 +31,7 @@ public final class TcpProxy implements AutoCloseable {
     private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
     private volatile String heldStart = "";
     private volatile ServerSocket listener;
+    private volatile CompletableFuture<?> acceptingEnded;
 
     public TcpProxy(RedisServer server) {
         this.serverPort = server.port();
@@ -88,6 +89,8 @@ public final class TcpProxy implements AutoCloseable {
     /** Closes every connection and refuses new ones, as a server that is down does. */
     public void suspend() {
         closeQuietly(listener);
+        // The port is free, and the last connection is known, only once the accepting thread has ended.
+        acceptingEnded.join();
         sockets.forEach(TcpProxy::closeQuietly);
     }
 
@@ -95,7 +98,7 @@ public final class TcpProxy implements AutoCloseable {
         try {
             ServerSocket accepting = new ServerSocket(port, 100, InetAddress.getLoopbackAddress());
             listener = accepting;
-            background(() -> {
+            acceptingEnded = background(() -> {
                 while (!accepting.isClosed()) {
                     relay(accepting.accept());
                 }
@@ -163,18 +166,22 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
-    private static void background(Relay relay) {
+    private static CompletableFuture<?> background(Relay relay) {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {
                     try {
                         relay.run();
                     } catch (IOException closed) {
                         // Either side may close at any time; that ends the relay.
+                    } finally {
+                        ended.complete(true);
                     }
                 },
                 "tcp-proxy");
         thread.setDaemon(true);
         thread.start();
+        return ended;
     }
 
     private static void closeQuietly(Closeable socket) {
