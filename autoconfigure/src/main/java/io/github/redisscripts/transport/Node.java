@@ -83,11 +83,7 @@ final class Node {
         }
     }
 
-    void closeConnections(String reason) {
-        forEachConnection(connection -> connection.close(reason));
-    }
-
-    private void forEachConnection(Consumer<NodeConnection> action) {
+    void forEachConnection(Consumer<NodeConnection> action) {
         connectors().forEach(connector -> connector.withConnection(action));
     }
 

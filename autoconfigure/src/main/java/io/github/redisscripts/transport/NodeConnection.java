@@ -44,6 +44,7 @@ public final class NodeConnection implements Route {
     private final SilenceWatch silence;
     private volatile boolean broken;
     private volatile boolean retired;
+    private volatile @Nullable CutOff cutOff;
     private volatile @Nullable Consumer<List<?>> subscriber;
 
     // Only the event loop touches these.
@@ -108,6 +109,13 @@ public final class NodeConnection implements Route {
     public void close(String reason) {
         broken = true;
         onLoop(() -> fail(reason, null));
+    }
+
+    /** Takes it out of use, and believes no reply that is read after this long, however late the event loop runs. */
+    void closeAfter(long graceNanos, String reason) {
+        retired = true;
+        cutOff = new CutOff(System.nanoTime() + graceNanos, reason);
+        onLoop(() -> channel.eventLoop().schedule(() -> fail(reason, null), graceNanos, TimeUnit.NANOSECONDS));
     }
 
     /** Completes once it is closed and all its commands have ended. */
@@ -244,12 +252,18 @@ public final class NodeConnection implements Route {
         }
     }
 
+    private record CutOff(long at, String reason) {}
+
     private final class Inbound extends ChannelInboundHandlerAdapter {
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
             ByteBuf bytes = (ByteBuf) message;
             try {
+                CutOff due = cutOff;
+                if (due != null && System.nanoTime() - due.at > 0) {
+                    fail(due.reason, null);
+                }
                 if (!closed.isDone()) {
                     silence.noteHeard();
                     reader.read(bytes);

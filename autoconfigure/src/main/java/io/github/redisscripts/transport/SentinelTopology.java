@@ -29,13 +29,11 @@ final class SentinelTopology extends Topology {
     /** The word of a Sentinel that has stopped answering counts for this long, until the others have heard its news. */
     private static final long REPORT_MEMORY = TimeUnit.SECONDS.toNanos(10);
 
-    private static final Result.NotSent FAILING_OVER =
-            new Result.NotSent(Obstacle.UNAVAILABLE, "Sentinel was replacing the master");
+    private static final String REPLACED = "Sentinel was replacing the master";
+    private static final Result.NotSent FAILING_OVER = new Result.NotSent(Obstacle.UNAVAILABLE, REPLACED);
 
-    /** The time for calls in flight to finish. Sentinel takes at least twice as long to detach the replica. */
-    private static final long DRAIN_MILLIS = 50;
-
-    private static final String REPLACED = "Sentinel replaced the master";
+    /** The time for calls in flight to finish. Sentinel takes at least 100 ms to detach the replica. */
+    private static final long DRAIN = TimeUnit.MILLISECONDS.toNanos(25);
 
     private final Layout.Sentinel layout;
     private final Map<Address, SentinelWatch> watches = new ConcurrentHashMap<>();
@@ -111,7 +109,7 @@ final class SentinelTopology extends Topology {
         boolean held = watches.values().stream().anyMatch(watch -> watch.isFailingOver(master));
         boolean moved = old == null || !old.master().address().equals(master);
         if (old != null && moved) {
-            old.master().closeConnections(REPLACED);
+            old.master().forEachConnection(connection -> connection.close(REPLACED));
         }
         Shard current = shard(
                 master,
@@ -120,23 +118,17 @@ final class SentinelTopology extends Topology {
                         .toList());
         boolean released = holding && !held;
         if (held && !holding) {
-            dialer.timer().schedule(() -> cutOff(current.master()), DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+            holding = true;
+            // Soon a reply from this master could report a write that its replica will never get.
+            current.master().forEachConnection(connection -> connection.closeAfter(DRAIN, REPLACED));
         }
-        // In this order, so that no write is routed to the old master in between.
-        holding |= held;
+        // The hold ends after the master has changed, so that no write is routed to the old one in between.
         shard = current;
         holding = held;
         retire(node -> node != current.master() && !current.replicas().contains(node), true);
         followPeers(reports);
         if (moved || released) {
             dialer.announceChange();
-        }
-    }
-
-    /** From now on, a reply from this master could report a write that its replica will never get. */
-    private void cutOff(Node master) {
-        if (holding) {
-            master.closeConnections(REPLACED);
         }
     }
 

@@ -19,6 +19,13 @@ public final class RedisSentinel implements Replicated {
         waitUntil(
                 "the replica is in sync",
                 () -> replica.info("master_link_status").equals("up"));
+        // After a sync, the master streams its writes only once the replica has acknowledged it, up to a second later.
+        waitUntil(
+                "the replica gets the master's writes",
+                () -> master.ask(jedis -> {
+                    jedis.publish("replication", "");
+                    return jedis.waitReplicas(1, 100) == 1;
+                }));
         for (int i = 0; i < count; i++) {
             sentinels.add(RedisServer.sentinel(
                     "sentinel monitor main " + HOST + " " + master.port() + " " + (count / 2 + 1),

@@ -1,0 +1,140 @@
+package io.github.redisscripts.faults;
+
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.redisscripts.Key;
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.RedisSentinel;
+import io.github.redisscripts.servers.RedisServer;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.Jedis;
+
+/** Sentinel failovers while calls are being made. One at a time, because a starved application hears of a failover too late. */
+class SentinelUnderLoadTest {
+
+    /** Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told. */
+    private static List<Long> countDuring(Counter counter, Runnable fault) {
+        AtomicBoolean running = new AtomicBoolean(true);
+        AtomicLong successes = new AtomicLong();
+        Queue<Long> told = new ConcurrentLinkedQueue<>();
+        List<CompletableFuture<Void>> callers = Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> {
+                            for (int i = 0; i < 1_000_000 && running.get(); i++) {
+                                try {
+                                    told.add(counter.count("k"));
+                                    successes.incrementAndGet();
+                                } catch (OutcomeUnknownException stillInFlight) {
+                                    assertThat(stillInFlight).hasMessageContaining("replacing the master");
+                                }
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .limit(2)
+                .toList();
+        try {
+            waitUntil("the callers have started", () -> successes.get() > 100);
+            fault.run();
+            long before = successes.get();
+            waitUntil("the callers have gone on", () -> successes.get() > before + 100);
+        } finally {
+            running.set(false);
+        }
+        callers.forEach(CompletableFuture::join);
+        return List.copyOf(told);
+    }
+
+    /** After a lost write, the count would be given out a second time. */
+    private static void assertNoneLost(List<Long> told, RedisServer master) {
+        assertThat(Set.copyOf(told).size()).isEqualTo(told.size());
+        assertThat(count(master)).isEqualTo(Collections.max(told));
+    }
+
+    private static long count(RedisServer server) {
+        return Long.parseLong(server.ask(jedis -> jedis.get("k")));
+    }
+
+    /** The application lists only the first Sentinel. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void orderlyFailoverLosesNoWriteWhicheverSentinelLeadsIt(int leader) {
+        try (RedisSentinel servers = RedisSentinel.start(3);
+                App app = new App().with(servers.properties())) {
+            Counter counter = app.start(Counter.class);
+            waitUntil(
+                    "the application follows the leader",
+                    () -> servers.sentinel(leader).ask(Jedis::clientList).contains("sub=6"));
+            List<Long> told = countDuring(counter, () -> {
+                servers.beginFailover(leader);
+                servers.awaitSwitch(leader);
+            });
+            assertNoneLost(told, servers.replica());
+        }
+    }
+
+    @Test
+    void abortedFailoverHoldsWritesButNotReadsAndThenLetsThemGoOn() {
+        try (RedisSentinel servers = RedisSentinel.start(3);
+                App app = new App().with(servers.properties())) {
+            Counter counter = app.start(Counter.class);
+            servers.replica().run(jedis -> jedis.aclSetUser("default", "-slaveof", "-replicaof"));
+            List<Long> told = countDuring(counter, () -> {
+                servers.beginFailover(0);
+                waitUntil(
+                        "writes are held",
+                        () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException held
+                                && held.getMessage().contains("replacing the master"));
+                assertThat(counter.read("k")).isPositive();
+                assertThat(servers.isFailingOver(0) || !RedisServer.isRedis7())
+                        .as("the read did not wait")
+                        .isTrue();
+                waitUntil("the failover has been aborted", () -> !servers.isFailingOver(0));
+            });
+            assertThat(servers.replica().info("role")).isEqualTo("slave");
+            assertNoneLost(told, servers.master());
+        }
+    }
+
+    @RedisScript
+    interface Slow {
+
+        @Lua("for i = 1, 30000 do end return redis.call('INCR', KEYS.key)")
+        @Script(exactlyOnce = true)
+        ScriptCall<Long> count(@Key String key);
+    }
+
+    @Test
+    void pipelineThatIsUnderWayWhenAFailoverBeginsLosesNoWrite() {
+        try (RedisSentinel servers = RedisSentinel.start();
+                App app = new App().with(servers.properties())) {
+            List<ScriptCall<Long>> calls =
+                    Collections.nCopies(10_000, app.start(Slow.class).count("k"));
+            CompletableFuture<List<Outcome<Long>>> outcomes = CompletableFuture.supplyAsync(
+                    () -> app.get(RedisScripts.class).pipeline(calls));
+            waitUntil("it is under way", () -> count(servers.master()) > 0);
+            servers.failOver(servers.master());
+
+            assertNoneLost(outcomes.join().stream().map(Outcome::get).toList(), servers.replica());
+        }
+    }
+}
