@@ -152,7 +152,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <!-- These are public only so that the library's packages can reach one another. -->
-          <excludePackageNames>*.check:*.check.*:*.codec:*.contract:*.definition:*.definition.*:*.execution:*.invoke:*.lua:*.lua.*:*.program:*.transport:*.transport.*</excludePackageNames>
+          <excludePackageNames>*.check:*.check.*:*.codec:*.codec.*:*.contract:*.contract.*:*.definition:*.definition.*:*.execution:*.execution.*:*.invoke:*.invoke.*:*.lua:*.lua.*:*.program:*.program.*:*.transport:*.transport.*</excludePackageNames>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
         </configuration>
