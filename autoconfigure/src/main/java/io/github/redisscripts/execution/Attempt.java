@@ -85,7 +85,7 @@ final class Attempt extends Command {
                 && loadFailure == null
                 && earlier instanceof Result.ServerError error
                 && !Libraries.existed(error)) {
-            loadFailure = error.text();
+            loadFailure = error.withoutArguments();
         }
     }
 
@@ -98,8 +98,7 @@ final class Attempt extends Command {
                     loadFailure != null && Refusal.of(result) == Refusal.CACHE_MISS
                             ? new Result.NotSent(
                                     Obstacle.REFUSED,
-                                    "its function is missing, and FUNCTION LOAD failed: "
-                                            + Nodes.withoutArguments(loadFailure))
+                                    "its function is missing, and FUNCTION LOAD failed: " + loadFailure)
                             : waiting.request.unwrap(result));
         }
     }

@@ -131,7 +131,7 @@ final class MultiExec extends Command {
         Refusal known = Refusal.of(cause);
         // The error is cut short, because what follows its leading words may quote the script.
         return known != null
-                ? new Result.ServerError(Nodes.withoutArguments(cause))
+                ? new Result.ServerError(new Result.ServerError(cause).withoutArguments())
                 : new Result.NotSent(
                         Obstacle.REFUSED, "Redis refused the transaction (" + RetryPolicy.leadingWords(cause) + ")");
     }

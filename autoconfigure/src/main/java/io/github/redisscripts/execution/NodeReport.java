@@ -52,7 +52,7 @@ public record NodeReport(
             state = stateOf(refusal, error.text());
             detail = state == State.BUSY || state == State.UNAVAILABLE
                     ? requireNonNull(refusal).reason()
-                    : Nodes.withoutArguments(error.text());
+                    : error.withoutArguments();
         } else if (result instanceof Result.NotSent notSent) {
             // A busy server refuses the SELECT of a new connection.
             boolean busy = notSent.cause() instanceof HandshakeException refused

@@ -98,11 +98,6 @@ public final class Nodes {
                 .toList();
     }
 
-    /** The error for an unknown command quotes its arguments, which here are whole scripts. */
-    static String withoutArguments(String error) {
-        return error.replaceFirst("(?s), with args beginning with:.*", "");
-    }
-
     private NodeBroadcast broadcast(Duration timeout) {
         return new NodeBroadcast(transport, scheduler, timeout);
     }

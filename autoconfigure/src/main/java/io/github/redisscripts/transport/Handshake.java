@@ -90,8 +90,7 @@ final class Handshake {
     }
 
     private static HandshakeException refusal(String what, Result.ServerError error) {
-        // The error for an unknown command quotes its arguments, which for AUTH are the password.
-        String text = error.text().replaceFirst("(?s),? with args beginning with.*", "");
+        String text = error.withoutArguments();
         return new HandshakeException(
                 isAuthenticationError(error)
                         ? "authentication failed (" + text

@@ -33,7 +33,13 @@ public sealed interface Result {
     }
 
     /** An error reply, from Redis, a script or a proxy. */
-    record ServerError(String text) implements Result {}
+    record ServerError(String text) implements Result {
+
+        /** The error for an unknown command quotes its arguments, which may be a password or a whole script. */
+        public String withoutArguments() {
+            return text.replaceFirst("(?s),? with args beginning with.*", "");
+        }
+    }
 
     /** The command was written, and no reply will come. */
     record Lost(String reason, @Nullable Throwable cause) implements Result {}

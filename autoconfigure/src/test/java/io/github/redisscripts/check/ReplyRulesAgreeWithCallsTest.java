@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.RedisScriptException;
 import io.github.redisscripts.codec.Conversions;
-import io.github.redisscripts.codec.JsonFormat;
+import io.github.redisscripts.codec.JsonOnlyConversions;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Lua;
@@ -15,10 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.core.ResolvableType;
 import redis.clients.jedis.Jedis;
 
 /** An error about a return is true only if the reply that Redis makes of it cannot be decoded. */
@@ -49,24 +47,7 @@ class ReplyRulesAgreeWithCallsTest {
             "ARGV[1]",
             "redis.call('DBSIZE')");
 
-    private static final Conversions CONVERSIONS = new Conversions() {
-        private final JsonFormat json = new JsonFormat();
-
-        @Override
-        public Function<Object, String> writer(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public Function<String, Object> reader(ResolvableType type) {
-            return null;
-        }
-
-        @Override
-        public JsonFormat json() {
-            return json;
-        }
-    };
+    private static final Conversions CONVERSIONS = new JsonOnlyConversions();
 
     private static List<String> scripts() {
         List<String> scripts = new ArrayList<>();
