@@ -86,7 +86,7 @@ public record EntryLayout<E extends Entry>(List<E> declared, int clearPositions)
     /** The 1-based positions of the fixed entries that have a name. */
     public Map<String, Integer> positions() {
         Map<String, Integer> positions = new LinkedHashMap<>();
-        List<E> fixed = entries().subList(0, fixedCount());
+        List<E> fixed = select(false);
         for (int i = 0; i < fixed.size(); i++) {
             String name = fixed.get(i).name();
             if (name != null) {

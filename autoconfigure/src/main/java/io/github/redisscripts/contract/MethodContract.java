@@ -7,9 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,10 +59,14 @@ public record MethodContract(
 
     /** The names in {@code KEYS} that are Lua arrays. */
     public Set<String> keyTables() {
-        return keyLayout.spreads().stream()
-                .map(KeySpec::name)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> tables = new LinkedHashSet<>();
+        for (KeySpec spread : keyLayout.spreads()) {
+            String name = spread.name();
+            if (name != null) {
+                tables.add(name);
+            }
+        }
+        return tables;
     }
 
     /** The names in {@code ARGV} that are Lua tables, in the order of declaration. */

@@ -16,7 +16,6 @@ import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.NameRewriter;
-import io.github.redisscripts.lua.Reads;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,8 +51,8 @@ final class NamedTables {
         NamedTables arguments = new NamedTables(Input.ARGV, contract.argumentLayout());
         NameRewriter names = new NameRewriter(script, edits);
         Map<String, String> locals = new LinkedHashMap<>();
-        keys.rewrite(keys.keyFields(contract.keyLayout().spreads()), script, names, locals);
-        arguments.rewrite(arguments.argumentFields(contract.argumentLayout().declared()), script, names, locals);
+        keys.rewrite(keys.keyFields(contract.keyLayout().spreads()), names, locals);
+        arguments.rewrite(arguments.argumentFields(contract.argumentLayout().declared()), names, locals);
         if (!locals.isEmpty()) {
             boolean sized = keys.layout.needsSizes() || arguments.layout.needsSizes();
             edits.prepend("local " + String.join(", ", locals.keySet()) + " do " + (sized ? SIZES : "")
@@ -62,10 +61,8 @@ final class NamedTables {
     }
 
     /** Adds the statements that fill this input's local, if the script reads one of its fields. */
-    private void rewrite(Map<String, String> fields, LuaScript script, NameRewriter names, Map<String, String> locals) {
-        names.rewrite(input, layout.positions(), fields.keySet());
-        if (fields.keySet().stream()
-                .allMatch(name -> Reads.ofName(script, input, name).isEmpty())) {
+    private void rewrite(Map<String, String> fields, NameRewriter names, Map<String, String> locals) {
+        if (!names.rewrite(input, layout.positions(), fields.keySet())) {
             return;
         }
         String readers = layout.spreads().isEmpty() ? "" : readers();

@@ -3,7 +3,7 @@ package io.github.redisscripts.lua;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import org.springframework.util.StringUtils;
 
@@ -22,7 +22,16 @@ public final class Edits {
     }
 
     /** Of two edits in one phase at one offset, the lower rank comes first. */
-    private record Edit(int start, int end, Phase phase, int rank, String lua) {}
+    private record Edit(int start, int end, Phase phase, int rank, String lua) implements Comparable<Edit> {
+
+        @Override
+        public int compareTo(Edit other) {
+            if (start != other.start) {
+                return Integer.compare(start, other.start);
+            }
+            return phase != other.phase ? phase.compareTo(other.phase) : Integer.compare(rank, other.rank);
+        }
+    }
 
     private final Source source;
     private final List<Edit> edits = new ArrayList<>();
@@ -63,8 +72,7 @@ public final class Edits {
     /** The script with the edits made. */
     public byte[] apply() {
         List<Edit> ordered = new ArrayList<>(edits);
-        ordered.sort(
-                Comparator.comparingInt(Edit::start).thenComparing(Edit::phase).thenComparingInt(Edit::rank));
+        Collections.sort(ordered);
         String code = source.code();
         StringBuilder edited = new StringBuilder(code.length());
         int copied = 0;

@@ -1,5 +1,7 @@
 package io.github.redisscripts.lua;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -24,7 +26,7 @@ final class Lexer {
 
     private final Source source;
     private final String code;
-    private final char[] chars;
+    private final byte[] bytes;
     private final List<Integer> directives = new ArrayList<>();
 
     private Token token = Token.EOF;
@@ -37,7 +39,7 @@ final class Lexer {
     Lexer(Source source, int from) throws InvalidLuaException {
         this.source = source;
         this.code = source.code();
-        this.chars = code.toCharArray();
+        this.bytes = code.getBytes(ISO_8859_1);
         this.position = from;
         advance();
     }
@@ -78,7 +80,7 @@ final class Lexer {
 
     boolean startsLine() {
         for (int i = previousEnd; i < start; i++) {
-            if (chars[i] == '\n') {
+            if (bytes[i] == '\n') {
                 return true;
             }
         }
@@ -153,8 +155,8 @@ final class Lexer {
     }
 
     private void skipBlanks() throws InvalidLuaException {
-        while (position < chars.length) {
-            char c = chars[position];
+        while (position < bytes.length) {
+            byte c = bytes[position];
             if (c == ' ' || (c >= '\t' && c <= '\r')) {
                 position++;
             } else if (c == '-' && at(position + 1) == '-') {
@@ -217,13 +219,17 @@ final class Lexer {
 
     private Token quoted(int quote) throws InvalidLuaException {
         int plain = ++position;
-        while (position < chars.length
-                && chars[position] != quote
-                && chars[position] != '\\'
-                && chars[position] != '\n') {
+        while (position < bytes.length
+                && bytes[position] != quote
+                && bytes[position] != '\\'
+                && bytes[position] != '\n') {
             position++;
         }
-        StringBuilder value = new StringBuilder(code.substring(plain, position));
+        text = code.substring(plain, position);
+        if (take((char) quote)) {
+            return Token.STRING;
+        }
+        StringBuilder value = new StringBuilder(text);
         for (int c = at(position); c != quote; c = at(position)) {
             if (c < 0 || c == '\n' || (c == '\\' && at(position + 1) < 0)) {
                 throw source.syntaxError(
@@ -240,13 +246,13 @@ final class Lexer {
     private char escape() throws InvalidLuaException {
         int first = position;
         if (!isDigit(at(first))) {
-            char c = chars[position++];
+            char c = (char) at(position++);
             int known = ESCAPES.indexOf(c);
             return known < 0 ? c : ESCAPED.charAt(known);
         }
         int value = 0;
         while (position < first + 3 && isDigit(at(position))) {
-            value = value * 10 + chars[position++] - '0';
+            value = value * 10 + bytes[position++] - '0';
         }
         if (value > 255) {
             throw source.syntaxError(first - 1, position, "An escape is one byte, in decimal. Write \\255 at most.");
@@ -277,7 +283,7 @@ final class Lexer {
 
     private void skipWord() {
         int end = position;
-        while (end < chars.length && IN_WORD[chars[end]]) {
+        while (end < bytes.length && IN_WORD[bytes[end] & 0xFF]) {
             end++;
         }
         position = end;
@@ -292,7 +298,7 @@ final class Lexer {
     }
 
     private int at(int offset) {
-        return offset < chars.length ? chars[offset] : -1;
+        return offset < bytes.length ? bytes[offset] & 0xFF : -1;
     }
 
     private static boolean isLetter(int c) {

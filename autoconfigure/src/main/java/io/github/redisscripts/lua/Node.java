@@ -26,6 +26,8 @@ public final class Node {
 
     @Nullable Variable variable;
 
+    @Nullable Node previousOfKind;
+
     Node(Kind kind, int start, int end, String text, Node[] children, Body body) {
         this.body = body;
         this.kind = kind;

@@ -28,7 +28,7 @@ final class Parser {
         if (in.lexer.token() != Token.EOF) {
             throw in.errors.afterScript();
         }
-        in.tree.finish();
+
         in.scopes.finish();
         Body.markReachable(in.tree);
         return in.tree;

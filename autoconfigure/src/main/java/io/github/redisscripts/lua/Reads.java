@@ -12,9 +12,7 @@ public final class Reads {
 
     /** The places that mention {@code ARGV} itself. */
     public static List<Node> ofTable(LuaScript script, Input input) {
-        return script.all(Kind.NAME).stream()
-                .filter(name -> name.isGlobal(input.name()))
-                .toList();
+        return script.globals().getOrDefault(input.name(), List.of());
     }
 
     /** The position that an element is certainly taken from, or null. */
@@ -24,15 +22,19 @@ public final class Reads {
 
     /** The places that spell out {@code ARGV.name}. */
     public static List<Node> ofName(LuaScript script, Input input, String name) {
-        return script.all(Kind.INDEX).stream()
-                .filter(index -> name.equals(nameAt(index, input)))
-                .toList();
+        List<Node> reads = new ArrayList<>();
+        for (Node table : ofTable(script, input)) {
+            if (name.equals(nameAfter(table))) {
+                reads.add(table.parent());
+            }
+        }
+        return reads;
     }
 
-    static @Nullable String nameAt(Node index, Input input) {
-        return index.child(0).isGlobal(input.name()) && index.child(1).is(Kind.STRING)
-                ? index.child(1).string()
-                : null;
+    /** The name that is spelled out after a mention of a table, or null. */
+    static @Nullable String nameAfter(Node table) {
+        Node key = isIndexed(table) ? table.parent().child(1) : null;
+        return key != null && key.is(Kind.STRING) ? key.string() : null;
     }
 
     /** The places that take a field from one of these tables. */

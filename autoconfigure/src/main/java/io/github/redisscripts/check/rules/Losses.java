@@ -32,7 +32,8 @@ final class Losses {
 
     /** Reports the first loss in a return, and says whether there is one that changes its shape. */
     boolean report(Returned returned) {
-        Deque<Part> pending = new ArrayDeque<>(List.of(new Part(returned.node(), returned.type())));
+        Deque<Part> pending = new ArrayDeque<>();
+        pending.add(new Part(returned.node(), returned.type()));
         while (!pending.isEmpty()) {
             Part part = pending.remove();
             if (reportFraction(part, returned)) {

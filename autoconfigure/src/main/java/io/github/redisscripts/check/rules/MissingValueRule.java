@@ -32,8 +32,7 @@ final class MissingValueRule implements Rule {
         List<Node> suspects = new ArrayList<>();
         subject.calls().forEach(call -> {
             for (int position = 1; position < call.size(); position++) {
-                if (missingIn(call.argument(position), subject) != null
-                        && call.operand(position).isNumber()) {
+                if (call.operand(position).isNumber() && missingIn(call.argument(position), subject) != null) {
                     suspects.add(call.argument(position));
                 }
             }
@@ -56,7 +55,7 @@ final class MissingValueRule implements Rule {
     /** The origin of the value that an operand may lack, or null. */
     private static @Nullable Origin missingIn(Node operand, Subject subject) {
         Type type = subject.typeOf(operand);
-        if (type.values().size() < 2 || type.isMerged() || (isJoined(operand) && !type.mayBeFalsy())) {
+        if (type.single() != null || type.isMerged() || (isJoined(operand) && !type.mayBeFalsy())) {
             return null;
         }
         Value missing = type.first(MissingValueRule::isMissing);

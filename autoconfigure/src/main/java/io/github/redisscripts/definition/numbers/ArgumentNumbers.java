@@ -15,8 +15,8 @@ import io.github.redisscripts.lua.types.Value;
 import io.github.redisscripts.lua.types.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,13 +41,16 @@ final class ArgumentNumbers {
             Function<ArgumentShape.Value, List<Node>> reads) {
         this.types = types;
         contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
-        operands.toNumber.forEach(operand -> converted.addAll(argumentsAt(operand)));
+        Set<Node> untracked = new HashSet<>();
+        for (Node operand : operands.toNumber) {
+            converted.addAll(argumentsAt(operand));
+            if (types.of(operand).has(ValueKind.UNKNOWN)) {
+                untracked.add(operand);
+            }
+        }
         operands.scoresAndMembers.forEach(this::addScore);
         operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
-
         // Where the type of an operand is unknown, look in the script's text for a direct use of the argument.
-        Set<Node> untracked = new HashSet<>(operands.toNumber);
-        untracked.removeIf(operand -> !types.of(operand).has(ValueKind.UNKNOWN));
         if (!untracked.isEmpty()) {
             contract.arguments().stream()
                     .flatMap(argument -> argument.shape().values())
@@ -108,23 +111,27 @@ final class ArgumentNumbers {
      */
     private List<ArgumentShape.Value> argumentsAt(Node expression) {
         Type type = types.of(expression);
-        Set<Sent> candidates = new LinkedHashSet<>();
+        List<Sent> candidates = new ArrayList<>();
+        boolean spread = false;
         for (Value value : type.values()) {
-            if (value.origin() instanceof Sent sent) {
+            if (value.origin() instanceof Sent sent && !candidates.contains(sent)) {
                 candidates.add(sent);
+                spread |= sent.isSpread();
             }
         }
-        boolean unclear = type.isMerged() && candidates.size() > 1;
-        if (unclear && candidates.stream().anyMatch(Sent::isSpread)) {
+        if (type.isMerged() && spread) {
             // If the method has a spread, a loop over ARGV is taken to read only that.
             candidates.removeIf(sent -> !sent.isSpread());
         }
-        boolean certain = (!unclear || candidates.size() == 1)
-                && (candidates.stream().noneMatch(Sent::isSpread) || !picksSomeElements(expression));
-        return candidates.stream()
-                .flatMap(sent -> Stream.ofNullable(sent.argument()))
-                .filter(argument -> certain || isNumber(argument))
-                .toList();
+        boolean certain = (!type.isMerged() || candidates.size() == 1) && !(spread && picksSomeElements(expression));
+        List<ArgumentShape.Value> arguments = new ArrayList<>();
+        for (Sent sent : candidates) {
+            ArgumentShape.Value argument = sent.argument();
+            if (argument != null && (certain || isNumber(argument))) {
+                arguments.add(argument);
+            }
+        }
+        return arguments;
     }
 
     /**

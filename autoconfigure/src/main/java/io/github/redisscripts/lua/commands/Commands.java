@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
@@ -19,7 +19,7 @@ import org.springframework.core.io.ClassPathResource;
 public final class Commands {
 
     /** The part of each command's line after the names. It is parsed on first use, since scripts use few commands. */
-    private static final Map<String, String> DEFINITIONS = new TreeMap<>();
+    private static final Map<String, String> DEFINITIONS = new HashMap<>();
 
     private static final Set<String> CONTAINERS = new HashSet<>();
     private static final Map<String, Command> PARSED = new ConcurrentHashMap<>();
@@ -35,7 +35,7 @@ public final class Commands {
     private Commands() {}
 
     public static Set<String> names() {
-        return Collections.unmodifiableSet(DEFINITIONS.keySet());
+        return new TreeSet<>(DEFINITIONS.keySet());
     }
 
     /** Finds a command by its name in upper case, such as {@code GET} or {@code XGROUP CREATE}. */

@@ -16,6 +16,7 @@ public final class Invocation {
 
     private final Command command;
     private final BitSet operands;
+    private final Operand[] certain;
     private final ReplyType resp2;
     private final ReplyType resp3;
     private final @Nullable Mismatch mismatch;
@@ -24,6 +25,11 @@ public final class Invocation {
     Invocation(Command command, BitSet operands, ReplyType resp2, ReplyType resp3, @Nullable Mismatch mismatch) {
         this.command = command;
         this.operands = operands;
+        this.certain = new Operand[operands.length() / OPERANDS.length + 1];
+        for (int position = 0; position < certain.length; position++) {
+            BitSet possible = possibleAt(position);
+            certain[position] = possible.cardinality() == 1 ? OPERANDS[possible.nextSetBit(0)] : Operand.UNKNOWN;
+        }
         this.resp2 = resp2;
         this.resp3 = resp3;
         this.mismatch = mismatch;
@@ -39,11 +45,7 @@ public final class Invocation {
     }
 
     public Operand operand(int position) {
-        int start = position * OPERANDS.length;
-        int end = start + OPERANDS.length;
-        int first = operands.nextSetBit(start);
-        int second = operands.nextSetBit(first + 1);
-        return first >= 0 && first < end && (second < 0 || second >= end) ? OPERANDS[first - start] : Operand.UNKNOWN;
+        return position < certain.length ? certain[position] : Operand.UNKNOWN;
     }
 
     /** Whether some reading has this operand at the position. */

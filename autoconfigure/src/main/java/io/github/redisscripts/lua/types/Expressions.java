@@ -6,8 +6,6 @@ import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Variable;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +43,11 @@ final class Expressions {
         if (from == parent.size()) {
             return Values.NONE;
         }
-        List<Type> types = new ArrayList<>(parent.size());
-        for (int i = from; i < parent.size() - 1; i++) {
-            types.add(evaluate(parent.child(i), state));
+        Type[] leading = new Type[parent.size() - 1 - from];
+        for (int i = 0; i < leading.length; i++) {
+            leading[i] = evaluate(parent.child(from + i), state);
         }
-        return expand(parent.child(parent.size() - 1), state).after(types);
+        return expand(parent.child(parent.size() - 1), state).after(leading);
     }
 
     private Values expand(Node expression, Locals state) {
@@ -103,7 +101,7 @@ final class Expressions {
             case CALL -> inference.call(left, list(node, 1, state), node);
             case METHOD_CALL -> {
                 Type method = Operators.get(left, Type.of(Value.bytes(node.text())), inference.library);
-                yield inference.call(method, list(node, 1, state).after(List.of(left.truthy())), node);
+                yield inference.call(method, list(node, 1, state).after(left.truthy()), node);
             }
             default -> Values.of(Operators.binary(node, left, evaluate(node.child(1), state), heap));
         };

@@ -70,7 +70,7 @@ final class Inference {
 
     /** As {@link #record(Node, Type)}, for an expression that may give several values or none. Returns the first. */
     Type record(Node node, Values values) {
-        if (values.first().size() != 1 || values.isOpen()) {
+        if (values.count() != 1 || values.isOpen()) {
             expanding.set(node.id());
         }
         return record(node, values.get(0));

@@ -1,8 +1,8 @@
 package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.Node;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -116,7 +116,7 @@ final class Library {
             case "tostring" -> Values.of(toText(first));
             case "type" -> Values.of(typeName(first));
             case "error" -> raise(passed);
-            case "assert" -> passed.from(1).after(List.of(first.truthy()));
+            case "assert" -> passed.from(1).after(first.truthy());
             case "pcall" -> protectedCall(passed, site);
             case "select" -> select(passed);
             case "unpack" -> unpack(passed);
@@ -127,20 +127,17 @@ final class Library {
             case "math.floor", "math.ceil" ->
                 Values.of(Type.of(Value.number(Digits.WHOLE).in(first.measure())));
             case "math.abs", "math.max", "math.min" -> Values.of(oneOf(passed.any()));
-            case "math.random" ->
-                Values.of(passed.first().isEmpty() ? Type.of(Value.number(Digits.FRACTION)) : Type.WHOLE);
+            case "math.random" -> Values.of(passed.count() == 0 ? Type.of(Value.number(Digits.FRACTION)) : Type.WHOLE);
             case "math.modf", "math.frexp" -> Values.of(Type.NUMBER, Type.NUMBER);
             case "string.len", "table.getn", "struct.size" -> Values.of(Type.WHOLE);
             case "table.maxn" -> Values.of(Type.NUMBER);
-            case "string.byte" -> new Values(List.of(), Type.WHOLE);
+            case "string.byte" -> Values.anyNumberOf(Type.WHOLE);
             case "string.find" ->
-                new Values(
-                        List.of(Type.WHOLE.or(NOT_FOUND)),
-                        Type.WHOLE.or(Type.STRING).merged());
+                Values.anyNumberOf(Type.WHOLE.or(Type.STRING).merged()).after(Type.WHOLE.or(NOT_FOUND));
             case "string.match" -> hasPlainCaptures(passed.get(1)) ? nextMatch() : Values.UNKNOWN;
             case "string.gmatch" ->
                 Values.of(hasPlainCaptures(passed.get(1)) ? heap.builtin(NEXT_MATCH) : Type.UNKNOWN);
-            case NEXT_MATCH -> new Values(List.of(), Type.STRING);
+            case NEXT_MATCH -> Values.anyNumberOf(Type.STRING);
             case "string.gsub" -> {
                 passed.escape();
                 yield Values.of(Type.STRING, Type.WHOLE);
@@ -245,7 +242,7 @@ final class Library {
         Values results = inference.call(passed.get(0), passed.from(1), site);
         return results.isNever()
                 ? Values.of(Type.FALSE, Type.UNKNOWN)
-                : results.after(List.of(Type.TRUE)).or(Values.of(Type.FALSE, Type.UNKNOWN));
+                : results.after(Type.TRUE).or(Values.of(Type.FALSE, Type.UNKNOWN));
     }
 
     private static Values select(Values passed) {
@@ -254,7 +251,7 @@ final class Library {
             return Values.of(Type.WHOLE);
         }
         Type any = passed.from(1).any();
-        return new Values(List.of(), (passed.get(0).is(ValueKind.NUMBER) ? any : any.or(Type.WHOLE)).merged());
+        return Values.anyNumberOf((passed.get(0).is(ValueKind.NUMBER) ? any : any.or(Type.WHOLE)).merged());
     }
 
     private static Values unpack(Values passed) {
@@ -267,7 +264,7 @@ final class Library {
             } else if (passed.mayHave(1)
                     || table.isModified()
                     || table.elements().size() > MAX_UNPACKED) {
-                results = results.or(new Values(List.of(), table.anyElement().or(Type.NIL)));
+                results = results.or(Values.anyNumberOf(table.anyElement().or(Type.NIL)));
             } else {
                 results = results.or(unpack(table));
             }
@@ -277,13 +274,15 @@ final class Library {
 
     // The length of a table with a nil in it may be any of its borders.
     private static Values unpack(Table table) {
-        List<Type> elements = table.elements();
+        Type[] elements = table.elements().toArray(new Type[0]);
         int certain = 0;
-        while (certain < elements.size() && !elements.get(certain).mayBe(ValueKind.NIL)) {
+        while (certain < elements.length && !elements[certain].mayBe(ValueKind.NIL)) {
             certain++;
         }
-        Type rest = new Values(elements, table.rest()).from(certain).any();
-        return new Values(List.copyOf(elements.subList(0, certain)), certain < elements.size() ? rest.merged() : rest);
+        Type rest =
+                Values.anyNumberOf(table.rest()).after(elements).from(certain).any();
+        return Values.anyNumberOf(certain < elements.length ? rest.merged() : rest)
+                .after(Arrays.copyOf(elements, certain));
     }
 
     private static Values next(Type tables, boolean named) {
@@ -302,16 +301,14 @@ final class Library {
                 values = values.or(Type.UNKNOWN);
             }
         }
-        return new Values(List.of(keys), values.derivedFrom(tables));
+        return Values.anyNumberOf(values.derivedFrom(tables)).after(keys);
     }
 
     private static Values changeArray(String name, Values passed) {
         Type removed = Type.NIL;
         boolean inserts = name.equals("table.insert");
         // The position, if there is one, comes before the value.
-        Type inserted = passed.isOpen()
-                ? passed.from(1).any()
-                : passed.get(Math.max(0, passed.first().size() - 1));
+        Type inserted = passed.isOpen() ? passed.from(1).any() : passed.get(Math.max(0, passed.count() - 1));
         for (Value value : passed.get(0).values()) {
             if (value.identity() instanceof Table table) {
                 if (inserts) {
@@ -332,11 +329,11 @@ final class Library {
                 removed = Type.UNKNOWN;
             }
         }
-        return name.equals("table.remove") ? new Values(List.of(), removed.or(Type.NIL)) : Values.NONE;
+        return name.equals("table.remove") ? Values.anyNumberOf(removed.or(Type.NIL)) : Values.NONE;
     }
 
     private static Values nextMatch() {
-        return new Values(List.of(Type.STRING.or(NOT_FOUND)), Type.STRING);
+        return Values.anyNumberOf(Type.STRING).after(Type.STRING.or(NOT_FOUND));
     }
 
     // The capture () gives a position, and every other a string.

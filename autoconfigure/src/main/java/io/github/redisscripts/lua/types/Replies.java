@@ -35,8 +35,8 @@ final class Replies {
 
     Type of(Node call, Values passed, boolean mayFail) {
         List<Word> words = new ArrayList<>();
-        for (Type argument : passed.first()) {
-            words.add(argument.word());
+        for (int i = 0; i < passed.count(); i++) {
+            words.add(passed.get(i).word());
         }
         Type reply = Type.NEVER;
         if (words.isEmpty() || passed.get(0).single() != null) {

@@ -3,7 +3,6 @@ package io.github.redisscripts.lua.types;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Variable;
-import java.util.List;
 import java.util.Map;
 
 /** Follows the statements of one call of a function, or of the script itself. */
@@ -181,7 +180,7 @@ final class Statements {
         boolean walksTable = header.get(0).all(Library::walksTable);
         return walksTable
                 ? Values.of(key, results.get(1).without(ValueKind.NIL))
-                : results.from(1).after(List.of(key));
+                : results.from(1).after(key);
     }
 
     /** Notes what a round adds to the variables, and says whether it added anything. */

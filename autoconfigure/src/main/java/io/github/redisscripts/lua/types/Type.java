@@ -1,16 +1,17 @@
 package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.commands.Word;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that an expression may be: one of a few {@link Value}s. Immutable. */
 public final class Type {
 
     /** The type of an expression that never runs, or never ends. */
-    public static final Type NEVER = new Type(List.of(), Detail.ALL, false);
+    public static final Type NEVER = new Type(new Value[0], Detail.ALL, false);
 
     public static final Type UNKNOWN = of(Value.UNKNOWN);
     static final Type NIL = of(Value.NIL);
@@ -40,17 +41,18 @@ public final class Type {
         }
     }
 
-    private final List<Value> values;
+    private final Value[] values;
     /** One bit for each {@link ValueKind} among the values. */
     private final int kinds;
 
     private final Detail detail;
     private final boolean merged;
+    private @Nullable Word word;
 
-    private Type(List<Value> values, Detail detail, boolean merged) {
+    private Type(Value[] values, Detail detail, boolean merged) {
         int bits = 0;
-        for (int i = values.size() - 1; i >= 0; i--) {
-            bits |= values.get(i).kind().bit;
+        for (Value value : values) {
+            bits |= value.kind().bit;
         }
         this.values = values;
         this.kinds = bits;
@@ -59,11 +61,11 @@ public final class Type {
     }
 
     public static Type of(Value value) {
-        return new Type(List.of(value), Detail.ALL, false);
+        return new Type(new Value[] {value}, Detail.ALL, false);
     }
 
     public List<Value> values() {
-        return values;
+        return List.of(values);
     }
 
     public boolean isNever() {
@@ -80,7 +82,7 @@ public final class Type {
 
     /** Its only alternative, or null. */
     public @Nullable Value single() {
-        return values.size() == 1 ? values.get(0) : null;
+        return values.length == 1 ? values[0] : null;
     }
 
     /** Whether one alternative is of this kind. {@link ValueKind#UNKNOWN} counts only as itself. */
@@ -99,8 +101,8 @@ public final class Type {
 
     /** Whether it runs, and all its alternatives pass the test. */
     public boolean all(Predicate<Value> test) {
-        for (int i = 0; i < values.size(); i++) {
-            if (!test.test(values.get(i))) {
+        for (Value value : values) {
+            if (!test.test(value)) {
                 return false;
             }
         }
@@ -108,9 +110,9 @@ public final class Type {
     }
 
     public @Nullable Value first(Predicate<Value> test) {
-        for (int i = 0; i < values.size(); i++) {
-            if (test.test(values.get(i))) {
-                return values.get(i);
+        for (Value value : values) {
+            if (test.test(value)) {
+                return value;
             }
         }
         return null;
@@ -122,9 +124,7 @@ public final class Type {
 
     /** What is left of it where it is neither nil nor false. */
     public Type truthy() {
-        return (kinds & (ValueKind.NIL.bit | ValueKind.FALSE.bit)) == 0
-                ? this
-                : without(ValueKind.NIL).without(ValueKind.FALSE);
+        return without(ValueKind.NIL.bit | ValueKind.FALSE.bit);
     }
 
     Type falsy() {
@@ -133,26 +133,22 @@ public final class Type {
     }
 
     public Type without(ValueKind kind) {
-        if (!has(kind)) {
-            return this;
-        }
-        List<Value> kept = new ArrayList<>(values.size());
-        for (Value value : values) {
-            if (!value.is(kind)) {
-                kept.add(value);
-            }
-        }
-        return new Type(kept, detail, merged);
+        return without(kind.bit);
+    }
+
+    private Type without(int dropped) {
+        return (kinds & dropped) == 0 ? this : where(value -> (value.kind().bit & dropped) == 0);
     }
 
     public Type where(Predicate<Value> test) {
-        List<Value> kept = new ArrayList<>(values.size());
+        Value[] kept = new Value[values.length];
+        int count = 0;
         for (Value value : values) {
             if (test.test(value)) {
-                kept.add(value);
+                kept[count++] = value;
             }
         }
-        return kept.size() == values.size() ? this : new Type(kept, detail, merged);
+        return count == values.length ? this : new Type(Arrays.copyOf(kept, count), detail, merged);
     }
 
     public boolean mayEqual(Type other) {
@@ -169,8 +165,7 @@ public final class Type {
     /** The measure that all its numbers and strings share, constants apart; else null. */
     public @Nullable Measure measure() {
         Measure shared = null;
-        for (int i = 0; i < values.size(); i++) {
-            Value value = values.get(i);
+        for (Value value : values) {
             if (!value.isConstant() && !(value.origin() instanceof Origin.Failed)) {
                 if (value.measure() == null || (shared != null && !shared.equals(value.measure()))) {
                     return null;
@@ -183,6 +178,13 @@ public final class Type {
 
     /** What is known of it as an argument of a command, which takes only numbers and strings. */
     public Word word() {
+        if (word == null) {
+            word = asWord();
+        }
+        return word;
+    }
+
+    private Word asWord() {
         Type usable = truthy();
         Value value = usable.single();
         if (value != null && value.identity() instanceof Double number) {
@@ -214,28 +216,32 @@ public final class Type {
             return other;
         }
         Detail level = detail.compareTo(other.detail) < 0 ? other.detail : detail;
-        List<Value> all = level == detail ? values : add(List.of(), values, level);
+        Value[] all = level == detail ? values : add(NEVER.values, values, level);
         all = add(all, other.values, level);
-        while (all.size() > MAX_VALUES) {
+        while (all.length > MAX_VALUES) {
             level = level.coarser();
-            all = add(List.of(), all, level);
+            all = add(NEVER.values, all, level);
         }
         return all == values && level == detail && (merged || !other.merged)
                 ? this
                 : new Type(all, level, merged || other.merged);
     }
 
-    /** Returns the first list itself if nothing is new. */
-    private static List<Value> add(List<Value> old, List<Value> added, Detail level) {
-        List<Value> all = null;
-        for (int i = 0; i < added.size(); i++) {
-            Value value = coarsen(added.get(i), level);
-            if (!(all == null ? old : all).contains(value)) {
-                all = all == null ? new ArrayList<>(old) : all;
-                all.add(value);
+    /** Returns the first array itself if nothing is new. */
+    private static Value[] add(Value[] old, Value[] added, Detail level) {
+        Value[] all = old;
+        for (Value exact : added) {
+            Value value = coarsen(exact, level);
+            int position = 0;
+            while (position < all.length && !all[position].equals(value)) {
+                position++;
+            }
+            if (position == all.length) {
+                all = Arrays.copyOf(all, position + 1);
+                all[position] = value;
             }
         }
-        return all == null ? old : all;
+        return all;
     }
 
     private static Value coarsen(Value value, Detail level) {
@@ -275,6 +281,7 @@ public final class Type {
     /** Such as {@code string|false}. */
     @Override
     public String toString() {
-        return String.join("|", values.stream().map(Value::toString).distinct().toList());
+        return String.join(
+                "|", Stream.of(values).map(Value::toString).distinct().toList());
     }
 }

@@ -1,31 +1,42 @@
 package io.github.redisscripts.lua.types;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
-/**
- * A list of arguments or results.
- *
- * @param first those that are certainly there
- * @param rest any number of these may follow; {@link Type#NEVER} if none can
- */
-record Values(List<Type> first, Type rest) {
+/** A list of arguments or results. Immutable. */
+final class Values {
 
-    static final Values NONE = new Values(List.of(), Type.NEVER);
-    static final Values UNKNOWN = new Values(List.of(), Type.UNKNOWN);
+    static final Values NONE = of();
+    static final Values UNKNOWN = anyNumberOf(Type.UNKNOWN);
+
     /** What a call gives that does not return. */
     static final Values NEVER = of(Type.NEVER);
 
-    static Values of(Type type) {
-        return new Values(List.of(type), Type.NEVER);
+    /** Those that are certainly there. */
+    private final Type[] first;
+
+    /** Any number of these may follow; {@link Type#NEVER} if none can. */
+    private final Type rest;
+
+    private Values(Type[] first, Type rest) {
+        this.first = first;
+        this.rest = rest;
     }
 
     static Values of(Type... types) {
-        return new Values(List.of(types), Type.NEVER);
+        return new Values(types, Type.NEVER);
+    }
+
+    static Values anyNumberOf(Type type) {
+        return new Values(new Type[0], type);
+    }
+
+    /** How many are certainly there. */
+    int count() {
+        return first.length;
     }
 
     boolean isNever() {
-        return !first.isEmpty() && first.get(0).isNever();
+        return first.length > 0 && first[0].isNever();
     }
 
     boolean isOpen() {
@@ -34,26 +45,27 @@ record Values(List<Type> first, Type rest) {
 
     /** Whether there may be a value at this index, from 0. */
     boolean mayHave(int index) {
-        return index < first.size() || isOpen();
+        return index < first.length || isOpen();
     }
 
     Type get(int index) {
-        if (index < first.size()) {
-            return first.get(index);
+        if (index < first.length) {
+            return first[index];
         }
         return rest.is(ValueKind.UNKNOWN) ? rest : rest.or(isOpen() ? Value.NIL.from(Origin.ABSENT) : Value.NIL);
     }
 
     Values from(int index) {
-        return new Values(first.subList(Math.min(index, first.size()), first.size()), rest);
+        return new Values(Arrays.copyOfRange(first, Math.min(index, first.length), first.length), rest);
     }
 
-    Values after(List<Type> before) {
-        if (before.isEmpty()) {
+    Values after(Type... before) {
+        if (before.length == 0) {
             return this;
         }
-        List<Type> all = new ArrayList<>(before);
-        all.addAll(first);
+        Type[] all = new Type[before.length + first.length];
+        System.arraycopy(before, 0, all, 0, before.length);
+        System.arraycopy(first, 0, all, before.length, first.length);
         return new Values(all, rest);
     }
 
@@ -69,16 +81,13 @@ record Values(List<Type> first, Type rest) {
         if (isNever() || other.isNever()) {
             return isNever() ? other : this;
         }
-        if (first.size() == 1 && other.first.size() == 1) {
-            return new Values(List.of(first.get(0).or(other.first.get(0))), rest.or(other.rest));
+        Type[] both = new Type[Math.min(first.length, other.first.length)];
+        for (int i = 0; i < both.length; i++) {
+            both[i] = first[i].or(other.first[i]);
         }
-        List<Type> both = new ArrayList<>();
-        for (int i = 0; i < Math.min(first.size(), other.first.size()); i++) {
-            both.add(first.get(i).or(other.first.get(i)));
-        }
-        Type longer = from(both.size()).any().or(other.from(both.size()).any());
+        Type longer = from(both.length).any().or(other.from(both.length).any());
         // One value that may be missing keeps its place. Several lose theirs.
-        boolean placed = Math.max(first.size(), other.first.size()) <= both.size() + 1;
+        boolean placed = Math.max(first.length, other.first.length) <= both.length + 1;
         return new Values(both, placed ? longer : longer.merged());
     }
 
