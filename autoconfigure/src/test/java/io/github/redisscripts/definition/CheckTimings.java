@@ -1,0 +1,117 @@
+package io.github.redisscripts.definition;
+
+import io.github.redisscripts.Arg;
+import io.github.redisscripts.Key;
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.Reply;
+import io.github.redisscripts.Script;
+import io.github.redisscripts.Status;
+import io.github.redisscripts.check.Checks;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
+import io.github.redisscripts.contract.ContractReader;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.definition.numbers.ExactNumbers;
+import io.github.redisscripts.lua.Edits;
+import io.github.redisscripts.lua.InvalidLuaException;
+import io.github.redisscripts.lua.LuaScript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.assertj.core.api.Assertions;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.FileSystemResource;
+import org.springframework.util.FileSystemUtils;
+
+/** Prints what reading, checking and rewriting cost a new JVM. The arguments are how many scripts, of how many lines. */
+public final class CheckTimings {
+
+    private static final String TEN_LINES = """
+            do -- Step #: take from the stock, once for each user.
+              local stock = tonumber(redis.call('HGET', KEYS.stock, 'part-#') or '0')
+              local wanted = tonumber(ARGV.quantity)
+              if redis.call('SISMEMBER', KEYS.buyers, ARGV.user .. ':#') == 1 then
+                return {100, 'already-bought'}
+              end
+              if stock < wanted then return {200, stock} end
+              redis.call('SADD', KEYS.buyers, ARGV.user .. ':#')
+              redis.call('HINCRBY', KEYS.stock, 'part-#', -wanted)
+            end
+            """;
+
+    private CheckTimings() {}
+
+    public static void main(String[] arguments) throws IOException, InvalidLuaException {
+        Path folder = Files.createTempDirectory("scripts");
+        List<Path> files = write(folder, Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
+        MethodContract contract = new ContractReader(UnaryOperator.identity())
+                .read(Sale.class, ContractReader.scriptMethods(Sale.class).get(0), Assertions::fail);
+        ReplyDecoder decoder =
+                new ReplyDecoder(contract.result(), contract.name(), new AssumedConversions(), Assertions::fail);
+
+        long start = System.nanoTime();
+        long rewriting = 0;
+        int problems = 0;
+        long bytes = 0;
+        for (Path file : files) {
+            LuaScript script = LuaScript.read(new FileSystemResource(file), file.toString());
+            TypedScript typed = TypedScript.of(contract, script);
+            problems +=
+                    Checks.run(contract, typed, decoder, Target.CLUSTER, false).size();
+            long checked = System.nanoTime();
+            bytes += rewrite(contract, typed).length;
+            rewriting += System.nanoTime() - checked;
+        }
+        long total = System.nanoTime() - start;
+
+        System.out.printf(
+                "%d ms to check, and %d ms with rewriting, for %d bytes and %d problems%n",
+                (total - rewriting) / 1_000_000, total / 1_000_000, bytes, problems);
+        FileSystemUtils.deleteRecursively(folder);
+    }
+
+    private static byte[] rewrite(MethodContract contract, TypedScript typed) {
+        LuaScript script = typed.script();
+        Edits edits = script.edit();
+        NamedTables.rewrite(contract, script, edits);
+        new ExactNumbers(contract, typed, value -> ArgumentReads.of(value, contract, script)).rewrite(edits);
+        return edits.apply();
+    }
+
+    private static List<Path> write(Path folder, int scripts, int lines) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (int script = scripts; script > 0; script--) {
+            StringBuilder code = new StringBuilder();
+            for (int line = lines; line > 0; line -= 10) {
+                code.append(TEN_LINES.replace("#", script + "-" + line));
+            }
+            code.append("return {0, 0}");
+            files.add(Files.writeString(folder.resolve(script + ".lua"), code));
+        }
+        return files;
+    }
+
+    @RedisScript
+    interface Sale {
+
+        @Key(name = "stock", value = "sale:{<sku>}:stock")
+        @Key(name = "buyers", value = "sale:{<sku>}:buyers")
+        @Script(reply = Reply.TUPLE)
+        Purchase buy(String sku, @Arg String user, @Arg int quantity);
+    }
+
+    sealed interface Purchase {
+        @Status(0)
+        record Bought(long remaining) implements Purchase {}
+
+        @Status(100)
+        record AlreadyBought() implements Purchase {}
+
+        @Status(200)
+        record SoldOut(long available, @Nullable String note) implements Purchase {}
+    }
+}
