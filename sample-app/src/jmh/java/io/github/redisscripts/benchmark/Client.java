@@ -1,7 +1,5 @@
 package io.github.redisscripts.benchmark;
 
-import io.github.redisscripts.benchmark.ScriptsClient.Guarantee;
-
 /** One way of deducting stock, written as its library's documentation would have it. */
 interface Client extends AutoCloseable {
 
@@ -9,14 +7,9 @@ interface Client extends AutoCloseable {
 
     static Client of(String name, int port) {
         return switch (name) {
-            case "scripts" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.AT_MOST_ONCE);
-            case "scripts, redis.script off" ->
-                new ScriptsClient(port, Actuator.SCRIPT_OBSERVATION_OFF, Guarantee.AT_MOST_ONCE);
-            case "scripts, Actuator" -> new ScriptsClient(port, Actuator.DEFAULTS, Guarantee.AT_MOST_ONCE);
-            case "scripts, exactlyOnce" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.GENERATED_ID);
-            case "scripts, RequestId" -> new ScriptsClient(port, Actuator.ABSENT, Guarantee.REQUEST_ID);
-            case "scripts, hand-written receipt" ->
-                new ScriptsClient(port, Actuator.ABSENT, Guarantee.HAND_WRITTEN_RECEIPT);
+            case "scripts" -> new ScriptsClient(port, Actuator.ABSENT);
+            case "scripts, redis.script off" -> new ScriptsClient(port, Actuator.SCRIPT_OBSERVATION_OFF);
+            case "scripts, Actuator" -> new ScriptsClient(port, Actuator.DEFAULTS);
             case "template" -> new TemplateClient(port, Actuator.ABSENT);
             case "template, Actuator" -> new TemplateClient(port, Actuator.DEFAULTS);
             case "template, WATCH and MULTI" -> new WatchingClient(port);

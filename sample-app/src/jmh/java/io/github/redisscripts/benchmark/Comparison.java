@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
@@ -26,6 +25,8 @@ public final class Comparison {
         Map<Case, List<Measurement>> results = new LinkedHashMap<>();
         cases().filter(one -> selection.matcher(one.toString()).find())
                 .forEach(one -> results.put(one, new ArrayList<>()));
+        ReceiptComparison receipts = new ReceiptComparison();
+        boolean withReceipts = selection.matcher(ReceiptComparison.NAME).find();
         try (LocalRedis redis = new LocalRedis()) {
             try (Jedis jedis = new Jedis(Client.HOST, redis.port())) {
                 jedis.scriptLoad(Workload.SCRIPT);
@@ -50,11 +51,20 @@ public final class Comparison {
                     System.out.printf(
                             Locale.ROOT, "Round %d, %s: %,.0f calls/s%n", round, one, measured.callsPerSecond());
                 }
+                if (withReceipts) {
+                    resetData(redis.port());
+                    receipts.measureRound(redis.port());
+                }
             }
         }
-        System.out.printf(
-                "%n| Work | Client | Calls/s | Least to most | p99, us | CPU, us/call | Bytes/call |%n|---|---|--:|--:|--:|--:|--:|%n");
-        results.forEach(Comparison::print);
+        if (!results.isEmpty()) {
+            System.out.printf(
+                    "%n| Work | Client | Calls/s | Least to most | p99, us | CPU, us/call | Bytes/call |%n|---|---|--:|--:|--:|--:|--:|%n");
+            results.forEach(Comparison::print);
+        }
+        if (withReceipts) {
+            receipts.print();
+        }
     }
 
     private static Stream<Case> cases() {
@@ -73,16 +83,13 @@ public final class Comparison {
                 Stream.of(
                         "scripts, Actuator",
                         "template, Actuator",
-                        "scripts, exactlyOnce",
-                        "scripts, RequestId",
-                        "scripts, hand-written receipt",
                         "template, WATCH and MULTI",
                         "lettuce, 4 KB by EVALSHA",
                         "lettuce, 4 KB by EVAL");
         };
     }
 
-    /** Removes the receipts that the case before has left. */
+    /** Removes the receipts of the round before. */
     private static void resetData(int port) {
         try (Jedis jedis = new Jedis(Client.HOST, port, 60_000)) {
             jedis.flushAll();
@@ -93,23 +100,19 @@ public final class Comparison {
     private static void print(Case one, List<Measurement> runs) {
         DoubleSummaryStatistics speeds =
                 runs.stream().mapToDouble(Measurement::callsPerSecond).summaryStatistics();
+        Measurement median = Measurement.median(runs);
         String row = String.format(
                 Locale.ROOT,
                 "| %s | %s | %,.0f | %,.0f to %,.0f | %,.0f | %.1f | %,.0f |",
                 one.work().label,
                 one.client(),
-                median(runs, Measurement::callsPerSecond),
+                median.callsPerSecond(),
                 speeds.getMin(),
                 speeds.getMax(),
-                median(runs, Measurement::p99Micros),
-                median(runs, Measurement::cpuMicros),
-                median(runs, Measurement::bytes));
+                median.p99Micros(),
+                median.cpuMicros(),
+                median.bytes());
         System.out.println(row.replace("NaN", ""));
-    }
-
-    private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
-        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     private record Case(Work work, String client) {

@@ -1,5 +1,7 @@
 package io.github.redisscripts.benchmark;
 
+import io.github.redisscripts.autoconfigure.RedisScriptScan;
+import io.github.redisscripts.autoconfigure.RedisScriptsAutoConfiguration;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.test.util.TestPropertyValues;
@@ -23,6 +25,18 @@ final class Contexts {
         actuator.addTo(context);
         return context;
     }
+
+    /** Started, with a bean for each script interface of this package. */
+    static AnnotationConfigApplicationContext withScripts(int port, Actuator actuator) {
+        AnnotationConfigApplicationContext context = on(port, actuator);
+        context.register(Scripts.class);
+        context.refresh();
+        return context;
+    }
+
+    @RedisScriptScan
+    @ImportAutoConfiguration(RedisScriptsAutoConfiguration.class)
+    static class Scripts {}
 
     @ImportAutoConfiguration(DataRedisAutoConfiguration.class)
     static class Redis {}

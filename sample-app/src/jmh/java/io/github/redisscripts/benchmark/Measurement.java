@@ -2,12 +2,16 @@ package io.github.redisscripts.benchmark;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -19,32 +23,57 @@ record Measurement(double callsPerSecond, double p99Micros, double cpuMicros, do
 
     /** In a JVM of its own. */
     static Measurement ofJava(String client, Work work, int port) throws RunnerException {
-        RunResult run = new Runner(new OptionsBuilder()
-                        .include(DeductBenchmark.class.getName() + (work == Work.PIPELINE ? ".pipeline" : ".call"))
-                        .param("name", client)
-                        .param("port", Integer.toString(port))
-                        .threads(work.threads)
-                        .mode(Mode.SampleTime)
-                        .timeUnit(TimeUnit.MICROSECONDS)
-                        .forks(1)
-                        .jvmArgs("-Xms1g", "-Xmx1g")
-                        // A pipeline runs some 30 times a second, so the compiler needs longer to settle.
-                        .warmupIterations(work == Work.PIPELINE ? 10 : 4)
-                        .warmupTime(TimeValue.seconds(2))
-                        .measurementIterations(2)
-                        .measurementTime(TimeValue.seconds(2))
-                        .addProfiler(GCProfiler.class)
-                        .addProfiler(CpuProfiler.class)
-                        .verbosity(VerboseMode.SILENT)
-                        .shouldFailOnError(true)
-                        .build())
+        RunResult run = new Runner(
+                        options(DeductBenchmark.class, work == Work.PIPELINE ? "pipeline" : "call", work, port)
+                                .param("name", client)
+                                // A pipeline runs some 30 times a second, so the compiler needs longer to settle.
+                                .warmupIterations(work == Work.PIPELINE ? 10 : 4)
+                                .warmupTime(TimeValue.seconds(2))
+                                .measurementIterations(2)
+                                .measurementTime(TimeValue.seconds(2))
+                                .build())
                 .runSingle();
-        Statistics times = run.getPrimaryResult().getStatistics();
+        return of(work, run.getPrimaryResult(), run.getSecondaryResults());
+    }
+
+    /** All but the length of the run. */
+    static ChainedOptionsBuilder options(Class<?> benchmark, String method, Work work, int port) {
+        return new OptionsBuilder()
+                .include(benchmark.getName() + "." + method)
+                .param("port", Integer.toString(port))
+                .threads(work.threads)
+                .mode(Mode.SampleTime)
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .forks(1)
+                .jvmArgs("-Xms1g", "-Xmx1g")
+                .addProfiler(GCProfiler.class)
+                .addProfiler(CpuProfiler.class)
+                .verbosity(VerboseMode.SILENT)
+                .shouldFailOnError(true);
+    }
+
+    @SuppressWarnings("rawtypes") // As JMH declares it.
+    static Measurement of(Work work, Result<?> sampled, Map<String, Result> profiled) {
+        Statistics times = sampled.getStatistics();
         return new Measurement(
                 1e6 * work.threads * work.callsAtOnce / times.getMean(),
                 times.getPercentile(99),
-                run.getSecondaryResults().get(CpuProfiler.LABEL).getScore() / work.callsAtOnce,
-                run.getSecondaryResults().get("gc.alloc.rate.norm").getScore() / work.callsAtOnce);
+                profiled.get(CpuProfiler.LABEL).getScore() / work.callsAtOnce,
+                profiled.get("gc.alloc.rate.norm").getScore() / work.callsAtOnce);
+    }
+
+    /** The median of each figure by itself. */
+    static Measurement median(List<Measurement> runs) {
+        return new Measurement(
+                median(runs, Measurement::callsPerSecond),
+                median(runs, Measurement::p99Micros),
+                median(runs, Measurement::cpuMicros),
+                median(runs, Measurement::bytes));
+    }
+
+    private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
+        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     static Measurement ofRedisBenchmark(Work work, int port) throws IOException, InterruptedException {
