@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.redisscripts.program.ReceiptWrapper;
 import io.github.redisscripts.transport.HashSlots;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
@@ -14,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.function.ThrowingSupplier;
 
 /** Names the receipts of one method. The names are stored data: see docs/exactly-once.md before changing them. */
 public final class Receipts {
@@ -26,10 +24,6 @@ public final class Receipts {
     private static final int FINGERPRINT_BYTES = 16;
     private static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT};
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
-
-    /** Only ever cloned, which is much faster than looking the algorithm up. */
-    private static final MessageDigest SHA_256 =
-            ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
 
     private final byte[] prefix;
     private final Duration keep;
@@ -63,14 +57,17 @@ public final class Receipts {
      * @param values the keys and arguments that make up the request; the receipt goes in the slot of the first
      */
     public Receipt forId(byte[] id, List<byte[]> values, int keyCount) {
-        MessageDigest sha256 =
-                (MessageDigest) ThrowingSupplier.of(SHA_256::clone).get();
+        ReceiptHash hash = ReceiptHash.borrow();
+        byte[] name = new byte[NAME_BYTES];
+        hash.count(0).part(requireNonNull(scope)).part(values.get(0)).part(id).finishInto(name, 0);
 
-        byte[] name = hash(sha256, List.of(requireNonNull(scope), values.get(0), id), 0, NAME_BYTES);
-        byte[] head = ByteBuffer.allocate(1 + FINGERPRINT_BYTES)
-                .put(ReceiptWrapper.FORMAT)
-                .put(hash(sha256, values, keyCount, FINGERPRINT_BYTES))
-                .array();
+        hash.count(keyCount);
+        for (byte[] value : values) {
+            hash.part(value);
+        }
+        byte[] head = Arrays.copyOf(PLAIN_HEAD, PLAIN_HEAD.length + FINGERPRINT_BYTES);
+        hash.finishInto(head, PLAIN_HEAD.length);
+        hash.giveBack();
         return new Receipt(keyBeside(values.get(0), name), head);
     }
 
@@ -101,21 +98,9 @@ public final class Receipts {
     private byte[] keyBeside(byte[] key, byte[] name) {
         byte[] tag = SlotTags.of(HashSlots.of(key));
         byte[] text = BASE64.encode(name);
-        return ByteBuffer.allocate(prefix.length + tag.length + text.length)
-                .put(prefix)
-                .put(tag)
-                .put(text)
-                .array();
-    }
-
-    // Each part goes in with its length, so that no two lists give the same bytes.
-    private static byte[] hash(MessageDigest digest, List<byte[]> parts, int count, int length) {
-        ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
-        digest.update(number.putInt(0, count).array());
-        for (byte[] part : parts) {
-            digest.update(number.putInt(0, part.length).array());
-            digest.update(part);
-        }
-        return Arrays.copyOf(digest.digest(), length);
+        byte[] receiptKey = Arrays.copyOf(prefix, prefix.length + tag.length + text.length);
+        System.arraycopy(tag, 0, receiptKey, prefix.length, tag.length);
+        System.arraycopy(text, 0, receiptKey, prefix.length + tag.length, text.length);
+        return receiptKey;
     }
 }

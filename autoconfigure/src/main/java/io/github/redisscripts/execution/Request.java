@@ -94,9 +94,9 @@ public record Request(
             return;
         }
         out.argument(keyCount + 1);
-        out.arguments(keys());
+        out.arguments(values, 0, keyCount);
         out.argument(receipt.key());
-        out.arguments(values.subList(keyCount, values.size()));
+        out.arguments(values, keyCount, values.size());
         writeClock(out);
         byte[] head = receipt.head();
         out.argument(

@@ -26,7 +26,7 @@ final class FunctionLibrary {
             flags.add("no-writes");
         }
         this.body = "flags = {" + flags.stream().map(flag -> "'" + flag + "'").collect(Collectors.joining(", "))
-                + "}, callback = function(KEYS, ARGV, ...) "
+                + "}, callback = " + script.functionHeader("KEYS", "ARGV")
                 + script.withReplicateCommands().code() + "\nend}";
         this.name = prefixOf(function.application()) + identifier(function.label()) + "_"
                 + Program.sha1(body.getBytes(ISO_8859_1)).substring(0, 16);

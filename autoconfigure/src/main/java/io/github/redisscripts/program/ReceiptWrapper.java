@@ -69,7 +69,8 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
     }
 
     private static final String LUA = """
-            local key, claim = table.remove(KEYS), table.remove(ARGV)
+            local key, claim = KEYS[#KEYS], ARGV[#ARGV]
+            KEYS[#KEYS], ARGV[#ARGV] = nil, nil
             local head = claim
             local claimed = #claim == ${HEAD} and redis.pcall('SET', key, head, 'NX', 'PX', '${KEEP}')
             if not (claimed and claimed.ok) then

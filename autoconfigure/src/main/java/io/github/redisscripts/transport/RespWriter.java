@@ -34,7 +34,11 @@ public final class RespWriter {
     }
 
     public void arguments(List<byte[]> values) {
-        for (int i = 0; i < values.size(); i++) {
+        arguments(values, 0, values.size());
+    }
+
+    public void arguments(List<byte[]> values, int from, int to) {
+        for (int i = from; i < to; i++) {
             argument(values.get(i));
         }
     }

@@ -177,6 +177,24 @@ class ReceiptsTest {
         List<Object> see(@RequestId String id, @Key String first, @Key List<String> keys, @Arg List<String> values);
     }
 
+    @Test
+    void scriptHasNoVarargsAndNoArgTable() {
+        Varargs varargs = app.start(Varargs.class);
+
+        assertThat(varargs.count("id", key)).isZero();
+        assertThat(varargs.seesArg("id", key)).isFalse();
+    }
+
+    @RedisScript
+    interface Varargs {
+
+        @Script(source = "return select('#', ...)", unchecked = "unused")
+        long count(@RequestId String id, @Key String key);
+
+        @Script(source = "return (pcall(function() return #arg end))", unchecked = "unused")
+        boolean seesArg(@RequestId String id, @Key String key);
+    }
+
     @RedisScript
     interface Failing {
 
