@@ -6,6 +6,7 @@ import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Reads;
 import io.github.redisscripts.lua.Uses;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ final class Entries {
         this.positions = positions;
         this.tables = tables;
         List<Node> mentions = new ArrayList<>();
-        for (Node name : script.globals().getOrDefault(input.name(), List.of())) {
+        for (Node name : Reads.ofTable(script, input)) {
             if (name.index() == 0 && name.parent().is(Kind.INDEX)) {
                 indexed(name.parent());
             } else {

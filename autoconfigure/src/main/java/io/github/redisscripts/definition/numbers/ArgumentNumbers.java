@@ -16,7 +16,9 @@ import io.github.redisscripts.lua.types.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,9 +31,9 @@ final class ArgumentNumbers {
             List.of(Integer.class, Short.class, Byte.class, Float.class, Boolean.class);
 
     private final Types types;
-    private final Set<ArgumentShape.Value> mapKeys = new HashSet<>();
-    private final Set<ArgumentShape.Value> converted = new HashSet<>();
-    private final Set<ArgumentShape.Value> decoded = new HashSet<>();
+    private final Set<ArgumentShape.Value> mapKeys = identitySet();
+    private final Set<ArgumentShape.Value> converted = identitySet();
+    private final Set<ArgumentShape.Value> decoded = identitySet();
 
     /** @param reads gives the expressions that spell out an argument */
     ArgumentNumbers(
@@ -58,6 +60,11 @@ final class ArgumentNumbers {
                     .filter(value -> Uses.of(reads.apply(value)).stream().anyMatch(untracked::contains))
                     .forEach(converted::add);
         }
+    }
+
+    // A contract has one object for each value, and a record's own hash would walk all its parts.
+    private static Set<ArgumentShape.Value> identitySet() {
+        return Collections.newSetFromMap(new IdentityHashMap<>());
     }
 
     NumberUse useOf(ArgumentShape.Value argument, PrintedNumbers printed) {

@@ -77,14 +77,14 @@ final class ConvertedOperands {
         }
         for (Node call : script.all(Kind.CALL)) {
             if (call.size() > 1) {
-                add(call, call.children().subList(1, call.size()));
+                add(call);
             }
         }
     }
 
-    private void add(Node call, List<Node> arguments) {
+    private void add(Node call) {
         String function = functionOf(call);
-        Node first = arguments.get(0);
+        Node first = call.child(1);
         switch (function) {
             case "tonumber" -> {
                 if (!onlyTestsForNumber(call)) {
@@ -92,16 +92,20 @@ final class ConvertedOperands {
                 }
             }
             case "tostring" -> toText.add(first);
-            case "string.format" -> addFormatted(arguments);
+            case "string.format" -> addFormatted(argumentsOf(call));
             case "cjson.decode" -> decoded.add(first);
             case "cjson.encode", "table.concat" -> printed.add(first);
-            case "table.insert" -> addStored(first, arguments.get(arguments.size() - 1));
+            case "table.insert" -> addStored(first, call.child(call.size() - 1));
             default -> {
                 if (function.startsWith("math.")) {
-                    toNumber.addAll(arguments);
+                    toNumber.addAll(argumentsOf(call));
                 }
             }
         }
+    }
+
+    private static List<Node> argumentsOf(Node call) {
+        return call.children().subList(1, call.size());
     }
 
     private String functionOf(Node call) {
