@@ -53,7 +53,7 @@ final class ReceiptComparison {
             Statistics ratios = ratios(measured, turns.get(Kind.HAND_WRITTEN));
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %,.0f | %.2f | %.2f to %.2f | %,.0f |%n",
+                    "| %s | %,.0f | %.3f | %.2f to %.2f | %,.0f |%n",
                     kind,
                     median.callsPerSecond(),
                     ratios.getPercentile(50),

@@ -52,6 +52,7 @@ final class ArgumentNumbers {
         }
         operands.scoresAndMembers.forEach(this::addScore);
         operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
+
         // Where the type of an operand is unknown, look in the script's text for a direct use of the argument.
         if (!untracked.isEmpty()) {
             contract.arguments().stream()
