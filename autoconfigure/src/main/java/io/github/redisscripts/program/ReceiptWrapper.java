@@ -69,28 +69,30 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
     }
 
     private static final String LUA = """
-            local key, claim = KEYS[#KEYS], ARGV[#ARGV]
-            KEYS[#KEYS], ARGV[#ARGV] = nil, nil
+            local KEYS, ARGV, command = KEYS, ARGV, redis.pcall
+            local lastKey, lastArgument = #KEYS, #ARGV
+            local key, claim = KEYS[lastKey], ARGV[lastArgument]
+            KEYS[lastKey], ARGV[lastArgument] = nil, nil
             local head = claim
-            local claimed = #claim == ${HEAD} and redis.pcall('SET', key, head, 'NX', 'PX', '${KEEP}')
+            local claimed = #claim == ${HEAD} and command('SET', key, head, 'NX', 'PX', '${KEEP}')
             if not (claimed and claimed.ok) then
               head = string.sub(claim, 1, ${HEAD})
-              local receipt = redis.pcall('GET', key)
+              local receipt = command('GET', key)
               if type(receipt) == 'table' then return {${REFUSED}, receipt.err} end
               if receipt then
                 if string.byte(receipt) ~= ${FORMAT} then return {${UNKNOWN_FORMAT}} end
                 if string.sub(receipt, 1, ${HEAD}) ~= head then return {${REUSED}} end
-                local rewritten = ${REWRITES} and redis.pcall('SET', key, receipt, 'KEEPTTL')
+                local rewritten = ${REWRITES} and command('SET', key, receipt, 'KEEPTTL')
                 if rewritten and rewritten.err then return {${REFUSED}, rewritten.err} end
                 if #receipt == ${HEAD} then return {${NOT_KEPT}} end
                 return {cmsgpack.unpack(string.sub(receipt, ${HEAD} + 1))}
               end
               if not claimed then
                 local deadline = tonumber(string.sub(claim, ${HEAD} + 2))
-                local now = deadline > 0 and redis.pcall('TIME')
+                local now = deadline > 0 and command('TIME')
                 if not now or now.err or now[1] * 1000 + now[2] / 1000 >= deadline then return {${NO_RECEIPT}} end
                 local cancels = string.sub(claim, ${HEAD} + 1, ${HEAD} + 1) == '${CANCEL}'
-                claimed = redis.pcall('SET', key, cancels and head .. cmsgpack.pack(${CANCELLED}) or head, 'PX', '${KEEP}')
+                claimed = command('SET', key, cancels and head .. cmsgpack.pack(${CANCELLED}) or head, 'PX', '${KEEP}')
                 if cancels and claimed.ok then return {${CANCELLED}} end
               end
               if claimed.err then return {${REFUSED}, claimed.err} end
@@ -105,7 +107,7 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               return tostring(text) .. ' script: ${VERSION}, on @' .. (string.match(where, '(.*): $') or 'user_script:0') .. '.'
             end)
             if not ran then
-              redis.pcall('SET', key, head .. cmsgpack.pack(${REPLAYED_RAISED}, tostring(reply)), 'PX', '${KEEP}')
+              command('SET', key, head .. cmsgpack.pack(${REPLAYED_RAISED}, tostring(reply)), 'PX', '${KEEP}')
               return {${RAISED}, tostring(reply)}
             end
             local kind = type(reply)
@@ -126,8 +128,8 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
             if keeps then
               -- Both ways give MessagePack. APPEND is faster than SET, but reserves as much memory again.
               local outcome = kind == 'number' and struct.pack('>BBd', ${REPLAYED_REPLY}, 0xcb, reply) or cmsgpack.pack(${REPLAYED_REPLY}, reply)
-              if #outcome > 32 or redis.pcall('APPEND', key, outcome) ~= ${HEAD} + #outcome then
-                redis.pcall('SET', key, head .. outcome, 'PX', '${KEEP}')
+              if #outcome > 32 or command('APPEND', key, outcome) ~= ${HEAD} + #outcome then
+                command('SET', key, head .. outcome, 'PX', '${KEEP}')
               end
             end
             if kind == 'table' then return {${REPLY}, reply} end
