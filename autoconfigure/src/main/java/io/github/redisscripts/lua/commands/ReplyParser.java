@@ -33,7 +33,7 @@ final class ReplyParser {
                 choices.add(new ReplyType.Missing());
             }
         } while (tokens.take("|"));
-        return choices.size() == 1 ? choices.get(0) : new ReplyType.OneOf(List.copyOf(choices));
+        return ReplyType.oneOf(choices);
     }
 
     private ReplyType single() {
