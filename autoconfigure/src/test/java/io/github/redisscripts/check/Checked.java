@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Runs the checks on Lua from text. */
-final class Checked {
+public final class Checked {
 
     private Checked() {}
 
     /** A method that names no reply form gets {@code BARE}. */
-    static MethodContract contract(Class<?> type, String name) {
+    public static MethodContract contract(Class<?> type, String name) {
         Method method = ContractReader.scriptMethods(type).stream()
                 .filter(candidate -> candidate.getName().equals(name))
                 .findFirst()
@@ -37,7 +37,7 @@ final class Checked {
         return Checks.run(contract, TypedScript.of(contract, script), decoder(contract), target, warningsAsErrors);
     }
 
-    static ReplyDecoder decoder(MethodContract contract) {
+    public static ReplyDecoder decoder(MethodContract contract) {
         return new ReplyDecoder(contract.result(), contract.name(), new AssumedConversions(), problem -> {
             throw new AssertionError(problem);
         });

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods that the tests of the rules hold scripts against. */
 @RedisScript
-interface Signatures {
+public interface Signatures {
 
     @Key(name = "stock", value = "sale:{<sku>}:stock")
     @Key(name = "buyers", value = "sale:{<sku>}:buyers")

@@ -1,16 +1,11 @@
 package io.github.redisscripts.definition;
 
-import io.github.redisscripts.Arg;
-import io.github.redisscripts.Key;
-import io.github.redisscripts.RedisScript;
-import io.github.redisscripts.Reply;
-import io.github.redisscripts.Script;
-import io.github.redisscripts.Status;
+import io.github.redisscripts.check.Checked;
 import io.github.redisscripts.check.Checks;
+import io.github.redisscripts.check.Signatures;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
-import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Edits;
@@ -21,9 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import org.assertj.core.api.Assertions;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.util.FileSystemUtils;
 
@@ -48,10 +40,8 @@ public final class CheckTimings {
     public static void main(String[] arguments) throws IOException, InvalidLuaException {
         Path folder = Files.createTempDirectory("scripts");
         List<Path> files = write(folder, Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]));
-        MethodContract contract = new ContractReader(UnaryOperator.identity())
-                .read(Sale.class, ContractReader.scriptMethods(Sale.class).get(0), Assertions::fail);
-        ReplyDecoder decoder =
-                new ReplyDecoder(contract.result(), contract.name(), new AssumedConversions(), Assertions::fail);
+        MethodContract contract = Checked.contract(Signatures.class, "buy");
+        ReplyDecoder decoder = Checked.decoder(contract);
 
         long start = System.nanoTime();
         long rewriting = 0;
@@ -93,25 +83,5 @@ public final class CheckTimings {
             files.add(Files.writeString(folder.resolve(script + ".lua"), code));
         }
         return files;
-    }
-
-    @RedisScript
-    interface Sale {
-
-        @Key(name = "stock", value = "sale:{<sku>}:stock")
-        @Key(name = "buyers", value = "sale:{<sku>}:buyers")
-        @Script(reply = Reply.TUPLE)
-        Purchase buy(String sku, @Arg String user, @Arg int quantity);
-    }
-
-    sealed interface Purchase {
-        @Status(0)
-        record Bought(long remaining) implements Purchase {}
-
-        @Status(100)
-        record AlreadyBought() implements Purchase {}
-
-        @Status(200)
-        record SoldOut(long available, @Nullable String note) implements Purchase {}
     }
 }
