@@ -7,6 +7,7 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.ScriptObservationContext;
 import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.Ports;
 import io.github.redisscripts.servers.RedisServer;
 import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,7 +29,7 @@ class SetupPagesTest {
             .bean(
                     "otherRedis",
                     LettuceConnectionFactory.class,
-                    () -> new LettuceConnectionFactory(RedisServer.HOST, RedisServer.freePort()))
+                    () -> new LettuceConnectionFactory(RedisServer.HOST, Ports.next()))
             .bean(
                     "sessionRedis",
                     LettuceConnectionFactory.class,

@@ -15,6 +15,7 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
+import io.github.redisscripts.servers.Ports;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TlsServer;
 import io.lettuce.core.AbstractRedisClient;
@@ -86,7 +87,7 @@ class ConnectionsTest extends OwnServerTest {
         Counter counter = app.bean(
                         "factory",
                         LettuceConnectionFactory.class,
-                        () -> new LettuceConnectionFactory(HOST, RedisServer.freePort()) {
+                        () -> new LettuceConnectionFactory(HOST, Ports.next()) {
                             @Override
                             protected AbstractRedisClient createClient() {
                                 return RedisClient.create("redis://" + redis.address() + "/7");

@@ -16,6 +16,7 @@ import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.Ports;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -219,7 +220,7 @@ class RefusalsTest extends OwnServerTest {
         assertNotRun(() -> scripts.flagged("k"), "OOM", "maxmemory");
         redis.run(jedis -> {
             jedis.configSet("maxmemory", "0");
-            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+            jedis.replicaof(RedisServer.HOST, Ports.next());
         });
         assertNotRun(() -> scripts.flagged("k"), "READONLY", "Connect to the master");
     }
@@ -249,7 +250,7 @@ class RefusalsTest extends OwnServerTest {
         Counter counter = app.start(Counter.class);
         redis.run(jedis -> {
             jedis.configSet("replica-serve-stale-data", "no");
-            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+            jedis.replicaof(RedisServer.HOST, Ports.next());
         });
         assertNotRun(() -> counter.read("k"), "MASTERDOWN");
     }
@@ -263,7 +264,7 @@ class RefusalsTest extends OwnServerTest {
                 .hasMessageContainingAll("OOM", "count.lua:1");
         redis.run(jedis -> {
             jedis.configSet("maxmemory", "0");
-            jedis.replicaof(RedisServer.HOST, RedisServer.freePort());
+            jedis.replicaof(RedisServer.HOST, Ports.next());
         });
         assertThatThrownBy(() -> counter.count("k"))
                 .isInstanceOf(ScriptFailedException.class)
@@ -300,7 +301,7 @@ class RefusalsTest extends OwnServerTest {
         redis.run(jedis -> jedis.aclSetUser("default", "-script"));
         assertThat(app.with("redis-scripts.preload=required").report(Counter.class))
                 .contains("preload is required", "NOPERM");
-        try (App other = new App().on(RedisServer.freePort())) {
+        try (App other = new App().on(Ports.next())) {
             assertThat(other.with("redis-scripts.preload=required").report(Counter.class))
                     .contains("preload is required", "Connection refused");
         }

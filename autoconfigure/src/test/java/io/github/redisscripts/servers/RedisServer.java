@@ -6,9 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -33,17 +29,13 @@ public final class RedisServer implements AutoCloseable {
 
     private static final Set<RedisServer> RUNNING = ConcurrentHashMap.newKeySet();
 
-    // Below the ephemeral range, so that no client takes the port of a server that is being restarted.
-    private static final AtomicInteger NEXT_PORT =
-            new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 20) * 500);
-
     private static RedisServer shared;
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(RedisServer::close)));
     }
 
-    private final int port = freePort();
+    private final int port = Ports.next();
     private final Path folder;
     private final List<String> command = new ArrayList<>();
     private Process process;
@@ -96,24 +88,6 @@ public final class RedisServer implements AutoCloseable {
                 .pollInSameThread()
                 .ignoreExceptions()
                 .until(condition);
-    }
-
-    /** A port that nothing listens on; nor on its Cluster bus port. */
-    public static int freePort() {
-        for (int port = NEXT_PORT.getAndIncrement(); port < 22_000; port = NEXT_PORT.getAndIncrement()) {
-            if (isFree(port) && isFree(port + 10_000)) {
-                return port;
-            }
-        }
-        throw new IllegalStateException("No free port");
-    }
-
-    private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.isBound();
-        } catch (IOException taken) {
-            return false;
-        }
     }
 
     public int port() {
@@ -190,18 +164,12 @@ public final class RedisServer implements AutoCloseable {
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
-            waitUntil("Redis has started", () -> !process.isAlive() || isListening(port));
+            waitUntil("Redis has started", () -> !process.isAlive() || Ports.isListening(port));
             if (!process.isAlive()) {
                 throw new IllegalStateException("Redis did not start:\n" + Files.readString(log));
             }
         } catch (IOException ex) {
             throw new UncheckedIOException(ex);
-        }
-    }
-
-    static boolean isListening(int port) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            return socket.isConnected();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.github.redisscripts.servers;
 
+import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.Closeable;
@@ -21,7 +22,7 @@ import java.util.function.UnaryOperator;
 /** Stands between a client and a server on loopback, to lose or hold back what passes. */
 public final class TcpProxy implements AutoCloseable {
 
-    private final int port = RedisServer.freePort();
+    private final int port = Ports.next();
     private final int serverPort;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Cut> nextCut = new AtomicReference<>();
@@ -89,8 +90,10 @@ public final class TcpProxy implements AutoCloseable {
     /** Closes every connection and refuses new ones, as a server that is down does. */
     public void suspend() {
         closeQuietly(listener);
-        // The port is free, and the last connection is known, only once the accepting thread has ended.
+        // The last connection is known only once the accepting thread has ended.
         acceptingEnded.join();
+        // A process that another thread is starting may still hold the listener.
+        waitUntil("the port is free", () -> Ports.isFree(port));
         sockets.forEach(TcpProxy::closeQuietly);
     }
 

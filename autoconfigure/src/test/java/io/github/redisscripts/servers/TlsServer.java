@@ -7,7 +7,7 @@ import java.nio.file.Path;
 /** A real server that also listens with TLS and a certificate of its own. Skips the test where Redis lacks TLS. */
 public final class TlsServer implements AutoCloseable {
 
-    private final int port = RedisServer.freePort();
+    private final int port = Ports.next();
     private final SelfSigned identity;
     private final RedisServer server;
 

@@ -16,7 +16,7 @@ import org.springframework.util.FileSystemUtils;
 /** A real Twemproxy on loopback, in front of some servers. */
 public final class Twemproxy implements AutoCloseable {
 
-    private final int port = RedisServer.freePort();
+    private final int port = Ports.next();
     private final Path folder;
     private final Process process;
 
@@ -41,11 +41,11 @@ public final class Twemproxy implements AutoCloseable {
                         "-a",
                         HOST,
                         "-s",
-                        Integer.toString(RedisServer.freePort()))
+                        Integer.toString(Ports.next()))
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())
                 .start();
-        waitUntil("Twemproxy has started", () -> RedisServer.isListening(port));
+        waitUntil("Twemproxy has started", () -> Ports.isListening(port));
     }
 
     public int port() {
