@@ -111,6 +111,10 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               return {${RAISED}, tostring(reply)}
             end
             local kind = type(reply)
+            -- The usual reply, by the shortest way. The ten bytes are MessagePack: the answer, and a float 64.
+            if kind == 'number' and command('APPEND', key, struct.pack('>BBd', ${REPLAYED_REPLY}, 0xcb, reply)) == ${HEAD} + 10 then
+              return reply
+            end
             local keeps = kind == 'number' or kind == 'string' or kind == 'nil'
             if not keeps then
               -- MessagePack would change a deeper table, the order of a map or a set, and anything that is not plain data.
@@ -126,8 +130,8 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               keeps = survives(reply, 1)
             end
             if keeps then
-              -- Both ways give MessagePack. APPEND is faster than SET, but reserves as much memory again.
-              local outcome = kind == 'number' and struct.pack('>BBd', ${REPLAYED_REPLY}, 0xcb, reply) or cmsgpack.pack(${REPLAYED_REPLY}, reply)
+              -- APPEND is faster than SET, but reserves as much memory again.
+              local outcome = cmsgpack.pack(${REPLAYED_REPLY}, reply)
               if #outcome > 32 or command('APPEND', key, outcome) ~= ${HEAD} + #outcome then
                 command('SET', key, head .. outcome, 'PX', '${KEEP}')
               end

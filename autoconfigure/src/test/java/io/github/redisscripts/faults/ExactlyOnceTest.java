@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Mono;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientPauseMode;
@@ -239,6 +240,18 @@ class ExactlyOnceTest extends OwnServerTest {
                 .isInstanceOf(ScriptNotRunException.class)
                 .hasMessageContaining("needs GET and SET");
         assertThat(runs("k")).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, -1, 5, 16_777_217, 9_007_199_254_740_991L})
+    void numberIsReplayedWhenAppendIsRefused(long total) {
+        Payments payments = app.start(Payments.class);
+        redis.run(jedis -> jedis.set("k", Long.toString(total - 5)));
+        redis.run(jedis -> jedis.aclSetUser("default", "-append"));
+
+        assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);
+        assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);
+        assertThat(runs("k")).isEqualTo(total);
     }
 
     @Test
