@@ -4,7 +4,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** Hands out loopback ports to the tests' servers, each port once. */
 public final class Ports {
@@ -12,19 +16,33 @@ public final class Ports {
     private static final int CLUSTER_BUS_OFFSET = 10_000;
 
     // Below the ephemeral range, so that no client takes the port of a server that is being restarted.
-    private static final AtomicInteger NEXT =
-            new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 20) * 500);
+    private static final int FIRST = 10_000;
+
+    /** Builds that run at once share this file. A lock on its nth byte reserves port n until the JVM ends. */
+    private static final FileChannel RESERVATIONS = ThrowingSupplier.of(() -> FileChannel.open(
+                    Path.of(
+                            System.getProperty("java.io.tmpdir"),
+                            "redis-scripts-ports-" + System.getProperty("user.name")),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE))
+            .get();
+
+    private static final AtomicInteger NEXT = new AtomicInteger(FIRST);
 
     private Ports() {}
 
     /** A port that nothing listens on; nor on its Cluster bus port. */
     public static int next() {
-        for (int port = NEXT.getAndIncrement(); port < 22_000; port = NEXT.getAndIncrement()) {
-            if (isFree(port) && isFree(port + CLUSTER_BUS_OFFSET)) {
+        for (int port = NEXT.getAndIncrement(); port < FIRST + CLUSTER_BUS_OFFSET; port = NEXT.getAndIncrement()) {
+            if (reserve(port) && isFree(port) && isFree(port + CLUSTER_BUS_OFFSET)) {
                 return port;
             }
         }
         throw new IllegalStateException("No free port");
+    }
+
+    private static boolean reserve(int port) {
+        return ThrowingSupplier.of(() -> RESERVATIONS.tryLock(port, 1, false)).get() != null;
     }
 
     /**
