@@ -35,9 +35,11 @@ final class BeanConnectionFactories implements ConnectionFactories {
 
     private final ConfigurableApplicationContext context;
     private final ConfigurableListableBeanFactory beans;
+    private final RedisScriptsProperties properties;
     private boolean warned;
 
-    BeanConnectionFactories(ConfigurableApplicationContext context) {
+    BeanConnectionFactories(ConfigurableApplicationContext context, RedisScriptsProperties properties) {
+        this.properties = properties;
         this.context = context;
         this.beans = context.getBeanFactory();
     }

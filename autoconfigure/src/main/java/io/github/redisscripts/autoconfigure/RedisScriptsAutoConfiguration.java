@@ -76,7 +76,7 @@ public final class RedisScriptsAutoConfiguration {
         return new ScriptCatalog(
                 ScriptFactoryBean.interfacesIn(beans),
                 reader,
-                new BeanConnectionFactories(context),
+                new BeanConnectionFactories(context, properties),
                 settings,
                 telemetry);
     }

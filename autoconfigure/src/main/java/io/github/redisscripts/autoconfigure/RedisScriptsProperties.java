@@ -34,6 +34,12 @@ public class RedisScriptsProperties {
     /** Number of calls that may wait for one connection factory at a time. One more is refused. */
     private int maxPending = 100_000;
 
+    /** Number of connections to each master that transactions may use at a time. Further transactions wait in line. */
+    private int transactionConnections = 8;
+
+    /** Text that goes before every key and every receipt. It must have no braces. */
+    private @Nullable String keyPrefix;
+
     /** Duration above which a call logs a warning, at most once a minute for each method. Zero switches it off. */
     private Duration slowThreshold = Duration.ofMillis(500);
 
@@ -98,6 +104,30 @@ public class RedisScriptsProperties {
         this.maxPending = maxPending;
     }
 
+    public int getTransactionConnections() {
+        return transactionConnections;
+    }
+
+    public void setTransactionConnections(int transactionConnections) {
+        Assert.isTrue(transactionConnections > 0, "redis-scripts.transaction-connections must be at least 1");
+        this.transactionConnections = transactionConnections;
+    }
+
+    public @Nullable String getKeyPrefix() {
+        return keyPrefix;
+    }
+
+    public void setKeyPrefix(@Nullable String keyPrefix) {
+        this.keyPrefix = keyPrefix != null ? withoutBraces("key-prefix", keyPrefix) : null;
+    }
+
+    private static String withoutBraces(String property, String prefix) {
+        Assert.isTrue(
+                !prefix.contains("{") && !prefix.contains("}"),
+                "redis-scripts." + property + " must have no braces, which would decide the Cluster slot of its keys");
+        return prefix;
+    }
+
     public Duration getSlowThreshold() {
         return slowThreshold;
     }
@@ -139,10 +169,7 @@ public class RedisScriptsProperties {
         }
 
         public void setPrefix(String prefix) {
-            Assert.isTrue(
-                    !prefix.contains("{") && !prefix.contains("}"),
-                    "redis-scripts.receipts.prefix must have no braces, which would put receipts in another Cluster slot");
-            this.prefix = prefix;
+            this.prefix = withoutBraces("receipts.prefix", prefix);
         }
 
         public boolean isAllowEviction() {

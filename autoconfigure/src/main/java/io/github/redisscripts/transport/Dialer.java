@@ -3,25 +3,10 @@ package io.github.redisscripts.transport;
 import io.github.redisscripts.transport.settings.Address;
 import io.github.redisscripts.transport.settings.Login;
 import io.github.redisscripts.transport.settings.ServerSettings;
-import io.github.redisscripts.transport.settings.Tls;
 import io.lettuce.core.ClientOptions;
-import io.lettuce.core.ConnectionBuilder;
-import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.protocol.ProtocolVersion;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.DefaultClientResources;
-import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,22 +17,19 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.Assert;
 
-/** Opens connections as the application's client would: on its event loops, with its socket options, resolvers and TLS. */
+/** Opens connections, logs in on them, and closes them all at the end. */
 final class Dialer {
 
     private static final long PROBE_WAIT_SECONDS = 2;
     private static final long CLOSE_WAIT_SECONDS = 1;
 
     private final ClientOptions options;
-    private final ClientResources resources;
-    private final boolean ownsResources;
+    private final Sockets sockets;
     private final Runnable onChange;
-    private final Map<Class<? extends EventLoopGroup>, EventLoopGroup> groups = new ConcurrentHashMap<>();
     private final Set<NodeConnection> open = ConcurrentHashMap.newKeySet();
 
     /** Resolvers and credentials providers may block. A connection is dialled once at a time, which bounds the threads. */
@@ -62,23 +44,13 @@ final class Dialer {
         this.threads =
                 new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
         this.options = settings.options();
-        this.ownsResources = settings.resources() == null;
-        this.resources = settings.resources() != null ? settings.resources() : ownResources();
+        this.sockets = new Sockets(settings);
         this.onChange = onChange;
-    }
-
-    private static ClientResources ownResources() {
-        return DefaultClientResources.builder()
-                .ioThreadPoolSize(2)
-                .computationThreadPoolSize(2)
-                .threadFactoryProvider(name -> new DefaultThreadFactory("redis-scripts-" + name, true))
-                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
-                .build();
     }
 
     /** For the small periodic tasks of a topology. */
     ScheduledExecutorService timer() {
-        return resources.eventExecutorGroup();
+        return sockets.timer();
     }
 
     /** Tells the senders who wait that it is worth trying again. */
@@ -130,11 +102,13 @@ final class Dialer {
         NodeConnection connection = null;
         try {
             Login.Credentials credentials = login.credentials().apply(address);
-            Channel channel = openChannel(login.mapping().apply(address), login.tls());
+            Sockets.Socket socket = sockets.open(address, login);
+            Channel channel = socket.channel();
             NodeConnection opened =
                     new NodeConnection(channel, address, key -> probe(address, login, purpose, key), onChange);
             connection = opened;
             open.add(opened);
+            socket.moved().thenRun(opened::retire);
             opened.whenClosed().thenRun(() -> open.remove(opened));
             channel.config().setAutoRead(true);
             new Handshake(opened)
@@ -152,50 +126,6 @@ final class Dialer {
             }
             return failure(Failures.explain(ex), ex);
         }
-    }
-
-    private Channel openChannel(Address address, @Nullable Tls tls) throws Exception {
-        SocketAddress resolved = ownsResources && !address.isSocket()
-                ? new InetSocketAddress(InetAddress.getByName(address.host()), address.port())
-                : resources.socketAddressResolver().resolve(address.toUri());
-        String host = resolved instanceof InetSocketAddress inet ? inet.getHostString() : address.host();
-        Bootstrap bootstrap = new Bootstrap();
-        ConnectionBuilder.connectionBuilder()
-                .bootstrap(bootstrap)
-                .clientOptions(options)
-                .clientResources(resources)
-                .configureBootstrap(
-                        address.isSocket(),
-                        type -> groups.computeIfAbsent(type, resources.eventLoopGroupProvider()::allocate));
-        // Without AUTO_CLOSE, the error with which a server closed the connection can still be read after a failed
-        // write.
-        bootstrap
-                .option(ChannelOption.AUTO_CLOSE, false)
-                .option(ChannelOption.AUTO_READ, false)
-                .handler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) throws Exception {
-                        if (tls != null) {
-                            channel.pipeline().addLast(tls.newHandler(channel.alloc(), host, address.port()));
-                        }
-                        resources.nettyCustomizer().afterChannelInitialized(channel);
-                    }
-                });
-        resources.nettyCustomizer().afterBootstrapInitialized(bootstrap);
-        Channel channel = bootstrap.connect(resolved).sync().channel();
-        SslHandler secured = channel.pipeline().get(SslHandler.class);
-        if (tls != null && secured != null) {
-            try {
-                secured.handshakeFuture().sync();
-                if (!tls.accepts(host, secured.engine().getSession())) {
-                    throw new SSLPeerUnverifiedException("The hostname verifier rejected " + host);
-                }
-            } catch (Exception ex) {
-                channel.close();
-                throw ex;
-            }
-        }
-        return channel;
     }
 
     private CompletableFuture<Boolean> probe(Address address, Login login, Purpose purpose, byte @Nullable [] key) {
@@ -244,15 +174,6 @@ final class Dialer {
         return CompletableFuture.allOf(
                         closing.stream().map(NodeConnection::whenClosed).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)
-                .thenRun(this::releaseResources);
-    }
-
-    private void releaseResources() {
-        groups.values()
-                .forEach(group ->
-                        resources.eventLoopGroupProvider().release(group, 0, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS));
-        if (ownsResources) {
-            resources.shutdown(0, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);
-        }
+                .thenRun(sockets::close);
     }
 }
