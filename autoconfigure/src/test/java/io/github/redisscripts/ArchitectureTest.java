@@ -1,12 +1,15 @@
 package io.github.redisscripts;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,45 @@ class ArchitectureTest {
                             dependency -> !layerOf(dependency.getTargetClass()).equals(own))
                     .allMatch(dependency -> MAY_USE.get(own).contains(layerOf(dependency.getTargetClass())));
         });
+    }
+
+    @Test
+    void subPackagesOfExecutionHaveNoArrowBack() {
+        String execution = ROOT + ".execution";
+        Map<String, List<String>> mayNotUse = Map.of(
+                "", List.of(".batches", ".receipts", ".nodes"),
+                ".batches", List.of(".receipts", ".nodes"),
+                ".receipts", List.of(".batches", ".nodes"),
+                ".nodes", List.of(".batches"));
+
+        mayNotUse.forEach((own, others) -> noClasses()
+                .that()
+                .resideInAPackage(execution + own)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        others.stream().map(other -> execution + other).toArray(String[]::new))
+                .check(LIBRARY));
+    }
+
+    @Test
+    void noFileOfExecutionCallsBackIntoOneThatUsesIt() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        return type.getPackageName().startsWith(ROOT + ".execution")
+                                ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                                : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "the files of execution";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(LIBRARY);
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.github.redisscripts.actuate;
 
-import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.execution.nodes.NodeReport;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.program.Program;

@@ -1,6 +1,6 @@
 package io.github.redisscripts.actuate;
 
-import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.execution.nodes.NodeReport;
 import io.github.redisscripts.invoke.Deployment;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import java.util.List;
@@ -27,15 +27,16 @@ public final class RedisScriptsHealthIndicator extends AbstractHealthIndicator {
     @Override
     protected void doHealthCheck(Health.Builder builder) {
         Map<Deployment, List<NodeReport>> reports = NodeStatus.inspect(catalog);
-        boolean down =
-                reports.values().stream().flatMap(List::stream).anyMatch(RedisScriptsHealthIndicator::failsCalls);
+        boolean down = reports.entrySet().stream()
+                .anyMatch(factory -> factory.getValue().stream().anyMatch(node -> failsCalls(node, factory.getKey())));
         (down ? builder.down() : builder.up()).withDetails(NodeStatus.of(reports));
     }
 
     // A call loads a missing script by itself, and needs no SCRIPT command to do so.
-    private static boolean failsCalls(NodeReport node) {
+    private static boolean failsCalls(NodeReport node, Deployment deployment) {
         return switch (node.state()) {
             case ANSWERED, DENIED -> false;
+            case READ_ONLY -> deployment.writes();
             case BUSY, MISSING_FUNCTION, TOO_OLD, UNAVAILABLE -> node.servesCalls();
         };
     }

@@ -1,5 +1,7 @@
 package io.github.redisscripts.autoconfigure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.check.Target;
@@ -10,6 +12,8 @@ import io.github.redisscripts.invoke.CallSettings;
 import io.github.redisscripts.invoke.Preload;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.invoke.Telemetry;
+import io.github.redisscripts.transport.Scheduler;
+import io.github.redisscripts.transport.ThreadScheduler;
 import io.github.redisscripts.transport.settings.FactoryHints;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
@@ -50,6 +54,7 @@ public final class RedisScriptsAutoConfiguration {
             ConfigurableApplicationContext context,
             ObjectProvider<ObservationRegistry> registry,
             ObjectProvider<ScriptObservationConvention> convention,
+            ObjectProvider<Scheduler> scheduler,
             ObjectProvider<Probe> probe) {
         ConfigurableListableBeanFactory beans = context.getBeanFactory();
 
@@ -66,8 +71,11 @@ public final class RedisScriptsAutoConfiguration {
                         : Target.valueOf(properties.getTarget().name()),
                 properties.getTimeout(),
                 properties.getMaxPending(),
+                properties.getTransactionConnections(),
+                requireNonNullElse(properties.getKeyPrefix(), ""),
                 properties.getReceipts().getPrefix(),
                 properties.getReceipts().isAllowEviction(),
+                scheduler.getIfAvailable(ThreadScheduler::new),
                 probe.getIfAvailable());
         Telemetry telemetry = new Telemetry(
                 SingletonSupplier.of(() -> registry.getIfUnique(() -> ObservationRegistry.NOOP)),

@@ -10,7 +10,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.annotation.Bean;
 
 /**
- * Provides the counters of cache misses, retries and replays.
+ * Provides the meters of retries, replays, connections and waiting calls.
  *
  * <pre>
  * management.metrics.enable.redis.script.retries=false

@@ -10,13 +10,15 @@ final class AsyncCall extends Call {
     private final Consumer<CallResult> callback;
     private volatile @Nullable Future<?> timeout;
 
-    AsyncCall(ScriptClient client, Request request, Consumer<CallResult> callback) {
-        super(client, request, System.nanoTime());
+    AsyncCall(Dispatcher dispatcher, Request request, Consumer<CallResult> callback) {
+        super(dispatcher, new Execution(request), System.nanoTime());
         this.callback = callback;
     }
 
     void start() {
-        timeout = client.scheduler().schedule(this::expire, request.operation().timeoutNanos());
+        timeout = dispatcher
+                .scheduler()
+                .schedule(this::expire, request().operation().timeoutNanos());
         send();
     }
 
@@ -27,12 +29,11 @@ final class AsyncCall extends Call {
     }
 
     @Override
-    void ended(CallResult end) {
+    protected void ended(CallResult end) {
         Future<?> timer = timeout;
         if (timer != null) {
             timer.cancel(false);
         }
-        client.pending().leave();
-        client.scheduler().deliver(() -> callback.accept(end));
+        callback.accept(end);
     }
 }

@@ -9,6 +9,7 @@ import io.github.redisscripts.transport.Query;
 import io.github.redisscripts.transport.RespWriter;
 import io.github.redisscripts.transport.Result;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One sending of a call: the command that runs the script, after those that must come right before it. */
@@ -20,23 +21,24 @@ final class Attempt extends Command {
     private final Verb verb;
     private final boolean asking;
     private final boolean loadsFunction;
-    private final byte @Nullable [] retryTerms;
+    private final byte @Nullable [] claimArgument;
     private final byte @Nullable [] key;
-    private @Nullable Request request;
-    private volatile @Nullable Call call;
+    private @Nullable Execution execution;
+    private volatile @Nullable BiConsumer<Attempt, Result> receiver;
     private @Nullable String loadFailure;
 
     Attempt(
-            Call call,
+            Execution execution,
             NodeConnection connection,
             Verb verb,
             boolean asking,
             boolean loadsFunction,
-            byte @Nullable [] retryTerms) {
-        this.retryTerms = retryTerms;
-        this.call = call;
-        this.request = call.request;
-        this.key = call.request.firstKey();
+            byte @Nullable [] claimArgument,
+            BiConsumer<Attempt, Result> receiver) {
+        this.claimArgument = claimArgument;
+        this.receiver = receiver;
+        this.execution = execution;
+        this.key = execution.request().firstKey();
         this.connection = connection;
         this.verb = verb;
         this.asking = asking;
@@ -53,25 +55,25 @@ final class Attempt extends Command {
 
     /** Lets go of the call, since a frozen server keeps this waiting for long. Returns true if it may have been written. */
     boolean abandon() {
-        call = null;
+        receiver = null;
         boolean neverSent = withdraw();
         if (neverSent) {
-            request = null;
+            execution = null;
         }
         return !neverSent;
     }
 
     @Override
     protected void write(RespWriter out) {
-        Request written = requireNonNull(request);
-        request = null;
+        Execution written = requireNonNull(execution);
+        execution = null;
         if (loadsFunction) {
-            out.command(Inventory.loadCommand(written.program()));
+            out.command(Inventory.loadCommand(written.request().program()));
         }
         if (asking) {
             out.command(ASKING);
         }
-        written.write(out, verb, retryTerms);
+        written.write(out, verb, claimArgument);
     }
 
     @Override
@@ -84,14 +86,14 @@ final class Attempt extends Command {
         if (loadsFunction
                 && loadFailure == null
                 && earlier instanceof Result.ServerError error
-                && !Libraries.existed(error)) {
+                && !FunctionCommands.existed(error)) {
             loadFailure = error.withoutArguments();
         }
     }
 
     @Override
     protected void ended(Result result) {
-        Call waiting = call;
+        BiConsumer<Attempt, Result> waiting = receiver;
         if (waiting != null) {
             waiting.accept(
                     this,
@@ -99,7 +101,7 @@ final class Attempt extends Command {
                             ? new Result.NotSent(
                                     Obstacle.REFUSED,
                                     "its function is missing, and FUNCTION LOAD failed: " + loadFailure)
-                            : waiting.request.unwrap(result));
+                            : result);
         }
     }
 

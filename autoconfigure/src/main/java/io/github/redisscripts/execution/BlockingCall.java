@@ -5,17 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.locks.LockSupport;
 
 /** A call whose thread waits for it, and is its own timer. */
-final class BlockingCall extends Call {
+public final class BlockingCall extends Call {
 
     private final Thread caller = Thread.currentThread();
 
-    BlockingCall(ScriptClient client, Request request, long started) {
-        super(client, request, started);
+    public BlockingCall(Dispatcher dispatcher, Execution execution, long started) {
+        super(dispatcher, execution, started);
     }
 
     /** Finds out from its receipt whether a request that was lost in another way has run. */
-    CallResult lookUp(String lost) {
-        keepFromRunning(ReceiptGuard.IfNoReceipt.GIVE_UP, lost);
+    public CallResult lookUp(String lost) {
+        keepFromRunning(Claim.IfNoReceipt.GIVE_UP, lost);
         return run();
     }
 
@@ -33,7 +33,7 @@ final class BlockingCall extends Call {
     }
 
     @Override
-    void ended(CallResult end) {
+    protected void ended(CallResult end) {
         LockSupport.unpark(caller);
     }
 }

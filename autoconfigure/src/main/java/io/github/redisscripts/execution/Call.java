@@ -3,9 +3,12 @@ package io.github.redisscripts.execution;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.program.Program;
+import io.github.redisscripts.transport.Destination;
+import io.github.redisscripts.transport.Lane;
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.Route;
+import io.github.redisscripts.transport.WaitQueue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,92 +16,131 @@ import org.jspecify.annotations.Nullable;
  * One request on its way to its result, over as many {@link Attempt}s as the {@link RetryPolicy} allows. A reply, a timeout
  * and a cancellation may race; the lock lets exactly one of them end the call.
  */
-abstract class Call {
+public abstract class Call {
 
-    final ScriptClient client;
-    final Request request;
-    final long started;
-
+    protected final Dispatcher dispatcher;
+    private final Execution execution;
+    private final Request request;
+    private final long started;
+    private final long since;
     private volatile RetryState state = RetryState.FRESH;
     private volatile @Nullable CallResult result;
     private @Nullable Attempt attempt;
-    private ReceiptGuard.IfNoReceipt ifNoReceipt = ReceiptGuard.IfNoReceipt.RUN;
+    private WaitQueue.@Nullable Place place;
+    private long routedAt;
+    private int pauses;
+    private Claim.IfNoReceipt ifNoReceipt = Claim.IfNoReceipt.RUN;
 
-    Call(ScriptClient client, Request request, long started) {
-        this.client = client;
-        this.request = request.forExecution();
+    protected Call(Dispatcher dispatcher, Execution execution, long started) {
+        this.dispatcher = dispatcher;
+        this.execution = execution;
+        this.request = execution.request();
         this.started = started;
+        this.since = dispatcher.waiting().mark();
     }
 
     /** Called once, without the lock. */
-    abstract void ended(CallResult end);
+    protected abstract void ended(CallResult end);
 
     /** Arranges for the next attempt. */
-    void retry(Decision.Retry decision) {
-        if (decision instanceof Decision.Wait) {
-            client.scheduler().later(this);
-        } else {
+    protected void retry(Decision.Retry decision) {
+        if (!(decision instanceof Decision.Wait wait)) {
             send();
+            return;
+        }
+        WaitQueue waiting = dispatcher.waiting();
+        synchronized (this) {
+            if (result == null) {
+                place = waiting.add(
+                        wait.signal() != null ? wait.signal() : waiting.pause(pauses++), routedAt, started, this::send);
+            }
         }
     }
 
-    final RetryState state() {
+    public final Request request() {
+        return request;
+    }
+
+    public final @Nullable Claim claim() {
+        return execution.claim();
+    }
+
+    public final RetryState state() {
         return state;
     }
 
     /** Null until it has ended. */
-    final @Nullable CallResult result() {
+    public final @Nullable CallResult result() {
         return result;
     }
 
-    final boolean hasEnded() {
+    public final boolean hasEnded() {
         return result != null;
     }
 
-    final Deadline deadline() {
+    public final Deadline deadline() {
         return new Deadline(started + request.operation().timeoutNanos());
     }
 
     /** Routes the call by itself and sends it, or leaves it waiting for a route. */
     final void send() {
+        if (hasEnded()) {
+            return;
+        }
         RetryState current = state;
         boolean cold = current.misses() > 0;
         // A library can be loaded on a master only.
-        boolean mayUseReplica = client.sendsAsReadOnly(request.operation())
+        boolean mayUseReplica = dispatcher.sendsAsReadOnly(request.operation())
                 && !(cold && request.program().isFunction());
-        Route route = admit(client.route(client.slotOf(request), mayUseReplica, current, Lanes.of(request), started));
+        routedAt = dispatcher.waiting().mark();
+        Route route = admit(route(mayUseReplica, Lanes.after(current.losses(), Lanes.of(request))));
         if (route instanceof NodeConnection connection) {
             queueOn(connection, cold);
             connection.flush();
         } else {
-            accept(null, (Result.NotSent) route);
+            holdBack((Result.NotSent) route);
         }
+    }
+
+    public final Route route(boolean mayUseReplica, Lane lane) {
+        return dispatcher
+                .transport()
+                .route(
+                        new Destination(dispatcher.slotOf(request), mayUseReplica, state.redirectAddress(), lane),
+                        since);
     }
 
     /** The route, unless the call's receipt cannot be trusted to it. */
-    final Route admit(Route route) {
-        if (request.receipt() == null || !(route instanceof NodeConnection connection)) {
-            return route;
-        }
-        return requireNonNullElse(client.receiptGuard().obstacle(request, state, connection), route);
+    public final Route admit(Route route) {
+        Claim claim = claim();
+        return claim != null && route instanceof NodeConnection connection
+                ? requireNonNullElse(claim.obstacle(connection, state), route)
+                : route;
+    }
+
+    /** Takes the reason that there is no route. */
+    public final void holdBack(Result.NotSent reason) {
+        follow(RetryPolicy.after(state, reason));
     }
 
     /** For a call that may have run and must not run now: its receipt can still say what happened. */
-    final void keepFromRunning(ReceiptGuard.IfNoReceipt action, String reason) {
+    public final void keepFromRunning(Claim.IfNoReceipt action, String reason) {
         ifNoReceipt = action;
         state = state.mayHaveRun() ? state : state.lost(reason);
     }
 
     /** @param cold whether to bring the program along */
-    final void queueOn(NodeConnection connection, boolean cold) {
+    protected final void queueOn(NodeConnection connection, boolean cold) {
         Program program = request.program();
-        Verb verb = Verb.of(program, client.sendsAsReadOnly(request.operation()), cold);
-        Receipts receipts = request.operation().receipts();
-        byte[] retryTerms = receipts != null && state.mayHaveRun()
-                ? client.receiptGuard().retryTerms(connection, ifNoReceipt, started + receipts.trustedNanos())
-                : null;
-        Attempt next =
-                new Attempt(this, connection, verb, state.needsAsking(), cold && program.isFunction(), retryTerms);
+        Claim claim = claim();
+        Attempt next = new Attempt(
+                execution,
+                connection,
+                Verb.of(program, dispatcher.sendsAsReadOnly(request.operation()), cold),
+                state.needsAsking(),
+                cold && program.isFunction(),
+                claim != null ? claim.argument(connection, state, ifNoReceipt, started + claim.trustedNanos()) : null,
+                (from, outcome) -> accept(from, execution.unwrap(outcome)));
         synchronized (this) {
             if (result != null) {
                 return;
@@ -108,18 +150,19 @@ abstract class Call {
         connection.queue(next);
     }
 
-    /** Takes the result of an attempt; or, with no attempt, the reason that there was no route. */
-    final void accept(@Nullable Attempt from, Result outcome) {
-        if (from == null) {
-            follow(RetryPolicy.after(state, (Result.NotSent) outcome));
-            return;
-        }
-        Decision decision = client.decide(state, sendingOf(from), outcome, List.of(request));
+    private void accept(Attempt from, Result outcome) {
+        SentCommand sent = new SentCommand(
+                claim() != null || request.operation().isRepeatable(from.verb()),
+                execution.replies(),
+                from.verb().hasFallback(),
+                request.isLarge(),
+                dispatcher.clusterNode(from.connection()));
+        Decision decision = dispatcher.decide(state, sent, outcome, from.connection(), List.of(request));
         int replicas = request.operation().replicas();
         if (replicas > 0 && decision instanceof Decision.Done done && ReplicaWait.isNeededFor(done.result())) {
             // The attempt counts as in flight until then, so a timeout makes the outcome unknown.
             state = state.delayed(ReplicaWait.waitingFor(replicas));
-            client.replicaWait(from.connection()).add(replicas, () -> !hasEnded(), answer -> {
+            dispatcher.replicaWait(from.connection()).add(replicas, () -> !hasEnded(), answer -> {
                 if (answer instanceof Result.Value) {
                     follow(done);
                 } else {
@@ -150,22 +193,13 @@ abstract class Call {
         }
     }
 
-    private Sending sendingOf(Attempt sent) {
-        return new Sending(
-                request.operation().isRepeatable(sent.verb()),
-                request.receipt() != null,
-                sent.verb().hasFallback(),
-                request.isLarge(),
-                client.clusterNode(sent.connection()));
-    }
-
     /** Ends the call because its time is up, or its thread was interrupted. */
-    final void expire() {
+    public final void expire() {
         giveUp(Deadline.explain(request.operation().timeoutNanos(), state));
     }
 
     /** Ends the call now. If it has not been written, it never will be. */
-    final void giveUp(String reason) {
+    public final void giveUp(String reason) {
         CallResult end;
         synchronized (this) {
             if (result != null) {
@@ -174,6 +208,9 @@ abstract class Call {
             end = RetryPolicy.giveUp(state, attempt != null && attempt.abandon(), reason, null);
             attempt = null;
             result = end;
+            if (place != null) {
+                place.leave();
+            }
         }
         ended(end);
     }

@@ -1,8 +1,8 @@
 package io.github.redisscripts.execution;
 
-import java.util.concurrent.Executor;
+import io.github.redisscripts.transport.Scheduler;
+import io.github.redisscripts.transport.ThreadScheduler;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +12,16 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * Runs the application's callbacks for the calls that the timer has ended. One thread is enough for any number of them, so
  * another is added only when those at work are blocked.
  */
-final class Callbacks implements Executor {
+final class Callbacks {
 
-    private static final long CHECK_MILLIS = 20;
+    private static final long CHECK_GAP = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int MAX_THREADS = 256;
 
-    private final ScheduledExecutorService timer;
+    private final Scheduler timer;
     private final ThreadPoolExecutor threads;
     private boolean checking;
 
-    Callbacks(ScheduledExecutorService timer) {
+    Callbacks(Scheduler timer) {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("redis-scripts-callback-");
         factory.setDaemon(true);
         this.timer = timer;
@@ -31,9 +31,12 @@ final class Callbacks implements Executor {
         threads.allowCoreThreadTimeOut(true);
     }
 
-    /** Called on the timer's thread only. */
-    @Override
-    public void execute(Runnable callback) {
+    /** Runs it on this thread, unless this is the timer's, where it would delay timeouts. */
+    void deliver(Runnable callback) {
+        if (!ThreadScheduler.ownsCurrentThread()) {
+            callback.run();
+            return;
+        }
         threads.execute(callback);
         if (!checking) {
             checking = true;
@@ -43,7 +46,7 @@ final class Callbacks implements Executor {
 
     private void checkLater() {
         Runnable next = threads.getQueue().peek();
-        timer.schedule(() -> check(next), CHECK_MILLIS, TimeUnit.MILLISECONDS);
+        timer.schedule(() -> check(next), CHECK_GAP);
     }
 
     @SuppressWarnings("ReferenceEquality") // The very same callback.

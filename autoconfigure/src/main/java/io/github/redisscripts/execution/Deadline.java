@@ -9,34 +9,29 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 
 /** A moment at which a thread stops waiting. An interrupt brings it forward to now, and stays set. */
-record Deadline(long nanos) {
+public record Deadline(long nanos) {
 
-    static Deadline after(long timeoutNanos) {
+    public static Deadline after(long timeoutNanos) {
         return new Deadline(System.nanoTime() + timeoutNanos);
     }
 
-    long remaining() {
+    public long remaining() {
         return Thread.currentThread().isInterrupted() ? 0 : Math.max(0, nanos - System.nanoTime());
     }
 
-    boolean hasPassed() {
+    public boolean hasPassed() {
         return remaining() == 0;
     }
 
-    /** This deadline, or this long from now if that is sooner. */
-    Deadline atMost(long timeoutNanos) {
-        return after(Math.min(timeoutNanos, remaining()));
-    }
-
     /** Parks the thread until it is woken. Returns false, without parking, if the deadline has passed. */
-    boolean park() {
+    public boolean park() {
         long remaining = remaining();
         LockSupport.parkNanos(remaining);
         return remaining > 0;
     }
 
     /** Says whether the future is done. */
-    boolean await(Future<?> future) {
+    public boolean await(Future<?> future) {
         try {
             future.get(remaining(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException ex) {
@@ -48,7 +43,7 @@ record Deadline(long nanos) {
     }
 
     /** The result of a query, or why none came in time. */
-    Result await(Query query) {
+    public Result await(Query query) {
         if (await(query.result())) {
             return query.result().join();
         }
@@ -57,7 +52,7 @@ record Deadline(long nanos) {
     }
 
     /** Why the current thread stopped waiting for a call. */
-    static String explain(long timeoutNanos, RetryState state) {
+    public static String explain(long timeoutNanos, RetryState state) {
         String reason = Thread.currentThread().isInterrupted()
                 ? "the thread was interrupted"
                 : "its timeout of " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms passed";

@@ -1,7 +1,10 @@
 package io.github.redisscripts.execution;
 
+import io.github.redisscripts.transport.WaitQueue;
+import org.jspecify.annotations.Nullable;
+
 /** What the {@link RetryPolicy} says to do next. */
-sealed interface Decision {
+public sealed interface Decision {
 
     record Done(CallResult result) implements Decision {}
 
@@ -18,6 +21,11 @@ sealed interface Decision {
     /** At once, to the node that the state names. */
     record Redirected(RetryState state) implements Retry {}
 
-    /** After a short pause. */
-    record Wait(RetryState state) implements Retry {}
+    /** When the signal fires; without one, after a pause. */
+    record Wait(RetryState state, WaitQueue.@Nullable Signal signal) implements Retry {
+
+        Wait(RetryState state) {
+            this(state, null);
+        }
+    }
 }

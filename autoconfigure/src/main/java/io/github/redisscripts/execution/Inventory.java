@@ -11,28 +11,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Asks a node which of some programs it lacks. They are all scripts, or all functions of one application. */
-record Inventory(List<Program> programs) {
+public record Inventory(List<Program> programs) {
 
-    static List<byte[]> loadCommand(Program program) {
+    public static List<byte[]> loadCommand(Program program) {
         List<byte[]> words = new ArrayList<>(Query.words(program.isFunction() ? "FUNCTION" : "SCRIPT", "LOAD"));
         words.add(program.source());
         return words;
     }
 
-    boolean ofFunctions() {
+    public boolean ofFunctions() {
         return programs.get(0).isFunction();
     }
 
-    List<byte[]> command() {
+    public List<byte[]> command() {
         return ofFunctions()
-                ? Libraries.listCommand(programs.get(0).libraryPrefix())
+                ? FunctionCommands.listCommand(programs.get(0).libraryPrefix())
                 : Query.words(Stream.concat(
                                 Stream.of("SCRIPT", "EXISTS"), programs.stream().map(Program::id))
                         .toArray(String[]::new));
     }
 
     /** The programs that the answer does not show to be there. */
-    List<Program> missing(Result answer) {
+    public List<Program> missing(Result answer) {
         Set<String> present =
                 answer instanceof Result.Value value && value.reply() instanceof List<?> list ? idsIn(list) : Set.of();
         return programs.stream()
@@ -42,7 +42,7 @@ record Inventory(List<Program> programs) {
 
     private Set<String> idsIn(List<?> answers) {
         if (ofFunctions()) {
-            return Set.copyOf(Libraries.names(answers));
+            return Set.copyOf(FunctionCommands.names(answers));
         }
         return IntStream.range(0, answers.size())
                 .filter(i -> answers.get(i) instanceof Long exists && exists == 1)

@@ -5,14 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks through a script's reply for what makes it a failure: an error among its elements, or arrays nested too deep. */
-final class NestedErrors {
+public final class NestedErrors {
 
     /** The decoders call themselves for each level, on a stack that may be an event loop's. */
     private static final int MAX_DEPTH = 100;
 
     private NestedErrors() {}
 
-    static CallResult resultOf(@Nullable Object reply) {
+    public static CallResult resultOf(@Nullable Object reply) {
         String error = firstIn(reply, 1);
         return error != null
                 ? new CallResult.Failed(error, CallResult.Failed.How.NESTED)

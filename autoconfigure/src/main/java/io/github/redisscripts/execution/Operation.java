@@ -3,7 +3,6 @@ package io.github.redisscripts.execution;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.redisscripts.program.Program;
-import io.github.redisscripts.transport.Result;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ public final class Operation {
     private final Program program;
     private final byte[] id;
     private final Effect effect;
-    private final @Nullable Receipts receipts;
+
     private final int replicas;
     private final long timeoutNanos;
     private final @Nullable Probe probe;
@@ -24,19 +23,13 @@ public final class Operation {
     /**
      * Describes a method's calls.
      *
-     * @param receipts null unless the method runs exactly once
      * @param replicas how many must have its writes before a call succeeds
      * @param probe null unless the program is probed
      */
-    public Operation(
-            Program program,
-            Effect effect,
-            @Nullable Receipts receipts,
-            int replicas,
-            long timeoutNanos,
-            @Nullable Probe probe) {
+    public Operation(Program program, Effect effect, int replicas, long timeoutNanos, @Nullable Probe probe) {
+
         this.probe = probe;
-        this.receipts = receipts;
+
         this.replicas = replicas;
         this.program = program;
         this.id = program.id().getBytes(US_ASCII);
@@ -63,25 +56,19 @@ public final class Operation {
         return replays.sum();
     }
 
-    public @Nullable Receipts receipts() {
-        return receipts;
-    }
-
     @Nullable Probe probe() {
         return probe;
     }
 
-    int replicas() {
+    public int replicas() {
         return replicas;
     }
 
-    void countIfReplay(Result result) {
-        if (receipts != null && result instanceof Result.Value value && ReceiptReplies.isReplay(value)) {
-            replays.increment();
-        }
+    void countReplay() {
+        replays.increment();
     }
 
-    void countCacheMiss() {
+    public void countCacheMiss() {
         cacheMisses.increment();
     }
 
@@ -93,17 +80,17 @@ public final class Operation {
         return id;
     }
 
-    long timeoutNanos() {
+    public long timeoutNanos() {
         return timeoutNanos;
     }
 
-    boolean isReadOnly() {
+    public boolean isReadOnly() {
         return effect == Effect.DECLARED_READ || effect == Effect.PROVED_READ;
     }
 
     /** Whether a second run does no harm, when it is sent with this verb. */
     boolean isRepeatable(Verb verb) {
-        return receipts != null || (effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE);
+        return effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE;
     }
 
     /** What running the script does to the data. */

@@ -1,17 +1,16 @@
 package io.github.redisscripts.execution;
 
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the calls that have started and not ended, so that a server that is away cannot fill the application's memory. */
 final class PendingCalls {
 
-    private static final long POLL = TimeUnit.MILLISECONDS.toNanos(5);
-
     private final AtomicInteger count = new AtomicInteger();
     private final int limit;
     private final CallResult.NotRun tooMany;
+    private volatile @Nullable CompletableFuture<Boolean> drained;
 
     PendingCalls(int limit) {
         this.limit = limit;
@@ -29,12 +28,23 @@ final class PendingCalls {
     }
 
     void leave() {
-        count.decrementAndGet();
+        if (count.decrementAndGet() == 0) {
+            CompletableFuture<Boolean> awaited = drained;
+            if (awaited != null) {
+                awaited.complete(true);
+            }
+        }
+    }
+
+    int count() {
+        return count.get();
     }
 
     void awaitNone(Deadline deadline) {
-        while (count.get() > 0 && !deadline.hasPassed()) {
-            deadline.atMost(POLL).park();
+        CompletableFuture<Boolean> none = new CompletableFuture<>();
+        drained = none;
+        if (count.get() > 0) {
+            deadline.await(none);
         }
     }
 }

@@ -6,16 +6,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Something that each connection has one of, for as long as it is open. */
-final class PerConnection<T> {
+public final class PerConnection<T> {
 
     private final Map<NodeConnection, T> values = new ConcurrentHashMap<>();
     private final Function<NodeConnection, T> creation;
 
-    PerConnection(Function<NodeConnection, T> creation) {
+    public PerConnection(Function<NodeConnection, T> creation) {
         this.creation = creation;
     }
 
-    T of(NodeConnection connection) {
+    public T of(NodeConnection connection) {
         T value = values.get(connection);
         if (value == null) {
             value = values.computeIfAbsent(connection, creation);

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a {@link Probe} adds to one execution of a request: the clock on the way out, and the report on the way back. */
-public final class ProbedCall {
+final class ProbedCall {
 
     private final byte[] clock;
     private final Consumer<ProbeReport> reports;

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where a {@code MOVED} or an {@code ASK} sends a call. */
-record Redirect(boolean ask, Address address) {
+public record Redirect(boolean ask, Address address) {
 
     private static final Pattern FORM = Pattern.compile("(MOVED|ASK) [0-9]+ \\[?(\\S*?)]?:([0-9]{1,5})");
 

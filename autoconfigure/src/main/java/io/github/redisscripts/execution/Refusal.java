@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The errors with which a server refuses a script before starting it. They are sorted by their code, since servers word
  * them differently. That is safe because a script's own errors are {@linkplain ErrorMarks marked}.
  */
-enum Refusal {
+public enum Refusal {
     CACHE_MISS("NOSCRIPT|Function not found", "Redis does not have the script, and it could not be loaded"),
     NO_SUCH_COMMAND(
             "(?i:unknown command)",
@@ -56,23 +56,23 @@ enum Refusal {
     }
 
     /** The refusal, or null for an error that does not prove that nothing ran. */
-    static @Nullable Refusal of(String error) {
+    public static @Nullable Refusal of(String error) {
         return Stream.of(values())
                 .filter(refusal -> refusal.start.matcher(error).lookingAt())
                 .findFirst()
                 .orElse(null);
     }
 
-    static @Nullable Refusal of(Result result) {
+    public static @Nullable Refusal of(Result result) {
         return result instanceof Result.ServerError error ? of(error.text()) : null;
     }
 
     /** Whether it goes away by itself. */
-    boolean isTemporary() {
+    public boolean isTemporary() {
         return this == LOADING || this == CLUSTER_DOWN || this == MASTER_DOWN || this == BUSY || this == READ_ONLY;
     }
 
-    String reason() {
+    public String reason() {
         return reason;
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * Asks, with {@code WAIT}, whether replicas have the writes of one connection. One {@code WAIT} covers everything that was
  * answered before it, so all the calls that are waiting share it.
  */
-final class ReplicaWait {
+public final class ReplicaWait {
 
     /** {@code WAIT} blocks its connection, so it is short and repeated. */
     private static final String SLICE_MILLIS = "250";
@@ -31,7 +31,7 @@ final class ReplicaWait {
                 || (result instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED);
     }
 
-    static String waitingFor(int replicas) {
+    public static String waitingFor(int replicas) {
         return "it had run on the master, and was waiting for " + replicas + (replicas == 1 ? " replica" : " replicas")
                 + " to have its writes";
     }
@@ -42,7 +42,7 @@ final class ReplicaWait {
      * @param isWaiting false once nobody wants the answer
      * @param callback takes a value when enough replicas have them, else the error or the loss that ended the wait
      */
-    void add(int replicas, BooleanSupplier isWaiting, Consumer<Result> callback) {
+    public void add(int replicas, BooleanSupplier isWaiting, Consumer<Result> callback) {
         synchronized (this) {
             next.add(new Waiter(replicas, isWaiting, callback));
             if (asking) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * with two rules: a call that may have run is sent again only if it is repeatable, and a call is reported as not run only
  * if none of its commands can have run.
  */
-final class RetryPolicy {
+public final class RetryPolicy {
 
     private static final int MAX_MISSES = 5;
     private static final int MAX_HOPS = 5;
@@ -23,6 +23,11 @@ final class RetryPolicy {
     /** For a failure that a repeat is likely to meet again: a request that is too large, or an error nobody knows. */
     private static final int MAX_DOUBTFUL_REPEATS = 2;
 
+    /** The last three are alone on their connection, so by then it is probably the call that breaks it. */
+    private static final int MAX_REPEATS = 4;
+
+    private static final String TOO_OFTEN = ", as on each of its " + (MAX_REPEATS + 1)
+            + " sendings. Its reply may be over the server's client-output-buffer-limit, or too large for the heap";
     private static final String MOVING = "its slot was moving to another node";
     private static final String TOO_LARGE =
             ". The request may be over the server's proto-max-bulk-len or client-query-buffer-limit";
@@ -33,56 +38,58 @@ final class RetryPolicy {
     private RetryPolicy() {}
 
     /** After a command that was handed to a connection. */
-    static Decision after(RetryState state, Sending sending, Result result) {
+    static Decision after(RetryState state, SentCommand sent, Result result) {
         if (result instanceof Result.NotSent notSent) {
             return after(state, notSent);
         }
         if (result instanceof Result.Value value) {
-            String refusal = sending.hasReceipt() ? ReceiptReplies.refusalIn(value) : null;
+            String refusal = sent.replies().refusalIn(value);
             Refusal known = refusal != null ? Refusal.of(refusal) : null;
             return known != null && known.isTemporary()
-                    ? afterRefusal(state, sending, requireNonNull(refusal))
-                    : new Decision.Done(conclude(state, sending.hasReceipt(), value));
+                    ? afterRefusal(state, sent, requireNonNull(refusal))
+                    : new Decision.Done(conclude(state, sent.replies(), value));
         }
-        CallResult outcome = outcomeOf(result, false);
+        CallResult outcome = outcomeOf(result, sent.replies());
         if (outcome instanceof CallResult.Unknown unknown) {
-            String reason = unknown.reason() + (sending.large() ? TOO_LARGE : "");
-            boolean doubtful = sending.large() || result instanceof Result.ServerError;
-            return sending.repeatable() && !(doubtful && state.losses() >= MAX_DOUBTFUL_REPEATS)
-                    ? new Decision.Wait(state.lost(reason))
-                    : new Decision.Done(new CallResult.Unknown(reason, unknown.cause()));
+            String reason = unknown.reason() + (sent.large() ? TOO_LARGE : "");
+            boolean doubtful = sent.large() || result instanceof Result.ServerError;
+            if (sent.repeatable() && state.losses() < (doubtful ? MAX_DOUBTFUL_REPEATS : MAX_REPEATS)) {
+                return new Decision.Wait(state.lost(reason));
+            }
+            return new Decision.Done(
+                    new CallResult.Unknown(reason + (state.losses() >= MAX_REPEATS ? TOO_OFTEN : ""), unknown.cause()));
         }
         return outcome instanceof CallResult.NotRun
-                ? afterRefusal(state, sending, ((Result.ServerError) result).text())
+                ? afterRefusal(state, sent, ((Result.ServerError) result).text())
                 : new Decision.Done(outcome);
     }
 
     /** After a command that was not written. */
-    static Decision after(RetryState state, Result.NotSent notSent) {
+    public static Decision after(RetryState state, Result.NotSent notSent) {
         Obstacle obstacle = notSent.obstacle();
         // A call that is being repeated has the rest of its timeout to find out what happened.
         if (obstacle == Obstacle.CLOSED || (obstacle == Obstacle.REFUSED && !state.mayHaveRun())) {
             return new Decision.Done(giveUp(state, false, notSent.reason(), notSent.cause()));
         }
         return new Decision.Wait(
-                obstacle == Obstacle.PREPARING ? state.delayed(notSent.reason()) : state.metFault(notSent.reason()));
+                obstacle == Obstacle.PREPARING ? state.delayed(notSent.reason()) : state.metFault(notSent.reason()),
+                notSent.signal());
     }
 
     /** The result of a call that ends with this reply, whatever it is. */
-    static CallResult conclude(RetryState state, boolean hasReceipt, Result reply) {
-        CallResult outcome = outcomeOf(reply, hasReceipt);
+    public static CallResult conclude(RetryState state, ReplyFormat replies, Result reply) {
+        CallResult outcome = outcomeOf(reply, replies);
         // A refusal speaks only for this command, whereas a cancelled receipt speaks for the earlier ones too.
-        boolean cancelled =
-                hasReceipt && reply instanceof Result.Value value && ReceiptReplies.refusalIn(value) == null;
+        boolean cancelled = reply instanceof Result.Value value && replies.refusalIn(value) == null;
         return outcome instanceof CallResult.NotRun notRun && !cancelled
                 ? giveUp(state, false, notRun.reason(), null)
                 : outcome;
     }
 
     /** What one reply says by itself. */
-    private static CallResult outcomeOf(Result result, boolean hasReceipt) {
+    private static CallResult outcomeOf(Result result, ReplyFormat replies) {
         if (result instanceof Result.Value value) {
-            return hasReceipt ? ReceiptReplies.resultOf(value) : NestedErrors.resultOf(value.reply());
+            return replies.resultOf(value);
         }
         if (result instanceof Result.Lost lost) {
             return new CallResult.Unknown(lost.reason(), lost.cause());
@@ -106,24 +113,24 @@ final class RetryPolicy {
      *
      * @param inFlight whether a command of it has been written and has not ended
      */
-    static CallResult giveUp(RetryState state, boolean inFlight, String reason, @Nullable Throwable cause) {
+    public static CallResult giveUp(RetryState state, boolean inFlight, String reason, @Nullable Throwable cause) {
         return inFlight || state.mayHaveRun()
                 ? new CallResult.Unknown(reason, cause)
                 : new CallResult.NotRun(reason, cause);
     }
 
-    static String leadingWords(String error) {
+    public static String leadingWords(String error) {
         Matcher words = LEADING_WORDS.matcher(error);
         return words.lookingAt() ? words.group().strip() : "";
     }
 
-    private static Decision afterRefusal(RetryState state, Sending sending, String error) {
+    private static Decision afterRefusal(RetryState state, SentCommand sent, String error) {
         Refusal refusal = requireNonNull(Refusal.of(error));
-        Address node = sending.clusterNode();
+        Address node = sent.clusterNode();
         if (refusal == Refusal.CACHE_MISS && state.misses() < MAX_MISSES) {
             return new Decision.SendAgain(state.missed(refusal.reason()));
         }
-        if (refusal == Refusal.NO_SUCH_COMMAND && sending.hasFallback()) {
+        if (refusal == Refusal.NO_SUCH_COMMAND && sent.hasFallback()) {
             return new Decision.SendAgain(state.delayed(refusal.reason()));
         }
         if (refusal == Refusal.REDIRECT && node != null) {

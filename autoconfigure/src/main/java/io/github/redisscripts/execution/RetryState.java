@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param redirect where its next command goes, or null for the node that the topology names
  * @param obstacle the latest reason that it has not succeeded, for the message of a timeout
  */
-record RetryState(
+public record RetryState(
         int losses,
         boolean waitedForRedis,
         int misses,
@@ -21,17 +21,17 @@ record RetryState(
         @Nullable Redirect redirect,
         @Nullable String obstacle) {
 
-    static final RetryState FRESH = new RetryState(0, false, 0, 0, null, null);
+    public static final RetryState FRESH = new RetryState(0, false, 0, 0, null, null);
 
-    boolean mayHaveRun() {
+    public boolean mayHaveRun() {
         return losses > 0;
     }
 
-    @Nullable Address redirectAddress() {
+    public @Nullable Address redirectAddress() {
         return redirect != null ? redirect.address() : null;
     }
 
-    boolean needsAsking() {
+    public boolean needsAsking() {
         return redirect != null && redirect.ask();
     }
 

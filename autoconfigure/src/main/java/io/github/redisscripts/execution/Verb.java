@@ -6,7 +6,7 @@ import io.github.redisscripts.program.Program;
 
 /** The commands that run a program. */
 @SuppressWarnings("ImmutableEnumChecker") // The encoded name is never written to.
-enum Verb {
+public enum Verb {
     EVALSHA,
     EVALSHA_RO,
     EVAL,
@@ -17,7 +17,7 @@ enum Verb {
     private final byte[] word = name().getBytes(US_ASCII);
 
     /** @param cold whether the node may lack the program */
-    static Verb of(Program program, boolean readOnly, boolean cold) {
+    public static Verb of(Program program, boolean readOnly, boolean cold) {
         if (program.isFunction()) {
             return readOnly ? FCALL_RO : FCALL;
         }
@@ -33,7 +33,7 @@ enum Verb {
     }
 
     /** Whether a server that lacks this verb has another that will do. Redis 6.2 has no read-only verbs. */
-    boolean hasFallback() {
+    public boolean hasFallback() {
         return this == EVALSHA_RO || this == EVAL_RO;
     }
 

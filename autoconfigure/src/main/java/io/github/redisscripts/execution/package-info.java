@@ -1,4 +1,4 @@
-/** Runs single calls, pipelines and transactions, all under one retry policy. */
+/** Runs single calls, and holds the retry policy that batches follow too. It uses none of its sub-packages. */
 @NullMarked
 package io.github.redisscripts.execution;
 

@@ -5,9 +5,11 @@ import io.github.redisscripts.Outcome;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.execution.CallResult;
-import io.github.redisscripts.execution.Progress;
 import io.github.redisscripts.execution.Request;
 import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.execution.batches.BatchListener;
+import io.github.redisscripts.execution.batches.Pipeline;
+import io.github.redisscripts.execution.batches.Transaction;
 import io.micrometer.observation.Observation;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +25,7 @@ public final class Batches implements RedisScripts {
     @Override
     public <T extends @Nullable Object> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
         Batch<T> batch = new Batch<>(calls);
-        batch.byClient().forEach((client, part) -> client.pipeline(part.requests, part));
+        batch.byClient().forEach((client, part) -> Pipeline.run(client, part.requests, part));
         return batch.outcomes();
     }
 
@@ -38,7 +40,7 @@ public final class Batches implements RedisScripts {
         if (batch.calls.stream().anyMatch(call -> call.method().needsOneSlot())) {
             SlotCheck.ofTransaction(batch.calls);
         }
-        parts.forEach((client, part) -> client.transaction(part.requests, part));
+        parts.forEach((client, part) -> Transaction.run(client, part.requests, part));
         return batch.outcomes();
     }
 
@@ -80,7 +82,7 @@ public final class Batches implements RedisScripts {
         }
 
         /** The calls that go through one connection factory. */
-        private final class Part implements Progress {
+        private final class Part implements BatchListener {
 
             private final List<Request> requests = new ArrayList<>();
             private final int[] positions = new int[calls.size()];

@@ -11,8 +11,10 @@ import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.UnknownStatusException;
 import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.transport.WarningThrottle;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
@@ -26,13 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class CallObserver {
 
     private static final Log logger = LogFactory.getLog(CallObserver.class);
+    private static final Duration WARNING_PERIOD = Duration.ofMinutes(1);
     private static final ScriptObservationConvention DEFAULT_CONVENTION = new ScriptObservationConvention() {};
 
     private final Definition definition;
     private final Telemetry telemetry;
     private final long slowNanos;
-    private final WarningThrottle slowWarnings = new WarningThrottle(System.nanoTime());
-    private final WarningThrottle faultWarnings = new WarningThrottle(System.nanoTime());
+    private final WarningThrottle slowWarnings = new WarningThrottle(WARNING_PERIOD, System.nanoTime());
+    private final WarningThrottle faultWarnings = new WarningThrottle(WARNING_PERIOD, System.nanoTime());
 
     CallObserver(Definition definition, Telemetry telemetry) {
         long threshold = TimeUnit.NANOSECONDS.convert(telemetry.slowThreshold());
@@ -61,6 +64,9 @@ final class CallObserver {
     }
 
     void stop(@Nullable Observation observation, @Nullable Object reply, @Nullable RuntimeException failure) {
+        if (logger.isDebugEnabled()) {
+            logger.debug(definition.contract().name() + ": " + outcomeOf(failure));
+        }
         if (observation == null) {
             return;
         }

@@ -1,9 +1,11 @@
 package io.github.redisscripts.invoke;
 
-import io.github.redisscripts.execution.Nodes;
 import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.execution.nodes.NodeAdmin;
+import io.github.redisscripts.execution.receipts.ReceiptGuard;
 import io.github.redisscripts.program.Program;
+import io.github.redisscripts.transport.ConnectionCounts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,11 +18,13 @@ public final class Deployment {
 
     private final String factory;
     private final ScriptClient client;
+    private final ReceiptGuard receiptGuard;
     private final List<ScriptMethod> methods = new ArrayList<>();
 
     Deployment(String factory, ScriptClient client) {
         this.factory = factory;
         this.client = client;
+        this.receiptGuard = new ReceiptGuard(client.dispatcher());
     }
 
     /** The bean name of the connection factory. */
@@ -59,8 +63,26 @@ public final class Deployment {
                         Collectors.mapping(ScriptMethod::operation, Collectors.toList())));
     }
 
-    public Nodes nodes() {
-        return client.nodes();
+    public NodeAdmin nodes() {
+        return new NodeAdmin(client.dispatcher());
+    }
+
+    /** Whether any of its methods needs a master. */
+    public boolean writes() {
+        return methods.stream().anyMatch(method -> !method.operation().isReadOnly());
+    }
+
+    public ConnectionCounts connections() {
+        return client.dispatcher().transport().counts();
+    }
+
+    /** How many calls and batches have started and not ended. */
+    public int pending() {
+        return client.pending();
+    }
+
+    ReceiptGuard receiptGuard() {
+        return receiptGuard;
     }
 
     ScriptClient client() {

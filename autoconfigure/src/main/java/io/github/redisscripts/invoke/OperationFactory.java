@@ -5,7 +5,7 @@ import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.execution.Probe;
-import io.github.redisscripts.execution.Receipts;
+import io.github.redisscripts.execution.receipts.Receipts;
 import io.github.redisscripts.program.Program;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +19,14 @@ final class OperationFactory {
     private OperationFactory() {}
 
     /** @param timeout zero for none */
-    static Operation of(Definition definition, CallSettings settings, Duration timeout) {
+    static Duration limitOf(Duration timeout) {
+        return timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
+    }
+
+    /** @param receipts null unless the method runs exactly once */
+    static Operation of(Definition definition, CallSettings settings, @Nullable Receipts receipts, Duration limit) {
         MethodContract contract = definition.contract();
         Guarantee guarantee = contract.guarantee();
-        Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
-        Receipts receipts = receiptsOf(guarantee, settings, limit);
         String application = settings.libraryOwner();
         Probe probe = settings.probe();
         Program program = new Program(
@@ -35,17 +38,18 @@ final class OperationFactory {
         if (probe != null) {
             probe.add(program);
         }
-        return new Operation(program, effectOf(definition), receipts, guarantee.replicas(), limit.toNanos(), probe);
+        return new Operation(program, effectOf(definition), guarantee.replicas(), limit.toNanos(), probe);
     }
 
-    private static @Nullable Receipts receiptsOf(Guarantee guarantee, CallSettings settings, Duration timeout) {
+    static @Nullable Receipts receiptsOf(Guarantee guarantee, CallSettings settings, Duration timeout) {
         if (guarantee.kind() != Guarantee.Kind.EXACTLY_ONCE) {
             return null;
         }
+        String prefix = settings.keyPrefix() + settings.receiptPrefix();
         Guarantee.CallerId id = guarantee.callerId();
         return id != null
-                ? Receipts.ofCallersIds(settings.receiptPrefix(), id.keep(), id.scope(), settings.allowEviction())
-                : Receipts.ofGeneratedIds(settings.receiptPrefix(), timeout);
+                ? Receipts.ofCallersIds(prefix, id.keep(), id.scope(), settings.allowEviction())
+                : Receipts.ofGeneratedIds(prefix, timeout);
     }
 
     private static Operation.Effect effectOf(Definition definition) {

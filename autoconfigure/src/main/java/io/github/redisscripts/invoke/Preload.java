@@ -2,7 +2,7 @@ package io.github.redisscripts.invoke;
 
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.ProblemReport;
-import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.execution.nodes.NodeReport;
 import io.github.redisscripts.lua.SourceLocation;
 import java.time.Duration;
 import java.util.List;
@@ -34,8 +34,7 @@ public final class Preload {
     /** A node that does not answer now is asked again before each call that depends on it. */
     private static void refuseEviction(Deployment deployment, ProblemReport report) {
         List<String> methods = deployment.methods().stream()
-                .filter(method -> method.operation().receipts() != null
-                        && method.operation().receipts().needsNoEviction())
+                .filter(ScriptMethod::needsNoEviction)
                 .map(method -> method.definition().contract().name())
                 .toList();
         if (!methods.isEmpty()) {
@@ -46,7 +45,7 @@ public final class Preload {
                             "eviction",
                             String.join(", ", methods),
                             null,
-                            "A @RequestId is not safe on " + node + ": " + risk + "."));
+                            "A @RequestId is not known to be safe on " + node + ": " + risk + "."));
         }
     }
 

@@ -8,8 +8,9 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.definition.DefinitionReader;
 import io.github.redisscripts.definition.ProblemReport;
-import io.github.redisscripts.execution.NodeReport;
+import io.github.redisscripts.execution.Dispatcher;
 import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.execution.nodes.NodeReport;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,11 +83,19 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                         name,
                         new ScriptClient(
                                 factory.bean(),
-                                factory.reader(),
-                                settings.target() == Target.PROXY,
+                                new Dispatcher(
+                                        factory.reader(),
+                                        settings.target() == Target.PROXY,
+                                        settings.transactionConnections(),
+                                        settings.scheduler()),
                                 settings.maxPending())));
         ScriptMethod method = new ScriptMethod(
-                definition, deployment.client(), factory.reader().timeout(), settings, telemetry);
+                definition,
+                deployment.client(),
+                deployment.receiptGuard(),
+                factory.reader().timeout(),
+                settings,
+                telemetry);
         deployment.methods().add(method);
         return method;
     }
@@ -121,13 +130,14 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     @Override
     public void start() {
+        deployments.values().forEach(deployment -> deployment.client().start());
         running = true;
     }
 
     @Override
     public void stop() {
         running = false;
-        deployments.values().forEach(deployment -> deployment.client().disconnect());
+        deployments.values().forEach(deployment -> deployment.client().stop());
     }
 
     @Override
@@ -137,6 +147,6 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     @Override
     public void close() {
-        deployments.values().forEach(deployment -> deployment.client().close());
+        stop();
     }
 }

@@ -1,6 +1,5 @@
 package io.github.redisscripts.invoke;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
@@ -9,14 +8,19 @@ import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Claim;
 import io.github.redisscripts.execution.Operation;
-import io.github.redisscripts.execution.Receipt;
 import io.github.redisscripts.execution.Request;
 import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.execution.receipts.ReceiptGuard;
+import io.github.redisscripts.execution.receipts.ReceiptId;
+import io.github.redisscripts.execution.receipts.Receipts;
 import io.github.redisscripts.program.Program;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that a call of one method needs, fixed at startup: bind, send, decode. */
@@ -24,6 +28,9 @@ final class ScriptMethod {
 
     private final Definition definition;
     private final ScriptClient client;
+    private final ReceiptGuard receiptGuard;
+    private final @Nullable Receipts receipts;
+    private final KeyPrefix keyPrefix;
     private final Operation operation;
     private final Duration timeout;
     private final CallObserver observer;
@@ -32,6 +39,7 @@ final class ScriptMethod {
     ScriptMethod(
             Definition definition,
             ScriptClient client,
+            ReceiptGuard receiptGuard,
             Duration defaultTimeout,
             CallSettings settings,
             Telemetry telemetry) {
@@ -39,7 +47,11 @@ final class ScriptMethod {
         this.definition = definition;
         this.client = client;
         this.timeout = requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
-        this.operation = OperationFactory.of(definition, settings, timeout);
+        Duration limit = OperationFactory.limitOf(timeout);
+        this.receiptGuard = receiptGuard;
+        this.receipts = OperationFactory.receiptsOf(contract.guarantee(), settings, limit);
+        this.keyPrefix = new KeyPrefix(settings.keyPrefix());
+        this.operation = OperationFactory.of(definition, settings, receipts, limit);
         this.observer = new CallObserver(definition, telemetry);
     }
 
@@ -67,6 +79,10 @@ final class ScriptMethod {
         return observer;
     }
 
+    boolean needsNoEviction() {
+        return receipts != null && receipts.needsNoEviction();
+    }
+
     boolean needsOneSlot() {
         return definition.target() != Target.STANDALONE;
     }
@@ -75,7 +91,12 @@ final class ScriptMethod {
     Request bind(@Nullable Object[] parameters) {
         try {
             Binder.Bound bound = definition.binder().bind(parameters);
-            Request request = new Request(operation, bound.values(), bound.keyCount(), receiptOf(bound));
+            List<byte[]> values = keyPrefix.apply(bound.values(), bound.keyCount());
+            Request request = new Request(
+                    operation,
+                    values,
+                    bound.keyCount(),
+                    receipts != null ? claimsOf(receipts, bound, values.get(0)) : null);
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }
@@ -86,12 +107,14 @@ final class ScriptMethod {
         }
     }
 
-    private @Nullable Receipt receiptOf(Binder.Bound bound) {
+    private Supplier<Claim> claimsOf(Receipts names, Binder.Bound bound, byte[] firstKey) {
         byte[] id = bound.requestId();
-        return id != null
-                ? requireNonNull(operation.receipts())
-                        .forId(id, bound.identity().values(), bound.identity().keyCount())
-                : null;
+        if (id == null) {
+            return () -> receiptGuard.claim(names, names.generate(firstKey));
+        }
+        int keyCount = bound.identity().keyCount();
+        ReceiptId receipt = names.forId(id, keyPrefix.apply(bound.identity().values(), keyCount), keyCount);
+        return () -> receiptGuard.claim(names, receipt);
     }
 
     @Nullable Object execute(Request request) {

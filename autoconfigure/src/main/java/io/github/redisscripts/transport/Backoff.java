@@ -1,56 +1,93 @@
 package io.github.redisscripts.transport;
 
+import io.lettuce.core.resource.Delay;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Paces the tries at something that senders wait for, such as a connection, and remembers how the last one ended. A sender
- * is told of a failure only if it happened after the sender began to wait.
+ * Paces the tries at something that callers wait for, such as a connection, and remembers how the last one ended. It tries
+ * only when asked to, and after each failure it waits longer.
  */
 final class Backoff {
 
-    private static final long GAP_FOR_NEW_SENDER = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long GAP_FOR_WAITING_SENDER = TimeUnit.MILLISECONDS.toNanos(200);
+    /** A new caller waits for a try that is due this soon. Otherwise it is told of the last failure at once. */
+    private static final long SOON = TimeUnit.MILLISECONDS.toNanos(200);
 
-    private final Dialer dialer;
+    private final Scheduler scheduler;
+    private final Supplier<Delay> delays;
+    private final WaitQueue.Signal tryEnded;
     private final Supplier<CompletableFuture<? extends @Nullable Route>> attempt;
-    private CompletableFuture<?> running = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Result.@Nullable NotSent> latest = CompletableFuture.completedFuture(null);
     private Result.@Nullable NotSent failure;
-    private long failedAt;
-    private boolean firstTry = true;
+    private @Nullable Delay delay;
+    private int failures;
+    private long endedAtMark;
+    private long dueAt;
 
     /** @param attempt gives a {@link Result.NotSent} if it fails */
-    Backoff(Dialer dialer, Supplier<CompletableFuture<? extends @Nullable Route>> attempt) {
-        this.dialer = dialer;
+    Backoff(
+            Scheduler scheduler,
+            Supplier<Delay> delays,
+            WaitQueue.Signal tryEnded,
+            Supplier<CompletableFuture<? extends @Nullable Route>> attempt) {
+        this.scheduler = scheduler;
+        this.delays = delays;
+        this.tryEnded = tryEnded;
         this.attempt = attempt;
     }
 
-    /** Starts a try if one is due, and says where things stand for a sender who has waited since this time. */
-    synchronized Result.NotSent status(long since) {
+    /** Asks for a try, and says where things stand for a caller that has waited since this mark. */
+    synchronized Result.NotSent status(long since, Pending pending) {
+        request();
         Result.NotSent last = failure;
-        boolean seen = last != null && failedAt - since > 0;
-        tryAfter(seen ? GAP_FOR_WAITING_SENDER : GAP_FOR_NEW_SENDER);
-        return last != null && seen ? last : dialer.pending(firstTry, last);
+        return (last != null && (endedAtMark > since || !isDueSoon()) ? last : pending.of(endedAtMark == 0, last))
+                .until(tryEnded);
     }
 
-    /** Starts a try, unless one is running or the last one failed less than this long ago. Returns the latest try. */
-    synchronized CompletableFuture<?> tryAfter(long gapNanos) {
-        if (running.isDone() && (failure == null || System.nanoTime() - failedAt > gapNanos)) {
-            running = attempt.get().thenAccept(this::record);
-            running.thenRun(dialer::announceChange);
+    /** Asks for a try. The future gives its failure, or null; or the last failure, if the try is not due soon. */
+    synchronized CompletableFuture<Result.@Nullable NotSent> request() {
+        if (latest.isDone()) {
+            CompletableFuture<Result.@Nullable NotSent> next = new CompletableFuture<>();
+            latest = next;
+            scheduler.schedule(() -> run(next), failure == null ? 0 : dueAt - scheduler.nanoTime());
         }
-        return running;
+        return isDueSoon() ? latest : CompletableFuture.completedFuture(failure);
     }
 
-    synchronized Result.@Nullable NotSent failure() {
-        return failure;
+    synchronized boolean hasFailed() {
+        return failure != null;
     }
 
-    private synchronized void record(@Nullable Route outcome) {
-        failure = outcome instanceof Result.NotSent notSent ? notSent : null;
-        failedAt = System.nanoTime();
-        firstTry = false;
+    private boolean isDueSoon() {
+        return failure == null || dueAt - scheduler.nanoTime() <= SOON;
+    }
+
+    private void run(CompletableFuture<Result.@Nullable NotSent> asked) {
+        CompletableFuture.completedFuture(attempt).thenCompose(Supplier::get).whenComplete((outcome, ex) -> {
+            Route route = ex == null ? outcome : new Result.NotSent(Obstacle.REFUSED, Failures.explain(ex), ex);
+            Result.NotSent failed = route instanceof Result.NotSent notSent ? notSent : null;
+            record(failed);
+            asked.complete(failed);
+        });
+    }
+
+    private synchronized void record(Result.@Nullable NotSent failed) {
+        failure = failed;
+        failures = failed != null ? failures + 1 : 0;
+        if (failed != null) {
+            // A delay may have state, so each outage gets a new one.
+            delay = delay == null || failures == 1 ? delays.get() : delay;
+            dueAt = scheduler.nanoTime() + delay.createDelay(failures).toNanos();
+        }
+        // Before the callers are woken, so that they can ask for the next try.
+        latest = CompletableFuture.completedFuture(failed);
+        endedAtMark = tryEnded.fire();
+    }
+
+    /** What a caller is told while a try is under way. */
+    interface Pending {
+        Result.NotSent of(boolean firstTry, Result.@Nullable NotSent lastFailure);
     }
 }

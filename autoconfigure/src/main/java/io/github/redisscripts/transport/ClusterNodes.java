@@ -4,6 +4,8 @@ import io.github.redisscripts.transport.settings.Address;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A reply to {@code CLUSTER NODES}: the cluster as one node sees it. */
@@ -58,11 +60,21 @@ record ClusterNodes(List<Entry> entries) {
 
     /** Rises with each failover, so it shows which of two views is the newer. */
     long epoch() {
-        return entries.stream()
-                .filter(Entry::servesSlots)
-                .mapToLong(Entry::epoch)
-                .max()
-                .orElse(-1);
+        return masters().stream().mapToLong(Entry::epoch).max().orElse(-1);
+    }
+
+    List<Entry> masters() {
+        return entries.stream().filter(Entry::servesSlots).toList();
+    }
+
+    /**
+     * Whether another view is of this cluster: it knows at least half of our masters by their ids. An address can pass to
+     * another cluster, and so can one node's id, after a {@code CLUSTER RESET}. Any view matches one without slots.
+     */
+    boolean isSameClusterAs(ClusterNodes other) {
+        Set<String> known = other.entries.stream().map(Entry::id).collect(Collectors.toSet());
+        List<Entry> masters = masters();
+        return 2 * masters.stream().filter(master -> known.contains(master.id)).count() >= masters.size();
     }
 
     List<Address> healthyReplicasOf(Entry master) {

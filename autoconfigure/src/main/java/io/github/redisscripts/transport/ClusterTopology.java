@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ final class ClusterTopology extends Topology {
 
     private final Layout.Cluster layout;
     private final TopologyQueries queries;
+
+    /** Unlike the cluster's nodes, a seed is asked whatever cluster it belongs to. It gets no calls. */
+    private final List<Node> seeds;
+
+    private final RebuiltCluster rebuilt;
     private volatile @Nullable View view;
     private volatile boolean byHostname;
     private int olderViews;
@@ -39,6 +45,12 @@ final class ClusterTopology extends Topology {
         this.layout = layout;
         this.byHostname = layout.naming() == Layout.Naming.HOSTNAME;
         this.queries = new TopologyQueries(dialer);
+        this.seeds = layout.seeds().stream()
+                .distinct()
+                .map(seed -> new Node(
+                        dialer, new Server(seed, settings.login(), null, dialer.scheduler()), lane -> Purpose.SERVER))
+                .toList();
+        this.rebuilt = new RebuiltCluster(seeds.size());
     }
 
     @Override
@@ -57,7 +69,7 @@ final class ClusterTopology extends Topology {
             return super.undiscovered(since);
         }
         requestRefresh();
-        return NOT_SERVED;
+        return NOT_SERVED.until(changed);
     }
 
     @Override
@@ -74,7 +86,13 @@ final class ClusterTopology extends Topology {
 
     @Override
     Purpose purposeOf(boolean master, Lane lane) {
-        return lane.equals(Lane.REPLICA_READS) ? Purpose.CLUSTER_REPLICA : Purpose.SERVER;
+        return lane.replicaReads() ? Purpose.CLUSTER_REPLICA : Purpose.SERVER;
+    }
+
+    @Override
+    Predicate<Result.Value> membershipOf(Address address) {
+        return reply ->
+                requireNonNull(view).nodes.isSameClusterAs(ClusterNodes.parse(reply.text(), address, byHostname));
     }
 
     @Override
@@ -94,7 +112,16 @@ final class ClusterTopology extends Topology {
 
     private CompletableFuture<Result.@Nullable NotSent> askForNodes(Node node) {
         return queries.ask(
-                node, reply -> adopt(ClusterNodes.parse(reply.text(), node.address(), byHostname)), "CLUSTER", "NODES");
+                        node,
+                        reply -> consider(ClusterNodes.parse(reply.text(), node.address(), byHostname), node),
+                        "CLUSTER",
+                        "NODES")
+                .whenComplete((failure, ex) -> {
+                    // A seed's name may lead to another node next time.
+                    if (seeds.contains(node)) {
+                        node.forEachConnection(NodeConnection::retire);
+                    }
+                });
     }
 
     /** Each range of slots lists its master third, and that starts with the endpoint that the servers prefer. */
@@ -107,7 +134,7 @@ final class ClusterTopology extends Topology {
         }
     }
 
-    /** A few nodes that answer. The seeds are asked too when none is connected, since every address may have changed. */
+    /** A few nodes that answer. The seeds are asked too when none is connected, or they serve no slots. */
     private List<Node> sources() {
         View current = view;
         List<Node> known = new ArrayList<>();
@@ -123,20 +150,39 @@ final class ClusterTopology extends Topology {
         List<Node> ready = requireNonNull(connected.get(true));
         Stream<Node> some = Stream.concat(ready.stream(), requireNonNull(connected.get(false)).stream())
                 .limit(NODES_TO_ASK);
-        return (ready.isEmpty() ? Stream.concat(some, layout.seeds().stream().map(seed -> node(seed, false))) : some)
-                .distinct()
-                .toList();
+        boolean lost =
+                ready.isEmpty() || current == null || current.nodes.masters().isEmpty();
+        return (lost ? Stream.concat(some, seeds.stream()) : some).toList();
     }
 
     private Node nodeOf(ClusterNodes.Entry entry) {
         return node(entry.address(), entry.isMaster());
     }
 
-    private synchronized void adopt(ClusterNodes nodes) {
+    private synchronized void consider(ClusterNodes nodes, Node source) {
         View old = view;
-        if (old != null && nodes.epoch() < old.nodes.epoch() && ++olderViews < MAX_OLDER_VIEWS) {
-            return;
+        if (old == null || old.nodes.isSameClusterAs(nodes)) {
+            rebuilt.forget();
+            if (old == null || nodes.epoch() >= old.nodes.epoch() || ++olderViews >= MAX_OLDER_VIEWS) {
+                adopt(nodes);
+            }
+        } else if (!seeds.contains(source)) {
+            // It has left the cluster since its handshake, which will refuse it from now on.
+            source.forEachConnection(NodeConnection::retire);
+        } else if (rebuilt.isConfirmedBy(
+                source.address(), nodes, dialer.scheduler().nanoTime())) {
+            logger.warn(
+                    "The Redis Cluster no longer answers, and its seeds belong to another. Calls go to that one from now on");
+            rebuilt.forget();
+            retire(node -> true, true);
+            adopt(nodes);
+        } else {
+            requestRefresh();
         }
+    }
+
+    private void adopt(ClusterNodes nodes) {
+        View old = view;
         olderViews = 0;
         List<@Nullable Shard> bySlot = new ArrayList<>(Collections.nCopies(HashSlots.COUNT, null));
 
@@ -156,7 +202,19 @@ final class ClusterTopology extends Topology {
         Set<Node> current = alive.stream().map(this::nodeOf).collect(Collectors.toSet());
         retire(node -> !addresses.contains(node.address()), true);
         retire(node -> !current.contains(node), false);
-        dialer.announceChange();
+        if (old != null && !mastersOf(old.nodes).equals(mastersOf(nodes))) {
+            logger.info("The masters of the Redis Cluster are now " + String.join(", ", mastersOf(nodes)));
+        }
+        if (old == null || !old.bySlot.equals(bySlot)) {
+            dialer.waiting().wakeAll();
+        }
+    }
+
+    private static List<String> mastersOf(ClusterNodes nodes) {
+        return nodes.masters().stream()
+                .map(master -> master.address().toString())
+                .sorted()
+                .toList();
     }
 
     private record View(ClusterNodes nodes, List<@Nullable Shard> bySlot) {}

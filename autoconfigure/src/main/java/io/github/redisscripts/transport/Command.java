@@ -19,6 +19,9 @@ public abstract class Command {
     private volatile int state = QUEUED;
     private volatile boolean abandoned;
 
+    /** How many bytes were written. Only the event loop touches it. */
+    long size;
+
     protected abstract void write(RespWriter out);
 
     /** Called at most once, and not after a successful {@link #withdraw}. */

@@ -2,47 +2,58 @@ package io.github.redisscripts.transport;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.redisscripts.transport.settings.Address;
-import io.github.redisscripts.transport.settings.Login;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one connection to a node, and replaces it when it is closed. */
-final class Connector {
+/** Keeps one connection to a server, replaces it when it is closed, and reports what happens to it. */
+final class Connector implements ConnectionListener {
 
-    private static final long BACKGROUND_GAP = TimeUnit.SECONDS.toNanos(1);
+    private static final Result.NotSent REPLACED =
+            new Result.NotSent(Obstacle.UNAVAILABLE, "its node had been replaced");
+    private static final Result.NotSent NOT_ANSWERING =
+            new Result.NotSent(Obstacle.UNAVAILABLE, "Redis was not answering");
 
+    private final Dialer dialer;
+    private final ServerLog log;
+    private final Runnable retireSiblings;
+    private final WaitQueue.Signal changed;
     private final Backoff backoff;
-    private volatile Runnable onSilence = () -> {};
     private volatile @Nullable NodeConnection connection;
     private volatile @Nullable Consumer<NodeConnection> disposal;
 
-    Connector(Dialer dialer, Address address, Login login, Purpose purpose) {
-        this.backoff = new Backoff(
-                dialer,
-                () -> usable() != null
+    /** @param retireSiblings retires all connections to the server, when what is wrong with one is probably wrong with all */
+    Connector(Dialer dialer, Server server, Purpose purpose, boolean serial, Runnable retireSiblings) {
+        this.dialer = dialer;
+        this.log = server.log();
+        this.retireSiblings = retireSiblings;
+        this.changed = dialer.waiting().newSignal();
+        this.backoff = dialer.backoff(
+                changed,
+                () -> usable() != null || disposal != null
                         ? CompletableFuture.completedFuture(null)
-                        : dialer.dial(address, login, purpose).thenApply(this::keep));
+                        : dialer.dial(server, purpose, serial).thenApply(this::keep));
     }
 
     private Route keep(Route route) {
         if (route instanceof NodeConnection opened) {
-            opened.silence().wentSilent().thenRun(onSilence);
+            opened.listen(this);
+            opened.whenClosed().thenRun(changed::fire);
             connection = opened;
             Consumer<NodeConnection> late = disposal;
             if (late != null) {
                 late.accept(opened);
             }
+            if (!opened.hasData()) {
+                log.problem(
+                        "gets no reads, because it refuses INFO, which would show whether this replica has its data. Grant +info");
+            } else if (!opened.isDemoted()) {
+                log.working();
+            }
+        } else if (route instanceof Result.NotSent failure && failure.cause() != null && !dialer.isClosed()) {
+            log.problem("cannot be used: " + Failures.explain(failure.cause()));
         }
         return route;
-    }
-
-    /** Runs this each time that one of its connections is closed for being silent. */
-    Connector onSilence(Runnable action) {
-        onSilence = action;
-        return this;
     }
 
     /** The connection, if it can take commands now. */
@@ -51,18 +62,27 @@ final class Connector {
         return current != null && current.isUsable() ? current : null;
     }
 
-    /** The connection; or, having started to make one, why there is none. */
+    /** The connection; or, having asked for one, why there is none. */
     Route route(long since) {
         NodeConnection current = usable();
-        return current != null ? current : backoff.status(since);
+        if (current != null) {
+            return current;
+        }
+        return disposal != null ? REPLACED : backoff.status(since, dialer::pending);
     }
 
-    /** Completes with the connection, or with the failure of one try to make it. */
+    /** For a caller that had better not add to what its connection owes. */
+    Result.NotSent notAnswering() {
+        return NOT_ANSWERING.until(changed);
+    }
+
+    /** Completes with the connection, or with the reason that there is none. */
     CompletableFuture<Route> connected() {
         NodeConnection current = usable();
         return current != null
                 ? CompletableFuture.completedFuture(current)
-                : backoff.tryAfter(0).thenApply(done -> requireNonNullElse(backoff.failure(), connection));
+                : backoff.request()
+                        .thenApply(failure -> failure != null ? failure : requireNonNullElse(connection, REPLACED));
     }
 
     CompletableFuture<Result> ask(String... words) {
@@ -75,12 +95,12 @@ final class Connector {
     /** Reconnects before a call needs it, if it has been connected before. */
     void maintain() {
         if (connection != null && usable() == null) {
-            backoff.tryAfter(BACKGROUND_GAP);
+            backoff.request();
         }
     }
 
     boolean hasFailed() {
-        return usable() == null && backoff.failure() != null;
+        return usable() == null && backoff.hasFailed();
     }
 
     boolean isStalled() {
@@ -96,9 +116,40 @@ final class Connector {
         }
     }
 
-    /** Does this to the connection, and to any that is made later. */
+    /** Does this to the connection, and to one that is being made. It makes no more. */
     void dispose(Consumer<NodeConnection> how) {
         disposal = how;
         withConnection(how);
+        changed.fire();
+    }
+
+    @Override
+    public void stalled() {
+        log.problem("has not answered for a second");
+    }
+
+    @Override
+    public void recovered() {
+        log.working();
+        changed.fire();
+    }
+
+    @Override
+    public void silent() {
+        dialer.counts().lost.increment();
+        log.problem("answers a new connection, but not an open one. Its connections are being replaced");
+        retireSiblings.run();
+    }
+
+    @Override
+    public void demoted() {
+        log.problem("is a replica, and no longer a master. Its connections are being replaced");
+        retireSiblings.run();
+    }
+
+    @Override
+    public void lost(String reason) {
+        dialer.counts().lost.increment();
+        log.problem("was disconnected: " + reason);
     }
 }

@@ -1,21 +1,20 @@
 package io.github.redisscripts.transport;
 
-import io.github.redisscripts.transport.settings.Address;
 import io.github.redisscripts.transport.settings.Login;
 import io.github.redisscripts.transport.settings.ServerSettings;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.protocol.ProtocolVersion;
-import io.netty.channel.Channel;
+import io.lettuce.core.resource.ClientResources;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -24,12 +23,13 @@ import org.springframework.util.Assert;
 /** Opens connections, logs in on them, and closes them all at the end. */
 final class Dialer {
 
-    private static final long PROBE_WAIT_SECONDS = 2;
+    private static final long ANSWER_WAIT_SECONDS = 2;
     private static final long CLOSE_WAIT_SECONDS = 1;
 
     private final ClientOptions options;
     private final Sockets sockets;
-    private final Runnable onChange;
+    private final @Nullable ClientResources resources;
+    private final TransportContext context;
     private final Set<NodeConnection> open = ConcurrentHashMap.newKeySet();
 
     /** Resolvers and credentials providers may block. A connection is dialled once at a time, which bounds the threads. */
@@ -38,27 +38,42 @@ final class Dialer {
     private volatile boolean hasConnected;
     private volatile boolean closed;
 
-    Dialer(ServerSettings settings, Runnable onChange) {
+    Dialer(ServerSettings settings, TransportContext context) {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("redis-scripts-connect-");
         factory.setDaemon(true);
         this.threads =
                 new ThreadPoolExecutor(0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
         this.options = settings.options();
         this.sockets = new Sockets(settings);
-        this.onChange = onChange;
+        this.resources = settings.resources();
+        this.context = context;
     }
 
-    /** For the small periodic tasks of a topology. */
-    ScheduledExecutorService timer() {
-        return sockets.timer();
+    Scheduler scheduler() {
+        return context.scheduler();
     }
 
-    /** Tells the senders who wait that it is worth trying again. */
-    void announceChange() {
-        onChange.run();
+    WaitQueue waiting() {
+        return context.waiting();
     }
 
-    /** What a sender is told while a connection is being made. */
+    ConnectionCounts counts() {
+        return context.counts();
+    }
+
+    int poolSize() {
+        return context.poolSize();
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    Backoff backoff(WaitQueue.Signal tryEnded, Supplier<CompletableFuture<? extends @Nullable Route>> attempt) {
+        return new Backoff(scheduler(), () -> ReconnectDelay.of(resources), tryEnded, attempt);
+    }
+
+    /** What a caller is told while a connection is being made. */
     Result.NotSent pending(boolean firstTry, Result.@Nullable NotSent lastFailure) {
         if (!hasConnected || firstTry) {
             return new Result.NotSent(Obstacle.PREPARING, "no connection had been made");
@@ -71,7 +86,7 @@ final class Dialer {
                         lastFailure.cause());
     }
 
-    /** What a sender is told after a failure. Redis is waited for only if it has been reached before. */
+    /** What a caller is told after a failure. Redis is waited for only if it has been reached before. */
     Result.NotSent failure(String reason, @Nullable Throwable cause) {
         if (!hasConnected || (cause instanceof HandshakeException refusal && refusal.isAuthentication())) {
             return new Result.NotSent(Obstacle.REFUSED, reason, cause);
@@ -90,61 +105,66 @@ final class Dialer {
     }
 
     /** A connection that is ready for use, or the reason that none could be made. The future does not fail. */
-    CompletableFuture<Route> dial(Address address, Login login, Purpose purpose) {
+    CompletableFuture<Route> dial(Server server, Purpose purpose, boolean serial) {
         try {
-            return CompletableFuture.supplyAsync(() -> connect(address, login, purpose), threads);
+            return CompletableFuture.supplyAsync(() -> connect(server, purpose, serial), threads);
         } catch (RejectedExecutionException shutDown) {
             return CompletableFuture.completedFuture(Transport.SHUTTING_DOWN);
         }
     }
 
-    private Route connect(Address address, Login login, Purpose purpose) {
+    private Route connect(Server server, Purpose purpose, boolean serial) {
         NodeConnection connection = null;
         try {
-            Login.Credentials credentials = login.credentials().apply(address);
-            Sockets.Socket socket = sockets.open(address, login);
-            Channel channel = socket.channel();
-            NodeConnection opened =
-                    new NodeConnection(channel, address, key -> probe(address, login, purpose, key), onChange);
+            Login.Credentials credentials = server.login().credentials().apply(server.address());
+            Sockets.Socket socket = sockets.open(server.address(), server.login());
+            NodeConnection opened = new NodeConnection(
+                    socket.channel(), server.address(), serial, key -> isAnswering(server, purpose, key), scheduler());
             connection = opened;
             open.add(opened);
+            counts().open.incrementAndGet();
+            opened.whenClosed().thenRun(() -> {
+                open.remove(opened);
+                counts().open.decrementAndGet();
+            });
             socket.moved().thenRun(opened::retire);
-            opened.whenClosed().thenRun(() -> open.remove(opened));
-            channel.config().setAutoRead(true);
+            socket.channel().config().setAutoRead(true);
             new Handshake(opened)
                     .perform(
-                            login,
+                            server,
                             credentials,
                             purpose,
                             options.getConfiguredProtocolVersion() != ProtocolVersion.RESP2);
             Assert.state(!closed, Transport.SHUTTING_DOWN.reason());
             hasConnected = true;
+            counts().opened.increment();
             return opened;
         } catch (Exception | LinkageError | OutOfMemoryError ex) {
             if (connection != null) {
                 connection.close("its handshake failed");
             }
+            counts().failed.increment();
             return failure(Failures.explain(ex), ex);
         }
     }
 
-    private CompletableFuture<Boolean> probe(Address address, Login login, Purpose purpose, byte @Nullable [] key) {
-        List<byte[]> words = probeFor(purpose, key);
-        return dial(address, login, purpose).thenCompose(route -> {
+    private CompletableFuture<Boolean> isAnswering(Server server, Purpose purpose, byte @Nullable [] key) {
+        List<byte[]> words = questionFor(purpose, key);
+        return dial(server, purpose, false).thenCompose(route -> {
             if (!(route instanceof NodeConnection fresh)) {
                 return CompletableFuture.completedFuture(false);
             }
-            // The ACL is checked before BUSY, so a user who may not run the probe needs the PING.
+            // The ACL is checked before BUSY, so a user who may not run the question needs the PING.
             return fresh.ask(words)
                     .result()
                     .thenCombine(fresh.ask("PING").result(), (reply, pong) -> isAnswer(reply) && isAnswer(pong))
-                    .completeOnTimeout(false, PROBE_WAIT_SECONDS, TimeUnit.SECONDS)
-                    .whenComplete((answered, ex) -> fresh.close("the probe has ended"));
+                    .completeOnTimeout(false, ANSWER_WAIT_SECONDS, TimeUnit.SECONDS)
+                    .whenComplete((answered, ex) -> fresh.close("it was only a check"));
         });
     }
 
     /** A command that waits wherever the silent one would. A server that has paused writes still answers PING, as does a proxy. */
-    private static List<byte[]> probeFor(Purpose purpose, byte @Nullable [] key) {
+    private static List<byte[]> questionFor(Purpose purpose, byte @Nullable [] key) {
         if (purpose == Purpose.PROXY && key != null) {
             return Stream.concat(Query.words("EVAL", "return 1", "1").stream(), Stream.of(key))
                     .toList();

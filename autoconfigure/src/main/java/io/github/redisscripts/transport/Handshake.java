@@ -3,6 +3,7 @@ package io.github.redisscripts.transport;
 import io.github.redisscripts.transport.settings.Login;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The first commands of a connection. A connection is used only after the server has answered them. */
@@ -27,8 +28,46 @@ final class Handshake {
         return AUTHENTICATION.matcher(error.text()).find();
     }
 
-    /** Blocks until the server has accepted the connection, and throws if it has not. */
-    void perform(Login login, Login.Credentials credentials, Purpose purpose, boolean resp3) {
+    /** Whether a reply to {@code HELLO}, which no ACL can deny, is that of a replica. */
+    static boolean saysReplica(Result hello) {
+        if (hello instanceof Result.Value value && value.reply() instanceof List<?> fields) {
+            for (int i = 0; i + 1 < fields.size(); i += 2) {
+                if (Result.Value.textOf(fields.get(i)).equals("role")) {
+                    return Result.Value.textOf(fields.get(i + 1)).equals("replica");
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Blocks until the server has accepted the connection and has proved to be the right one, and throws otherwise. */
+    void perform(Server server, Login.Credentials credentials, Purpose purpose, boolean resp3) {
+        Login login = server.login();
+        logIn(credentials, purpose);
+        if (login.database() != 0 && purpose != Purpose.SENTINEL) {
+            require("SELECT", Integer.toString(login.database()));
+        }
+        String[] hello = {"HELLO", resp3 ? "3" : "2"};
+        boolean replica = purpose != Purpose.SENTINEL && purpose != Purpose.PROXY && saysReplica(offer(hello));
+        if (purpose == Purpose.MASTER && replica) {
+            throw new HandshakeException("the server that should be the master is a replica", null);
+        }
+        Predicate<Result.Value> isMember = server.isMember();
+        if (isMember != null && !isMember.test(require("CLUSTER", "NODES"))) {
+            throw new HandshakeException("the node at this address does not belong to the cluster", null);
+        }
+        if (purpose == Purpose.CLUSTER_REPLICA) {
+            require("READONLY");
+        }
+        boolean hasData = !(replica && purpose.readsFromReplica()) || provesItHasData();
+        if (login.clientName() != null && purpose != Purpose.PROXY) {
+            offer("CLIENT", "SETNAME", login.clientName());
+        }
+        connection.ready(
+                new Heartbeat(connection, server, purpose.watchesRole() ? Query.words(hello) : null, replica), hasData);
+    }
+
+    private void logIn(Login.Credentials credentials, Purpose purpose) {
         List<String> auth = credentials.command();
         Result authenticated = auth.isEmpty() ? null : await(connection.ask(auth.toArray(String[]::new)));
         // Lettuce connects to a server that needs no password though it has one, and Redisson does so to a Sentinel.
@@ -43,44 +82,32 @@ final class Handshake {
                         || TURNED_AWAY.matcher(error.text()).lookingAt())) {
             throw refusal("the connection", authenticated instanceof Result.ServerError wrong ? wrong : error);
         }
-        if (login.database() != 0 && purpose != Purpose.SENTINEL) {
-            require("SELECT", Integer.toString(login.database()));
-        }
-        if (purpose == Purpose.CLUSTER_REPLICA) {
-            require("READONLY");
-        }
-        // A user who may not ask for INFO has to trust the topology.
-        if (purpose.checksRole() && await(connection.ask("INFO", "replication")) instanceof Result.Value info) {
-            checkRole(purpose, info);
-        }
-        if (resp3 && purpose != Purpose.SENTINEL && purpose != Purpose.PROXY) {
-            offer("HELLO", "3");
-        }
-        if (login.clientName() != null && purpose != Purpose.PROXY) {
-            offer("CLIENT", "SETNAME", login.clientName());
-        }
     }
 
-    private static void checkRole(Purpose purpose, Result.Value info) {
-        boolean replica = "slave".equals(info.infoField("role"));
-        if (purpose == Purpose.MASTER && replica) {
-            throw new HandshakeException("the server that should be the master is a replica", null);
+    /** False if the user may not ask. A replica that has never had its master's data answers as if there were none. */
+    private boolean provesItHasData() {
+        Result answer = await(connection.ask("INFO", "replication"));
+        if (answer instanceof Result.ServerError error && error.text().startsWith("BUSY")) {
+            throw refusal("INFO", error);
         }
-        if (purpose != Purpose.MASTER && replica && "-1".equals(info.infoField("master_link_down_since_seconds"))) {
+        if (answer instanceof Result.Value info && "-1".equals(info.infoField("master_link_down_since_seconds"))) {
             throw new HandshakeException("the replica has not received its master's data yet", null);
         }
+        return answer instanceof Result.Value;
     }
 
-    private void require(String... words) {
-        if (await(connection.ask(words)) instanceof Result.ServerError error) {
+    private Result.Value require(String... words) {
+        Result answer = await(connection.ask(words));
+        if (answer instanceof Result.ServerError error) {
             throw refusal(words[0], error);
         }
+        return (Result.Value) answer;
     }
 
     /** Sends a command that the server is free to refuse. Some proxies close the connection instead. */
-    private void offer(String... words) {
+    private Result offer(String... words) {
         try {
-            await(connection.ask(words));
+            return await(connection.ask(words));
         } catch (HandshakeException closed) {
             throw new HandshakeException(
                     closed.getMessage() + " after " + words[0]

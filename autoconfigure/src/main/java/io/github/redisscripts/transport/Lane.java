@@ -1,14 +1,22 @@
 package io.github.redisscripts.transport;
 
-/** One of a node's connections. Commands that could hold others up get a lane of their own, opened on first use. */
-public record Lane(String name) {
+/**
+ * One of a node's connections. Commands that could hold others up, or break their connection, get a lane of their own. It
+ * is opened on first use.
+ *
+ * @param serial whether a command is written only once the one before it has been answered
+ * @param replicaReads whether it leads to a replica that was chosen for reads
+ */
+public record Lane(String name, boolean serial, boolean replicaReads) {
 
     /** The connection that ordinary calls share. */
-    public static final Lane SHARED = new Lane("shared");
+    public static final Lane SHARED = new Lane("shared", false);
 
-    /** A connection from a small pool, which is the caller's alone until it {@linkplain NodeConnection#release releases} it. */
-    public static final Lane EXCLUSIVE = new Lane("exclusive");
+    public Lane(String name, boolean serial) {
+        this(name, serial, false);
+    }
 
-    /** The connection for reads from a replica. */
-    static final Lane REPLICA_READS = new Lane("replica reads");
+    Lane onReplica() {
+        return new Lane(name, serial, true);
+    }
 }

@@ -8,30 +8,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One server, and the library's connections to it: one for each lane in use, and a pool for transactions. */
 final class Node {
 
-    private static final int POOL_SIZE = 8;
-
-    private static final Result.NotSent POOL_IN_USE =
-            new Result.NotSent(Obstacle.PREPARING, "all " + POOL_SIZE + " connections for transactions were in use");
-
     private final Address address;
-    private final Function<Lane, Connector> connectors;
+    private final Function<Lane, Connector> creation;
     private final Connector shared;
     private final Map<Lane, Connector> lanes = new ConcurrentHashMap<>();
-    private final List<Connector> pool;
+    private final ConnectionPool pool;
+    private volatile @Nullable Consumer<NodeConnection> disposal;
     private volatile long latency = Long.MAX_VALUE;
 
-    Node(Address address, Function<Lane, Connector> creation) {
-        this.address = address;
-        // Whatever silenced one connection, such as a firewall, has probably silenced the idle ones too.
-        this.connectors = lane -> creation.apply(lane).onSilence(() -> forEachConnection(NodeConnection::retire));
-        this.shared = connectors.apply(Lane.SHARED);
-        this.pool = Stream.generate(() -> connectors.apply(Lane.EXCLUSIVE))
-                .limit(POOL_SIZE)
-                .toList();
+    Node(Dialer dialer, Server server, Function<Lane, Purpose> purposes) {
+        this.address = server.address();
+        this.creation = lane -> new Connector(
+                dialer, server, purposes.apply(lane), lane.serial(), () -> forEachConnection(NodeConnection::retire));
+        this.shared = creation.apply(Lane.SHARED);
+        this.pool = new ConnectionPool(dialer.poolSize(), () -> creation.apply(Lane.SHARED), dialer.counts());
     }
 
     Address address() {
@@ -44,23 +39,20 @@ final class Node {
 
     @SuppressWarnings("ReferenceEquality") // Only a shortcut for the usual case.
     Connector connector(Lane lane) {
-        return lane == Lane.SHARED ? shared : lanes.computeIfAbsent(lane, connectors);
+        if (lane == Lane.SHARED) {
+            return shared;
+        }
+        Connector connector = lanes.computeIfAbsent(lane, creation);
+        // A caller may have found this node just before it was disposed of.
+        Consumer<NodeConnection> late = disposal;
+        if (late != null) {
+            connector.dispose(late);
+        }
+        return connector;
     }
 
-    /** A connection from the pool, which grows by one when all that are open are in use. */
-    Route borrow(long since) {
-        Connector spare = null;
-        for (Connector connector : pool) {
-            NodeConnection connection = connector.usable();
-            if (connection != null && connection.claim()) {
-                return connection;
-            }
-            if (connection == null && spare == null) {
-                spare = connector;
-            }
-        }
-        Route route = spare != null ? spare.route(since) : POOL_IN_USE;
-        return route instanceof NodeConnection connection && !connection.claim() ? POOL_IN_USE : route;
+    ConnectionPool pool() {
+        return pool;
     }
 
     boolean isStalled() {
@@ -88,10 +80,11 @@ final class Node {
     }
 
     void dispose(Consumer<NodeConnection> how) {
+        disposal = how;
         connectors().forEach(connector -> connector.dispose(how));
     }
 
     private Stream<Connector> connectors() {
-        return Stream.of(List.of(shared), lanes.values(), pool).flatMap(Collection::stream);
+        return Stream.of(List.of(shared), lanes.values(), pool.connectors()).flatMap(Collection::stream);
     }
 }

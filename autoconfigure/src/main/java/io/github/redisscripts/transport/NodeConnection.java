@@ -1,5 +1,7 @@
 package io.github.redisscripts.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.transport.settings.Address;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,16 +35,21 @@ public final class NodeConnection implements Route {
 
     private final Channel channel;
     private final Address address;
-    private final Runnable onChange;
+    private final boolean serial;
+    private final Scheduler scheduler;
     private final Queue<Command> queued = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean writeScheduled = new AtomicBoolean();
-    private final AtomicBoolean claimed = new AtomicBoolean();
+
     private final Runnable writeTask = this::writeQueued;
     private final ChannelFutureListener writeListener = this::wrote;
     private final CompletableFuture<Result.NotSent> closed = new CompletableFuture<>();
     private final SilenceWatch silence;
     private volatile boolean broken;
     private volatile boolean retired;
+    private volatile boolean leased;
+    private volatile boolean hasData;
+    private volatile @Nullable Heartbeat heartbeat;
+    private volatile ConnectionListener listener = ConnectionListener.NONE;
     private volatile @Nullable CutOff cutOff;
     private volatile @Nullable Consumer<List<?>> subscriber;
 
@@ -53,20 +59,26 @@ public final class NodeConnection implements Route {
     private final RespReader reader = new RespReader(this::deliver);
     private int repliesToOldest;
 
-    /**
-     * @param probe asks the same node, on a new connection, whether it would answer a command on this key now
-     * @param onChange told when a command that could not be sent before may be sent now
-     */
-    NodeConnection(Channel channel, Address address, SilenceWatch.Probe probe, Runnable onChange) {
+    /** @param serial whether a command is written only once the one before it has been answered */
+    NodeConnection(
+            Channel channel,
+            Address address,
+            boolean serial,
+            SilenceWatch.LivenessCheck liveness,
+            Scheduler scheduler) {
         this.channel = channel;
         this.address = address;
-        this.onChange = onChange;
-        this.silence = new SilenceWatch(this, probe, onChange);
+        this.serial = serial;
+        this.scheduler = scheduler;
+        this.silence = new SilenceWatch(this, liveness);
         channel.pipeline().addLast(new Inbound());
-        Future<?> ticks = channel.eventLoop()
-                .scheduleWithFixedDelay(
-                        this::tick, SilenceWatch.TICK_MILLIS, SilenceWatch.TICK_MILLIS, TimeUnit.MILLISECONDS);
-        closed.thenRun(() -> ticks.cancel(false));
+        tickLater();
+    }
+
+    /** Called at the end of the handshake. */
+    void ready(Heartbeat beats, boolean provedToHaveData) {
+        this.heartbeat = beats;
+        this.hasData = provedToHaveData;
     }
 
     public Address address() {
@@ -99,10 +111,23 @@ public final class NodeConnection implements Route {
         return query;
     }
 
-    /** Gives a connection of the {@linkplain Lane#EXCLUSIVE pool} back. */
-    public void release() {
-        claimed.set(false);
-        onChange.run();
+    /** Says that a write was refused with {@code READONLY}. If the server has been demoted, the connection is replaced. */
+    public void suspectDemotion() {
+        requireNonNull(heartbeat).suspectDemotion();
+    }
+
+    /** Gives true if its server should be a master and says that it is a replica. */
+    public CompletableFuture<Boolean> askIfReplica() {
+        return requireNonNull(heartbeat).askRole();
+    }
+
+    boolean isDemoted() {
+        return requireNonNull(heartbeat).isDemoted();
+    }
+
+    /** False for a replica that could not be asked whether it has its master's data. */
+    boolean hasData() {
+        return hasData;
     }
 
     /** Closes it now. Commands that were written are lost, and the others are not sent. */
@@ -123,8 +148,17 @@ public final class NodeConnection implements Route {
         return closed;
     }
 
-    boolean claim() {
-        return claimed.compareAndSet(false, true);
+    /** While it is leased to a transaction, nobody else writes to it, and it is not closed for being retired. */
+    void setLeased(boolean leased) {
+        this.leased = leased;
+    }
+
+    ConnectionListener listener() {
+        return listener;
+    }
+
+    void listen(ConnectionListener listener) {
+        this.listener = listener;
     }
 
     /** Whether new commands may be routed to it. */
@@ -162,23 +196,39 @@ public final class NodeConnection implements Route {
         writeScheduled.set(false);
         if (closed.isDone()) {
             refuseQueued();
-            return;
+        } else {
+            write(queued);
         }
+    }
+
+    /** On the event loop. It goes ahead of the queue, so that it cannot land behind the MULTI of a lease that begins now. */
+    boolean writeUnlessLeased(Query query) {
+        if (leased) {
+            return false;
+        }
+        Queue<Command> one = new ArrayDeque<>(List.of(query));
+        write(one);
+        return one.isEmpty();
+    }
+
+    private void write(Queue<Command> commands) {
         try {
-            while (!broken && channel.isWritable()) {
-                Command command = queued.poll();
+            while (!broken && channel.isWritable() && (!serial || unanswered.isEmpty())) {
+                Command command = commands.poll();
                 if (command == null) {
                     break;
                 }
                 if (command.markSent()) {
                     unanswered.add(command);
+                    long before = writer.total();
                     command.write(writer);
+                    command.size = writer.total() - before;
                 }
             }
             writer.flush();
         } catch (RuntimeException | Error ex) {
             // Half a command may have been written.
-            fail(Failures.explain(ex), ex);
+            lose(Failures.explain(ex), ex);
         }
     }
 
@@ -188,13 +238,11 @@ public final class NodeConnection implements Route {
     }
 
     private void wrote(ChannelFuture write) {
-        if (write.isSuccess()) {
-            silence.noteWritten();
-        } else if (!broken) {
+        if (!write.isSuccess() && !broken) {
             broken = true;
             channel.eventLoop()
                     .schedule(
-                            () -> fail(Failures.explain(write.cause()), write.cause()),
+                            () -> lose(Failures.explain(write.cause()), write.cause()),
                             LAST_REPLY_MILLIS,
                             TimeUnit.MILLISECONDS);
         }
@@ -210,6 +258,10 @@ public final class NodeConnection implements Route {
             return;
         }
         Command oldest = unanswered.peek();
+        if (oldest == null && reply instanceof Result.ServerError error) {
+            // A server that is full says so without being asked.
+            throw new HandshakeException("Redis refused the connection (" + error.withoutArguments() + ")", error);
+        }
         if (oldest == null) {
             throw new IllegalStateException("The server sent a reply that nobody asked for");
         }
@@ -218,17 +270,40 @@ public final class NodeConnection implements Route {
         } else {
             repliesToOldest = 0;
             unanswered.remove().ended(reply);
+            if (serial) {
+                flush();
+            }
         }
     }
 
+    /** The next tick is timed from the end of this one, so ticks do not pile up while the event loop is held up. */
+    private void tickLater() {
+        scheduler.schedule(() -> onLoop(this::tick), TimeUnit.MILLISECONDS.toNanos(SilenceWatch.TICK_MILLIS));
+    }
+
     private void tick() {
-        if (!channel.isWritable()) {
+        if (closed.isDone()) {
+            return;
+        }
+        if (serial || !channel.isWritable()) {
             queued.removeIf(Command::isAbandoned);
         }
         silence.tick(unanswered);
-        if (retired && unanswered.isEmpty() && queued.isEmpty() && !claimed.get() && silence.isIdle()) {
+        Heartbeat beats = heartbeat;
+        if (beats != null && isUsable()) {
+            beats.tick();
+        }
+        if (retired && unanswered.isEmpty() && queued.isEmpty() && !leased && silence.isIdle()) {
             fail("the connection was replaced", null);
         }
+        tickLater();
+    }
+
+    private void lose(String reason, @Nullable Throwable cause) {
+        if (!closed.isDone()) {
+            listener.lost(reason);
+        }
+        fail(reason, cause);
     }
 
     private void fail(String reason, @Nullable Throwable cause) {
@@ -280,12 +355,12 @@ public final class NodeConnection implements Route {
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
-            fail("the connection was lost", null);
+            lose("the connection was lost", null);
         }
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            fail(Failures.explain(cause), cause);
+            lose(Failures.explain(cause), cause);
         }
     }
 }

@@ -4,6 +4,8 @@ package io.github.redisscripts.transport;
 enum Purpose {
     /** A server whose role does not matter, or that redirects what is not its own. */
     SERVER,
+    /** The one server that the application names. It may be a replica, but a master that is demoted is left. */
+    STANDALONE,
     /** A master that may have been demoted since the topology named it. */
     MASTER,
     /** Reads from a replica, which must have its master's data. */
@@ -12,7 +14,11 @@ enum Purpose {
     SENTINEL,
     PROXY;
 
-    boolean checksRole() {
-        return this == MASTER || this == REPLICA || this == CLUSTER_REPLICA;
+    boolean watchesRole() {
+        return this == STANDALONE || this == MASTER;
+    }
+
+    boolean readsFromReplica() {
+        return this == REPLICA || this == CLUSTER_REPLICA;
     }
 }

@@ -134,6 +134,6 @@ final class ReplicaTopology extends Topology {
         retire(
                 node -> node != current.master() && !current.replicas().contains(node) && !queries.isWaitingFor(node),
                 true);
-        dialer.announceChange();
+        announce(old, current);
     }
 }

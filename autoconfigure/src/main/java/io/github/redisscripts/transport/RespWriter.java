@@ -15,6 +15,7 @@ public final class RespWriter {
     private final ObjIntConsumer<byte[]> chunks;
     private final byte[] buffer = new byte[CHUNK];
     private int length;
+    private long flushed;
 
     /** @param chunks takes an array that is used again, and the number of bytes in it */
     RespWriter(ObjIntConsumer<byte[]> chunks) {
@@ -65,9 +66,15 @@ public final class RespWriter {
         digitsAndLineEnd(number);
     }
 
+    /** The bytes so far. */
+    long total() {
+        return flushed + length;
+    }
+
     void flush() {
         if (length > 0) {
             int filled = length;
+            flushed += filled;
             length = 0;
             chunks.accept(buffer, filled);
         }

@@ -44,12 +44,25 @@ public sealed interface Result {
     /** The command was written, and no reply will come. */
     record Lost(String reason, @Nullable Throwable cause) implements Result {}
 
-    /** No byte of the command was written, and none will be. */
+    /**
+     * No byte of the command was written, and none will be.
+     *
+     * @param signal fires when it is worth trying again; null if only time will tell
+     */
     record NotSent(
-            Obstacle obstacle, String reason, @Nullable Throwable cause) implements Result, Route {
+            Obstacle obstacle, String reason, @Nullable Throwable cause, WaitQueue.@Nullable Signal signal)
+            implements Result, Route {
 
         public NotSent(Obstacle obstacle, String reason) {
             this(obstacle, reason, null);
+        }
+
+        public NotSent(Obstacle obstacle, String reason, @Nullable Throwable cause) {
+            this(obstacle, reason, cause, null);
+        }
+
+        public NotSent until(WaitQueue.@Nullable Signal next) {
+            return new NotSent(obstacle, reason, cause, next);
         }
 
         /** Whether an answer is on its way: nothing has failed since the caller began to wait. */

@@ -119,6 +119,7 @@ final class SentinelTopology extends Topology {
         boolean released = holding && !held;
         if (held && !holding) {
             holding = true;
+            logger.warn("Sentinel is replacing the master " + master + ". Writes wait until it has finished");
             // Soon a reply from this master could report a write that its replica will never get.
             current.master().forEachConnection(connection -> connection.closeAfter(DRAIN, REPLACED));
         }
@@ -127,8 +128,10 @@ final class SentinelTopology extends Topology {
         holding = held;
         retire(node -> node != current.master() && !current.replicas().contains(node), true);
         followPeers(reports);
-        if (moved || released) {
-            dialer.announceChange();
+        announce(old, current);
+        if (released) {
+            logger.info("Sentinel's failover has ended. Writes go to " + master);
+            changed.fire();
         }
     }
 
@@ -149,7 +152,7 @@ final class SentinelTopology extends Topology {
         for (Address sentinel : wanted) {
             if (!watches.containsKey(sentinel)) {
                 watch(sentinel);
-                dialer.timer().execute(requireNonNull(watches.get(sentinel))::poll);
+                dialer.scheduler().execute(requireNonNull(watches.get(sentinel))::poll);
             }
         }
         for (Address sentinel : Set.copyOf(watches.keySet())) {

@@ -48,8 +48,9 @@ final class SentinelWatch {
         this.masterName = masterName;
         this.needsReplicas = needsReplicas;
         this.dialer = dialer;
-        this.questions = new Connector(dialer, address, login, Purpose.SENTINEL);
-        this.events = new Connector(dialer, address, login, Purpose.SENTINEL);
+        Server server = new Server(address, login, null, dialer.scheduler());
+        this.questions = new Connector(dialer, server, Purpose.SENTINEL, false, () -> {});
+        this.events = new Connector(dialer, server, Purpose.SENTINEL, false, () -> {});
         this.onNews = onNews;
     }
 
@@ -63,7 +64,7 @@ final class SentinelWatch {
         Failover running = failover;
         return running != null
                 && running.from.equals(master)
-                && System.nanoTime() - running.confirmedAt < FAILOVER_MEMORY;
+                && dialer.scheduler().nanoTime() - running.confirmedAt < FAILOVER_MEMORY;
     }
 
     /** Asks, unless it is still waiting for an answer. The future gives the reason for a failure, and otherwise null. */
@@ -83,7 +84,7 @@ final class SentinelWatch {
                             poll();
                         }
                     },
-                    dialer.timer());
+                    dialer.scheduler());
         }
         return poll;
     }
@@ -117,7 +118,7 @@ final class SentinelWatch {
                             Long.parseLong(master.getOrDefault("config-epoch", "0")),
                             addressesIn(replicas.join()),
                             addressesIn(peers.join()),
-                            System.nanoTime());
+                            dialer.scheduler().nanoTime());
                     onNews.run();
                     return null;
                 });
@@ -127,7 +128,8 @@ final class SentinelWatch {
         // An answer from before the latest event would undo it.
         if (!master.isEmpty() && eventCount.get() == eventsBefore) {
             boolean running = master.getOrDefault("flags", "").contains("failover_in_progress");
-            failover = running ? new Failover(addressOf(master), System.nanoTime()) : null;
+            failover =
+                    running ? new Failover(addressOf(master), dialer.scheduler().nanoTime()) : null;
         }
     }
 
@@ -161,7 +163,9 @@ final class SentinelWatch {
             eventCount.incrementAndGet();
             // The details are "master <name> <host> <port>".
             if (event.equals(FAILOVER_BEGINS)) {
-                failover = new Failover(new Address(words.get(2), Integer.parseInt(words.get(3))), System.nanoTime());
+                failover = new Failover(
+                        new Address(words.get(2), Integer.parseInt(words.get(3))),
+                        dialer.scheduler().nanoTime());
             } else if (event.startsWith("-failover-abort")) {
                 failover = null;
             }

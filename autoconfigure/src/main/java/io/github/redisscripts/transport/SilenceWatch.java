@@ -16,35 +16,35 @@ final class SilenceWatch {
     static final long TICK_MILLIS = 250;
 
     private static final int STALLED_TICKS = 4;
-    private static final int PROBE_TICKS = 16;
+    private static final int CHECK_TICKS = 16;
 
-    /** A reply may have been on its way when the probe was answered. */
+    /** A reply may have been on its way when the check was answered. */
     private static final int GRACE_TICKS = 8;
 
     /** A node that owes this many replies to senders who have given up is sent nothing more. */
     private static final int MAX_ABANDONED = 1_000;
 
-    /** Chunks in a tick that show a large command still going out, rather than small ones going nowhere. */
-    private static final int UPLOAD_CHUNKS = 8;
+    /**
+     * The slowest upload that is not taken for silence: 32 KB a second. Progress cannot be watched, because the system's
+     * buffers take megabytes at once.
+     */
+    private static final int BYTES_PER_TICK = 8 * 1024;
 
     private final NodeConnection connection;
-    private final Probe probe;
-    private final Runnable onRecovery;
-    private final CompletableFuture<Boolean> wentSilent = new CompletableFuture<>();
+    private final LivenessCheck liveness;
     private volatile boolean stalled;
     private volatile boolean swamped;
     private volatile boolean closeWhenStalled;
     private boolean heard;
     private boolean idle;
-    private int chunksWritten;
+
     private int silentTicks;
     private int closeAtTick = Integer.MAX_VALUE;
-    private @Nullable CompletableFuture<Boolean> probing;
+    private @Nullable CompletableFuture<Boolean> check;
 
-    SilenceWatch(NodeConnection connection, Probe probe, Runnable onRecovery) {
+    SilenceWatch(NodeConnection connection, LivenessCheck liveness) {
         this.connection = connection;
-        this.probe = probe;
-        this.onRecovery = onRecovery;
+        this.liveness = liveness;
     }
 
     /** Whether a reply has been due for a second. */
@@ -62,18 +62,9 @@ final class SilenceWatch {
         return idle;
     }
 
-    /** Completes if the connection is closed for being silent. */
-    CompletableFuture<?> wentSilent() {
-        return wentSilent;
-    }
-
     /** For a node that has been replaced: there is no point in waiting for it to wake up. */
     void closeWhenStalled() {
         closeWhenStalled = true;
-    }
-
-    void noteWritten() {
-        chunksWritten++;
     }
 
     void noteHeard() {
@@ -81,43 +72,47 @@ final class SilenceWatch {
         if (stalled || swamped) {
             stalled = false;
             swamped = false;
-            onRecovery.run();
+            connection.listener().recovered();
         }
     }
 
     void tick(Deque<Command> unanswered) {
-        boolean uploading = unanswered.size() == 1 && chunksWritten >= UPLOAD_CHUNKS;
         idle = !heard;
         heard = false;
-        chunksWritten = 0;
-        if (!idle || unanswered.isEmpty() || uploading) {
+
+        if (!idle || unanswered.isEmpty()) {
             silentTicks = 0;
             closeAtTick = Integer.MAX_VALUE;
-            probing = null;
+            check = null;
             return;
         }
-        stalled = ++silentTicks >= STALLED_TICKS;
+        silentTicks++;
+        long overdue = silentTicks - unanswered.element().size / BYTES_PER_TICK;
+        if (!stalled && overdue >= STALLED_TICKS) {
+            stalled = true;
+            connection.listener().stalled();
+        }
         swamped = swamped || unanswered.stream().filter(Command::isAbandoned).count() >= MAX_ABANDONED;
-        if (stalled && closeWhenStalled) {
+        if (silentTicks >= STALLED_TICKS && closeWhenStalled) {
             connection.close("the node stopped answering, and was replaced");
         } else if (silentTicks >= closeAtTick) {
-            wentSilent.complete(true);
+            connection.listener().silent();
             connection.close("the connection went silent");
-        } else if (silentTicks >= PROBE_TICKS && closeAtTick == Integer.MAX_VALUE) {
-            keepProbing(unanswered.element().key());
+        } else if (overdue >= CHECK_TICKS && closeAtTick == Integer.MAX_VALUE) {
+            keepChecking(unanswered.element().key());
         }
     }
 
-    private void keepProbing(byte @Nullable [] key) {
-        if (probing != null && probing.getNow(false)) {
+    private void keepChecking(byte @Nullable [] key) {
+        if (check != null && check.getNow(false)) {
             closeAtTick = silentTicks + GRACE_TICKS;
-        } else if (probing == null || probing.isDone()) {
-            probing = probe.isAnswering(key);
+        } else if (check == null || check.isDone()) {
+            check = liveness.isAnswering(key);
         }
     }
 
     /** Asks the node on a new connection. */
-    interface Probe {
+    interface LivenessCheck {
         CompletableFuture<Boolean> isAnswering(byte @Nullable [] key);
     }
 }

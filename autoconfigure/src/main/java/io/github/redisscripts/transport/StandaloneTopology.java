@@ -35,7 +35,7 @@ final class StandaloneTopology extends Topology {
 
     @Override
     Purpose purposeOf(boolean master, Lane lane) {
-        return proxy ? Purpose.PROXY : Purpose.SERVER;
+        return proxy ? Purpose.PROXY : Purpose.STANDALONE;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.redisscripts.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.transport.settings.Address;
 import io.github.redisscripts.transport.settings.Layout;
 import io.github.redisscripts.transport.settings.ServerSettings;
@@ -9,10 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -22,15 +23,13 @@ import reactor.core.Disposable;
 /** Knows which node serves what, keeps that up to date, and routes commands by it. */
 abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, SentinelTopology, ClusterTopology {
 
-    private static final Log logger = LogFactory.getLog(Topology.class);
+    static final Log logger = LogFactory.getLog(Topology.class.getPackageName());
 
-    private static final long TICK_MILLIS = 100;
+    private static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long SETTLE_MILLIS = 300;
     private static final long MIN_REFRESH_GAP = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long MAX_REFRESH_GAP = TimeUnit.SECONDS.toNanos(30);
 
-    private static final Result.NotSent NOT_ANSWERING =
-            new Result.NotSent(Obstacle.UNAVAILABLE, "Redis was not answering");
     private static final Result.NotSent NO_READER =
             new Result.NotSent(Obstacle.UNAVAILABLE, "no node matched the application's ReadFrom");
 
@@ -38,23 +37,29 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
     final Dialer dialer;
 
     private final Map<NodeId, Node> nodes = new ConcurrentHashMap<>();
+
+    /** What callers wait for when only another topology can help them. */
+    final WaitQueue.Signal changed;
+
     private final Backoff discovery;
-    private final List<Runnable> cleanUps = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Disposable renewals;
     private volatile boolean refreshWanted;
-    private volatile long refreshedAt = System.nanoTime();
+    private volatile long refreshedAt;
 
     Topology(ServerSettings settings, Dialer dialer) {
         this.settings = settings;
         this.dialer = dialer;
-        this.discovery = new Backoff(dialer, this::refresh);
+        this.changed = dialer.waiting().newSignal();
+        this.discovery = dialer.backoff(dialer.waiting().newSignal(), this::refresh);
+        this.refreshedAt = dialer.scheduler().nanoTime();
     }
 
-    static Topology start(ServerSettings settings, boolean proxy, Runnable onChange) {
-        Dialer dialer = new Dialer(settings, onChange);
+    static Topology start(ServerSettings settings, TransportContext context) {
+        Dialer dialer = new Dialer(settings, context);
         Layout layout = settings.layout();
         Topology topology;
         if (layout instanceof Layout.Standalone standalone) {
-            topology = new StandaloneTopology(settings, dialer, standalone.address(), proxy);
+            topology = new StandaloneTopology(settings, dialer, standalone.address(), context.proxy());
         } else if (layout instanceof Layout.Cluster cluster) {
             topology = new ClusterTopology(settings, dialer, cluster);
         } else if (layout instanceof Layout.Sentinel sentinel) {
@@ -62,13 +67,11 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         } else {
             topology = new ReplicaTopology(settings, dialer);
         }
-        Future<?> ticks = dialer.timer()
-                .scheduleWithFixedDelay(topology::safeTick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
-        Disposable renewals = settings.credentialChanges()
+        dialer.scheduler().schedule(topology::keepTicking, TICK);
+        topology.renewals = settings.credentialChanges()
                 .subscribe(
                         change -> dialer.renewAll(),
                         ex -> logger.warn("The Redis credentials could not be renewed", ex));
-        topology.cleanUps.addAll(List.of(() -> ticks.cancel(false), renewals::dispose));
         return topology;
     }
 
@@ -82,10 +85,15 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
     abstract CompletableFuture<? extends @Nullable Route> refresh();
 
     Purpose purposeOf(boolean master, Lane lane) {
-        if (lane.equals(Lane.REPLICA_READS)) {
+        if (lane.replicaReads()) {
             return Purpose.REPLICA;
         }
         return master ? Purpose.MASTER : Purpose.SERVER;
+    }
+
+    /** Tests a node's reply to {@code CLUSTER NODES} before the node is used; null if any server will do. */
+    @Nullable Predicate<Result.Value> membershipOf(Address address) {
+        return null;
     }
 
     /** How reports name the servers before any is known. */
@@ -116,11 +124,26 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
             return routeRead(shard, to.lane(), since);
         }
         Result.NotSent held = writesHeld();
-        return held != null ? held : routeTo(shard.master(), to.lane(), since);
+        return held != null ? held.until(changed) : routeTo(shard.master(), to.lane(), since);
+    }
+
+    final Lease lease(int slot, @Nullable Address redirect, long waitNanos, BooleanSupplier refusing) {
+        Shard shard = shardOf(slot);
+        Node node = redirect != null ? node(redirect, true) : shard != null ? shard.master() : null;
+        if (node == null) {
+            return this::undiscovered;
+        }
+        return node.pool().take(waitNanos, (connector, since) -> {
+            if (refusing.getAsBoolean() || dialer.isClosed()) {
+                return Transport.SHUTTING_DOWN;
+            }
+            Result.NotSent held = writesHeld();
+            return held != null ? held.until(changed) : routeTo(connector, since);
+        });
     }
 
     Result.NotSent undiscovered(long since) {
-        return discovery.status(since);
+        return discovery.status(since, dialer::pending);
     }
 
     private Route routeRead(Shard shard, Lane lane, long since) {
@@ -128,29 +151,42 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         int first = shard.inOrder() || readers.isEmpty()
                 ? 0
                 : ThreadLocalRandom.current().nextInt(readers.size());
-        Route route = NO_READER;
+        Result.NotSent reason = NO_READER.until(changed);
+        boolean unproved = false;
         for (int i = 0; i < readers.size(); i++) {
             Node reader = readers.get((first + i) % readers.size());
-            Lane readLane = reader == shard.master() ? lane : Lane.REPLICA_READS;
-            route = routeTo(reader, readLane, since);
-            // A preferred node is waited for only until it has failed once.
-            if (!(route instanceof Result.NotSent notSent)
-                    || (notSent.isPending() && !reader.connector(readLane).hasFailed())) {
-                return route;
+            Connector connector = reader.connector(reader == shard.master() ? lane : lane.onReplica());
+            Route route = routeTo(connector, since);
+            if (route instanceof NodeConnection connection) {
+                if (connection.hasData()) {
+                    return connection;
+                }
+                unproved = true;
+            } else {
+                reason = (Result.NotSent) route;
+                // A preferred node is waited for only until it has failed once.
+                if (reason.isPending() && !connector.hasFailed()) {
+                    return reason;
+                }
             }
         }
+        if (unproved) {
+            return routeTo(shard.master(), lane, since);
+        }
         requestRefresh();
-        return route;
+        // Any of several readers may be the first to come back.
+        return readers.size() > 1 ? reason.until(null) : reason;
     }
 
-    final Route routeTo(Node node, Lane lane, long since) {
-        boolean exclusive = lane.equals(Lane.EXCLUSIVE);
-        Route route = exclusive ? node.borrow(since) : node.connector(lane).route(since);
+    private Route routeTo(Node node, Lane lane, long since) {
+        return routeTo(node.connector(lane), since);
+    }
+
+    private Route routeTo(Connector connector, long since) {
+        Route route = connector.route(since);
         if (route instanceof NodeConnection connection) {
             SilenceWatch silence = connection.silence();
-            return !exclusive && (silence.isSwamped() || (silence.isStalled() && hasFailover()))
-                    ? NOT_ANSWERING
-                    : route;
+            return silence.isSwamped() || (silence.isStalled() && hasFailover()) ? connector.notAnswering() : route;
         }
         // A frozen node accepts a connection and then says nothing, so a pending one is a sign too.
         requestRefresh();
@@ -177,7 +213,20 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         return nodes.computeIfAbsent(
                 new NodeId(address, master),
                 id -> new Node(
-                        address, lane -> new Connector(dialer, address, settings.login(), purposeOf(master, lane))));
+                        dialer,
+                        new Server(address, settings.login(), membershipOf(address), dialer.scheduler()),
+                        lane -> purposeOf(master, lane)));
+    }
+
+    /** Logs a new master, and lets the callers that wait look for their routes again if anything has changed. */
+    final void announce(@Nullable Shard old, Shard current) {
+        if (old != null && old.master() != current.master()) {
+            logger.info("The master of Redis is now " + current.master().address() + ", in place of "
+                    + old.master().address());
+        }
+        if (!current.equals(old)) {
+            dialer.waiting().wakeAll();
+        }
     }
 
     final Shard shard(Address master, List<Address> replicas) {
@@ -225,26 +274,34 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         return MAX_REFRESH_GAP;
     }
 
-    private void safeTick() {
+    private void keepTicking() {
+        if (dialer.isClosed()) {
+            return;
+        }
         try {
             tick();
         } catch (RuntimeException ex) {
             // An exception would end the ticks for good.
             logger.warn("Could not look after the connections to Redis", ex);
         }
+        dialer.scheduler().schedule(this::keepTicking, TICK);
     }
 
     void tick() {
         nodes.values().forEach(node -> node.shared().maintain());
-        long age = System.nanoTime() - refreshedAt;
-        if (age > maxRefreshGap()
-                || (age > MIN_REFRESH_GAP
-                        && (refreshWanted || nodes.values().stream().anyMatch(Node::isStalled)))) {
+        long now = dialer.scheduler().nanoTime();
+        if (now - refreshedAt > maxRefreshGap() || (now - refreshedAt > MIN_REFRESH_GAP && mayHaveChanged())) {
             refreshWanted = false;
-            refreshedAt = System.nanoTime();
+            refreshedAt = now;
             // Not waited for: a frozen node must not delay the next refresh.
             refresh();
         }
+    }
+
+    private boolean mayHaveChanged() {
+        return refreshWanted
+                || dialer.waiting().size() > 0
+                || nodes.values().stream().anyMatch(Node::isStalled);
     }
 
     /** Completes with null at the first success, or with the first failure once all have failed. */
@@ -281,7 +338,7 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
     }
 
     final CompletableFuture<?> close() {
-        cleanUps.forEach(Runnable::run);
+        requireNonNull(renewals).dispose();
         return dialer.close();
     }
 

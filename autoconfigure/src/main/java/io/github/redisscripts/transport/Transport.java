@@ -1,5 +1,6 @@
 package io.github.redisscripts.transport;
 
+import io.github.redisscripts.transport.settings.Address;
 import io.github.redisscripts.transport.settings.FactoryReader;
 import io.netty.channel.EventLoop;
 import io.netty.util.internal.ThreadExecutorMap;
@@ -10,7 +11,7 @@ import org.springframework.util.Assert;
 
 /**
  * The library's own connections to the servers of one connection factory. They are opened on first use, and again after
- * the factory has been restarted. No method blocks.
+ * the factory has been restarted. Only {@link #lease} blocks.
  */
 public final class Transport {
 
@@ -18,8 +19,7 @@ public final class Transport {
             new Result.NotSent(Obstacle.CLOSED, "the application is shutting down");
 
     private final FactoryReader factory;
-    private final boolean proxy;
-    private final Runnable onChange;
+    private final TransportContext context;
     private volatile @Nullable Topology topology;
     private volatile boolean refusing;
 
@@ -27,12 +27,20 @@ public final class Transport {
      * Opens nothing yet.
      *
      * @param proxy whether the address is that of a proxy, which must be sent only the commands that all proxies know
-     * @param onChange told when a command that could not be sent before may be sent now
+     * @param poolSize how many connections to one master transactions may use
      */
-    public Transport(FactoryReader factory, boolean proxy, Runnable onChange) {
+    public Transport(FactoryReader factory, boolean proxy, int poolSize, Scheduler scheduler) {
+        WaitQueue waiting = new WaitQueue(scheduler);
         this.factory = factory;
-        this.proxy = proxy;
-        this.onChange = onChange;
+        this.context = new TransportContext(proxy, poolSize, scheduler, waiting, new ConnectionCounts(waiting));
+    }
+
+    public WaitQueue waiting() {
+        return context.waiting();
+    }
+
+    public ConnectionCounts counts() {
+        return context.counts();
     }
 
     /** Whether this thread delivers replies, so that waiting for one on it could wait for ever. */
@@ -43,13 +51,22 @@ public final class Transport {
     /**
      * The connection to send on now. If there is none, it starts to make one.
      *
-     * @param since when the sender began to wait; it is told only of failures since then
+     * @param since the {@linkplain WaitQueue#mark mark} at which the caller began to wait
      */
     public Route route(Destination destination, long since) {
         try {
             return refusing ? SHUTTING_DOWN : current().route(destination, since);
         } catch (RuntimeException ex) {
             return unusable(ex);
+        }
+    }
+
+    /** Waits for at most this long, behind earlier callers, for one of the connections that transactions use. */
+    public Lease lease(int slot, @Nullable Address redirect, long waitNanos) {
+        try {
+            return refusing ? since -> SHUTTING_DOWN : current().lease(slot, redirect, waitNanos, () -> refusing);
+        } catch (RuntimeException ex) {
+            return since -> unusable(ex);
         }
     }
 
@@ -79,12 +96,14 @@ public final class Transport {
     /** While it refuses, no command gets a route. Those that have one are not disturbed. */
     public void setRefusing(boolean refusing) {
         this.refusing = refusing;
+        waiting().wakeAll();
     }
 
     /** Closes every connection. The future completes when their commands have ended. */
     public synchronized CompletableFuture<?> disconnect() {
         Topology closing = topology;
         topology = null;
+        waiting().wakeAll();
         return closing != null ? closing.close() : CompletableFuture.completedFuture(null);
     }
 
@@ -98,7 +117,7 @@ public final class Transport {
         Topology current = topology;
         if (current == null || !current.settings.isCurrent().getAsBoolean()) {
             disconnect();
-            current = Topology.start(factory.read(), proxy, onChange);
+            current = Topology.start(factory.read(), context);
             topology = current;
         }
         return current;

@@ -3,6 +3,7 @@ package io.github.redisscripts.execution;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.redisscripts.execution.receipts.ReceiptReplies;
 import io.github.redisscripts.transport.Obstacle;
 import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.settings.Address;
@@ -106,8 +107,12 @@ class RetryPolicyTest {
                     break;
                 }
                 // Whether a read is repeatable depends on its verb, so it can change from one sending to the next.
-                Sending sending = new Sending(
-                        random.nextInt(3) > 0, hasReceipt, random.nextBoolean(), random.nextInt(10) == 0, node);
+                SentCommand sending = new SentCommand(
+                        random.nextInt(3) > 0,
+                        hasReceipt ? new ReceiptReplies() : ReplyFormat.PLAIN,
+                        random.nextBoolean(),
+                        random.nextInt(10) == 0,
+                        node);
                 Event event = anyEvent(random, hasReceipt);
                 history.add(event);
                 Decision decision = RetryPolicy.after(state, sending, event.result());
@@ -148,7 +153,9 @@ class RetryPolicyTest {
                 i < 10 && decision instanceof Decision.Retry retry && !(decision instanceof Decision.Wait);
                 i++) {
             decision = RetryPolicy.after(
-                    retry.state(), new Sending(false, false, false, false, NODE), new Result.ServerError(error));
+                    retry.state(),
+                    new SentCommand(false, ReplyFormat.PLAIN, false, false, NODE),
+                    new Result.ServerError(error));
         }
         assertThat(decision).isInstanceOfAny(Decision.Wait.class, Decision.Done.class);
     }

@@ -1,0 +1,42 @@
+package io.github.redisscripts.execution;
+
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Result;
+import org.jspecify.annotations.Nullable;
+
+/** One execution's claim on its receipt. With one, a call can be sent again after its reply was lost. */
+public interface Claim {
+
+    /** Why a call of a pipeline is not sent again, or has its claim cancelled. */
+    String OVERTAKEN = "it could not be sent again without running after a later call of the pipeline on the same key";
+
+    /** The receipt's key, which goes last in {@code KEYS}. */
+    byte[] key();
+
+    /** Why the receipt cannot be trusted to this connection, for now or for good; or null. */
+    Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state);
+
+    /**
+     * What goes last in {@code ARGV}, for one sending.
+     *
+     * @param trustedUntil until when, by {@code System.nanoTime()}, a missing receipt shows that the script has not run
+     */
+    byte[] argument(NodeConnection connection, RetryState state, IfNoReceipt action, long trustedUntil);
+
+    /** For how long after the start of a call a missing receipt shows that the script has not run. */
+    long trustedNanos();
+
+    /** Whether its id is the library's own, so that no other call can ever send it. */
+    boolean isGenerated();
+
+    ReplyFormat replies();
+
+    /** What a retry does when it finds no receipt. */
+    enum IfNoReceipt {
+        RUN,
+        /** Makes sure that it never runs, and reports it as not run. */
+        CANCEL,
+        /** Reports it as unknown. */
+        GIVE_UP
+    }
+}

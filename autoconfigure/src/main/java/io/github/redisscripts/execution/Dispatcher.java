@@ -1,0 +1,138 @@
+package io.github.redisscripts.execution;
+
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Result;
+import io.github.redisscripts.transport.Scheduler;
+import io.github.redisscripts.transport.Transport;
+import io.github.redisscripts.transport.WaitQueue;
+import io.github.redisscripts.transport.settings.Address;
+import io.github.redisscripts.transport.settings.FactoryReader;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What all calls of one connection factory share: its transport, and what their results have shown of its servers. */
+public final class Dispatcher {
+
+    private final Transport transport;
+    private final Scheduler scheduler;
+    private final boolean cluster;
+    private final boolean proxy;
+    private final PerConnection<ReplicaWait> replicaWaits = new PerConnection<>(ReplicaWait::new);
+
+    /** Whether the servers have {@code EVALSHA_RO}; null until that is known. */
+    private volatile @Nullable Boolean readOnlyScripts;
+
+    /**
+     * Opens nothing yet.
+     *
+     * @param proxy whether the factory's address is that of a proxy
+     * @param poolSize how many connections to one master transactions may use
+     */
+    public Dispatcher(FactoryReader reader, boolean proxy, int poolSize, Scheduler scheduler) {
+        this.transport = new Transport(reader, proxy, poolSize, scheduler);
+        this.scheduler = scheduler;
+        this.cluster = reader.isCluster();
+        this.proxy = proxy;
+        // A proxy may close the connection on a command that it lacks, so it is not tried.
+        this.readOnlyScripts = proxy ? Boolean.FALSE : null;
+    }
+
+    public Transport transport() {
+        return transport;
+    }
+
+    public WaitQueue waiting() {
+        return transport.waiting();
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public boolean isProxy() {
+        return proxy;
+    }
+
+    /** Blocks a thread that sends by itself until one of the signals has fired after the mark, or the deadline has passed. */
+    public void await(Collection<WaitQueue.Signal> signals, long mark, long started, Deadline deadline) {
+        CompletableFuture<Boolean> woken = new CompletableFuture<>();
+        List<WaitQueue.Place> places = signals.stream()
+                .map(signal -> waiting().add(signal, mark, started, () -> woken.complete(true)))
+                .toList();
+        deadline.await(woken);
+        places.forEach(WaitQueue.Place::leave);
+    }
+
+    /** Asks the retry policy, and learns from the result: what to count, what the server lacks, and what may have moved. */
+    public Decision decide(
+            RetryState state, SentCommand sent, Result result, NodeConnection from, List<Request> requests) {
+        Decision decision = RetryPolicy.after(state, sent, result);
+        if (decision instanceof Decision.Done done) {
+            noteEnd(requests.get(0), sent.replies(), result, done.result(), from);
+        } else {
+            noteFailure(((Decision.Retry) decision).state().obstacle(), from);
+        }
+        if (result instanceof Result.Value || result instanceof Result.NotSent) {
+            return decision;
+        }
+        if (decision instanceof Decision.SendAgain again && again.state().misses() > state.misses()) {
+            requests.forEach(request -> request.operation().countCacheMiss());
+        } else if (decision instanceof Decision.SendAgain) {
+            readOnlyScripts = false;
+        } else if (decision instanceof Decision.Retry) {
+            requests.forEach(request -> request.operation().countRetry());
+        }
+        Refusal refusal = Refusal.of(result);
+        if (result instanceof Result.Lost
+                || refusal == Refusal.REDIRECT
+                || (refusal != null && refusal.isTemporary())) {
+            transport.requestRefresh();
+        }
+        return decision;
+    }
+
+    /** Learns from the reply with which a call ends. */
+    public void noteEnd(Request request, ReplyFormat replies, Result reply, CallResult end, NodeConnection from) {
+        if (reply instanceof Result.Value value && replies.isReplay(value)) {
+            request.operation().countReplay();
+        } else if (end instanceof CallResult.Failed failed) {
+            noteFailure(failed.error(), from);
+        } else if (end instanceof CallResult.NotRun notRun) {
+            noteFailure(notRun.reason(), from);
+        }
+    }
+
+    /** A replica refuses a call, its receipt, its function or its first write, and each error has this word. */
+    private void noteFailure(@Nullable String reason, NodeConnection from) {
+        if (reason != null && reason.contains("READONLY")) {
+            from.suspectDemotion();
+            transport.requestRefresh();
+        }
+    }
+
+    public boolean sendsAsReadOnly(Operation operation) {
+        return operation.isReadOnly() && (operation.program().isFunction() || !Boolean.FALSE.equals(readOnlyScripts));
+    }
+
+    public boolean knowsAboutReadOnlyScripts() {
+        return readOnlyScripts != null;
+    }
+
+    public void setReadOnlyScripts(boolean supported) {
+        readOnlyScripts = supported;
+    }
+
+    public int slotOf(Request request) {
+        return cluster ? request.slot() : Request.NO_SLOT;
+    }
+
+    public @Nullable Address clusterNode(NodeConnection connection) {
+        return cluster ? connection.address() : null;
+    }
+
+    public ReplicaWait replicaWait(NodeConnection connection) {
+        return replicaWaits.of(connection);
+    }
+}

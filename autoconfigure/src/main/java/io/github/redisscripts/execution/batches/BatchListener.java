@@ -1,0 +1,30 @@
+package io.github.redisscripts.execution.batches;
+
+import io.github.redisscripts.execution.CallResult;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a batch, request by request, on the thread that sent it. */
+public interface BatchListener {
+
+    void starting(int index);
+
+    void ended(int index, CallResult result);
+
+    /** Reports requests that start together and end together. */
+    default void all(int count, Supplier<List<CallResult>> run) {
+        IntStream.range(0, count).forEach(this::starting);
+        List<CallResult> results = run.get();
+        IntStream.range(0, count).forEach(index -> ended(index, results.get(index)));
+    }
+
+    /** Reports a batch that could not start. Null means that it did. */
+    default void refused(int count, @Nullable CallResult refusal) {
+        if (refusal != null) {
+            all(count, () -> Collections.nCopies(count, refusal));
+        }
+    }
+}

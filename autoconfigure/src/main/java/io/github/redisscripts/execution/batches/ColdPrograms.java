@@ -1,0 +1,105 @@
+package io.github.redisscripts.execution.batches;
+
+import io.github.redisscripts.execution.Deadline;
+import io.github.redisscripts.execution.Dispatcher;
+import io.github.redisscripts.execution.Inventory;
+import io.github.redisscripts.execution.Operation;
+import io.github.redisscripts.execution.Refusal;
+import io.github.redisscripts.program.Program;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Query;
+import io.github.redisscripts.transport.Result;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out, before a round of a pipeline, what its nodes lack. A call that was refused for a missing script or an unknown
+ * verb could not be sent again before the calls behind it.
+ */
+final class ColdPrograms {
+
+    private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(1);
+
+    /** No script has this SHA, so the reply shows only whether the server knows the verb. */
+    private static final List<byte[]> READ_ONLY_PROBE = Query.words("EVALSHA_RO", "0".repeat(40), "0");
+
+    private final boolean proxy;
+    private final Map<NodeConnection, Set<String>> missing = new HashMap<>();
+    private final Set<List<Object>> broughtThroughProxy = new HashSet<>();
+
+    ColdPrograms(Dispatcher dispatcher, Map<NodeConnection, List<PipelinedCall>> byNode, Deadline deadline) {
+        this.proxy = dispatcher.isProxy();
+        if (proxy) {
+            return;
+        }
+        List<Runnable> answers = new ArrayList<>();
+        // A silent node must not use up the time of the others.
+        Deadline soon = Deadline.after(Math.min(MAX_WAIT, deadline.remaining() / 4));
+        byNode.forEach((connection, calls) -> {
+            Set<Operation> operations = operationsOf(calls);
+            Inventory inventory =
+                    new Inventory(operations.stream().map(Operation::program).toList());
+            Query question = connection.ask(inventory.command());
+            answers.add(() -> noteMissing(connection, operations, inventory, soon.await(question)));
+            if (!dispatcher.knowsAboutReadOnlyScripts()
+                    && operations.stream()
+                            .anyMatch(one -> one.isReadOnly() && !one.program().isFunction())) {
+                Query probe = connection.ask(READ_ONLY_PROBE);
+                answers.add(() -> noteReadOnly(dispatcher, Refusal.of(soon.await(probe))));
+            }
+        });
+        answers.forEach(Runnable::run);
+    }
+
+    private static Set<Operation> operationsOf(List<PipelinedCall> calls) {
+        Set<Operation> operations = new LinkedHashSet<>();
+        Operation last = null;
+        for (PipelinedCall call : calls) {
+            if (call.request().operation() != last) {
+                last = call.request().operation();
+                operations.add(last);
+            }
+        }
+        return operations;
+    }
+
+    private void noteMissing(NodeConnection connection, Set<Operation> operations, Inventory inventory, Result answer) {
+        Set<String> ids =
+                inventory.missing(answer).stream().map(Program::id).collect(Collectors.toCollection(HashSet::new));
+        if (answer instanceof Result.Value) {
+            operations.stream().filter(one -> ids.contains(one.program().id())).forEach(Operation::countCacheMiss);
+        }
+        if (!ids.isEmpty()) {
+            missing.put(connection, ids);
+        }
+    }
+
+    private static void noteReadOnly(Dispatcher dispatcher, @Nullable Refusal refusal) {
+        if (refusal == Refusal.CACHE_MISS || refusal == Refusal.NO_SUCH_COMMAND) {
+            dispatcher.setReadOnlyScripts(refusal == Refusal.CACHE_MISS);
+        }
+    }
+
+    /** The first call of a missing program brings it along for the rest. One that keeps missing brings its own. */
+    boolean mustBring(PipelinedCall call, NodeConnection connection) {
+        String id = call.request().program().id();
+        byte[] key = call.request().firstKey();
+        // A proxy cannot be asked, and each key may lead to another server.
+        boolean first = proxy
+                ? key == null || broughtThroughProxy.add(List.of(id, ByteBuffer.wrap(key)))
+                : !missing.isEmpty()
+                        && missing.getOrDefault(connection, Collections.emptySet())
+                                .remove(id);
+        return first || call.state().misses() > 1;
+    }
+}

@@ -1,0 +1,208 @@
+package io.github.redisscripts.execution.batches;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.github.redisscripts.execution.Deadline;
+import io.github.redisscripts.execution.Dispatcher;
+import io.github.redisscripts.execution.Lanes;
+import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.transport.Lane;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Obstacle;
+import io.github.redisscripts.transport.Result;
+import io.github.redisscripts.transport.Route;
+import io.github.redisscripts.transport.WaitQueue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Sends calls without waiting for each reply, a window at a time. Calls that Redis refused go again in a later round,
+ * unless a later call on one of their keys has run: then they fail, rather than run out of order.
+ */
+public final class Pipeline {
+
+    private static final int WINDOW = 10_000;
+
+    /** Redis works on one slice while this thread makes the next, or reads the results of the last. */
+    private static final int SLICE = 256;
+
+    private final Dispatcher dispatcher;
+    private final BatchListener listener;
+
+    /** Set once a call has waited in vain, so that later windows do not each wait as long. */
+    private boolean outOfPatience;
+
+    private List<PipelinedCall> window = List.of();
+    private int reported;
+
+    private Pipeline(Dispatcher dispatcher, BatchListener listener) {
+        this.dispatcher = dispatcher;
+        this.listener = listener;
+    }
+
+    public static void run(ScriptClient client, List<Request> requests, BatchListener listener) {
+        listener.refused(
+                requests.size(), client.runBatch(() -> new Pipeline(client.dispatcher(), listener).run(requests)));
+    }
+
+    private void run(List<Request> requests) {
+        for (int from = 0; from < requests.size(); from += WINDOW) {
+            List<Request> part = requests.subList(from, Math.min(requests.size(), from + WINDOW));
+            long now = System.nanoTime();
+            window = new ArrayList<>(part.size());
+            reported = 0;
+            for (Request request : part) {
+                window.add(new PipelinedCall(dispatcher, request, now, from + window.size()));
+            }
+            finishWindow(Lanes.ofAll(part), now);
+        }
+    }
+
+    private void finishWindow(Lane lane, long started) {
+        List<PipelinedCall> calls = window;
+        int losses = 0;
+        int pauses = 0;
+        for (int round = 1; reported < window.size(); round++) {
+            long mark = dispatcher.waiting().mark();
+            Deadline deadline = expireOverdue(calls);
+            send(route(calls, Lanes.after(losses, lane)), deadline);
+            awaitReplies(calls, deadline);
+            if (reported < window.size()) {
+                List<PipelinedCall> unfinished = KeyOrder.toSendAgain(calls);
+                reportEnded();
+                // A redirect or a miss is worth one try at once.
+                if (round > 1 && unfinished.size() == calls.size()) {
+                    dispatcher.await(signalsOf(unfinished, pauses++), mark, started, deadline);
+                }
+                calls = unfinished;
+                losses = calls.stream()
+                        .mapToInt(call -> call.state().losses())
+                        .max()
+                        .orElse(0);
+            }
+        }
+    }
+
+    private Set<WaitQueue.Signal> signalsOf(List<PipelinedCall> calls, int pauses) {
+        return calls.stream()
+                .map(call -> requireNonNullElseGet(
+                        call.awaited(), () -> dispatcher.waiting().pause(pauses)))
+                .collect(Collectors.toSet());
+    }
+
+    /** Ends the calls whose time is up, and returns the earliest deadline of the others. */
+    private Deadline expireOverdue(List<PipelinedCall> calls) {
+        boolean interrupted = Thread.currentThread().isInterrupted();
+        long now = System.nanoTime();
+        long least = Long.MAX_VALUE / 2;
+        for (PipelinedCall call : calls) {
+            long left = call.deadline().nanos() - now;
+            if (call.hasEnded()) {
+                continue;
+            }
+            if (left <= 0 || interrupted) {
+                call.expire();
+                outOfPatience = true;
+            } else {
+                least = Math.min(least, left);
+            }
+        }
+        return new Deadline(now + least);
+    }
+
+    private Map<NodeConnection, List<PipelinedCall>> route(List<PipelinedCall> calls, Lane lane) {
+        Map<NodeConnection, List<PipelinedCall>> byNode = new LinkedHashMap<>();
+        // A slot is routed once, so that a node that comes back now does not get a later call before an earlier one.
+        Map<Integer, Route> bySlot = new HashMap<>();
+        PipelinedCall previous = null;
+        List<PipelinedCall> previousNode = null;
+        for (PipelinedCall call : calls) {
+            if (call.hasEnded()) {
+                continue;
+            }
+            // Redis is idle until the routing is done, so the usual case skips the maps.
+            if (previous == null || previousNode == null || !call.followsRouteOf(previous)) {
+                previousNode = routeOne(call, lane, bySlot) instanceof NodeConnection connection
+                        ? byNode.computeIfAbsent(connection, key -> new ArrayList<>())
+                        : null;
+            }
+            if (previousNode != null) {
+                previousNode.add(call);
+            }
+            previous = call;
+        }
+        return byNode;
+    }
+
+    private Route routeOne(PipelinedCall call, Lane lane, Map<Integer, Route> bySlot) {
+        Route route = bySlot.get(call.slot);
+        if (route == null || (route instanceof NodeConnection && call.state().redirect() != null)) {
+            route = call.route(false, lane);
+            bySlot.put(call.slot, route);
+        }
+        route = call.admit(route);
+        if (route instanceof Result.NotSent reason) {
+            holdBack(call, reason);
+            if (!call.hasEnded()) {
+                bySlot.put(call.slot, route);
+            }
+        }
+        return route;
+    }
+
+    private void holdBack(PipelinedCall call, Result.NotSent reason) {
+        call.announce(listener);
+        call.holdBack(reason);
+        if (outOfPatience
+                && reason.obstacle() != Obstacle.PREPARING
+                && !call.state().mayHaveRun()) {
+            call.giveUp("Redis was not connected, and earlier calls of the pipeline had timed out");
+        }
+    }
+
+    private void send(Map<NodeConnection, List<PipelinedCall>> byNode, Deadline deadline) {
+        ColdPrograms cold = new ColdPrograms(dispatcher, byNode, deadline);
+        int longest = byNode.values().stream().mapToInt(List::size).max().orElse(0);
+        // Slice by slice across the nodes, so that all of them work at once.
+        for (int from = 0; from < longest; from += SLICE) {
+            for (Map.Entry<NodeConnection, List<PipelinedCall>> node : byNode.entrySet()) {
+                NodeConnection connection = node.getKey();
+                List<PipelinedCall> calls = node.getValue();
+                for (int i = from; i < Math.min(from + SLICE, calls.size()); i++) {
+                    PipelinedCall call = calls.get(i);
+                    call.announce(listener);
+                    call.queueInOrder(connection, cold.mustBring(call, connection));
+                }
+                connection.flush();
+            }
+        }
+    }
+
+    private void awaitReplies(List<PipelinedCall> calls, Deadline earliest) {
+        Deadline deadline = earliest;
+        for (int from = 0; from < calls.size(); from += SLICE) {
+            // Last first, so that the thread is woken once for a slice and not once for each call.
+            for (int i = Math.min(from + SLICE, calls.size()) - 1; i >= from; i--) {
+                while (!calls.get(i).awaitSettled(deadline)) {
+                    deadline = expireOverdue(calls);
+                }
+            }
+            reportEnded();
+        }
+    }
+
+    private void reportEnded() {
+        while (reported < window.size() && window.get(reported).hasEnded()) {
+            PipelinedCall call = window.get(reported++);
+            call.announce(listener);
+            listener.ended(call.index, requireNonNull(call.result()));
+        }
+    }
+}

@@ -1,0 +1,248 @@
+package io.github.redisscripts.execution.batches;
+
+import io.github.redisscripts.execution.BlockingCall;
+import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Claim;
+import io.github.redisscripts.execution.Deadline;
+import io.github.redisscripts.execution.Decision;
+import io.github.redisscripts.execution.Dispatcher;
+import io.github.redisscripts.execution.Execution;
+import io.github.redisscripts.execution.Refusal;
+import io.github.redisscripts.execution.ReplicaWait;
+import io.github.redisscripts.execution.ReplyFormat;
+import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.execution.RetryPolicy;
+import io.github.redisscripts.execution.RetryState;
+import io.github.redisscripts.execution.ScriptClient;
+import io.github.redisscripts.execution.SentCommand;
+import io.github.redisscripts.transport.Lease;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Obstacle;
+import io.github.redisscripts.transport.Result;
+import io.github.redisscripts.transport.Route;
+import io.github.redisscripts.transport.WaitQueue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool: all of them once, or none. */
+public final class Transaction {
+
+    private static final Result.NotSent NOT_THROUGH_PROXY = new Result.NotSent(
+            Obstacle.REFUSED,
+            "the proxy closed the connection on MULTI, as one does that has no transactions. Use one script, or a pipeline");
+
+    private final Dispatcher dispatcher;
+    private final List<Execution> executions;
+    private final List<Claim> claims;
+    private final List<Request> requests;
+    private final int slot;
+    private final int replicas;
+    private final long timeoutNanos;
+    private final long started = System.nanoTime();
+    private final long since;
+    private final Deadline deadline;
+
+    /** A transaction is sent again only if every call in it has a receipt. */
+    private final boolean repeatable;
+
+    private RetryState state = RetryState.FRESH;
+    private @Nullable Lease lease;
+
+    private Transaction(Dispatcher dispatcher, List<Request> requests) {
+        this.dispatcher = dispatcher;
+        this.requests = requests;
+        this.executions = requests.stream().map(Execution::new).toList();
+        this.claims = executions.stream()
+                .map(Execution::claim)
+                .filter(Objects::nonNull)
+                .toList();
+        this.since = dispatcher.waiting().mark();
+        this.slot = requests.stream()
+                .filter(request -> request.keyCount() > 0)
+                .findFirst()
+                .map(dispatcher::slotOf)
+                .orElse(Request.NO_SLOT);
+        this.replicas = requests.stream()
+                .mapToInt(request -> request.operation().replicas())
+                .max()
+                .orElseThrow();
+        this.timeoutNanos = requests.stream()
+                .mapToLong(request -> request.operation().timeoutNanos())
+                .max()
+                .orElseThrow();
+        this.deadline = new Deadline(started + timeoutNanos);
+        this.repeatable = claims.size() == requests.size();
+    }
+
+    /** The requests must share a slot. */
+    public static void run(ScriptClient client, List<Request> requests, BatchListener listener) {
+        listener.refused(
+                requests.size(),
+                client.runBatch(
+                        () -> listener.all(requests.size(), new Transaction(client.dispatcher(), requests)::run)));
+    }
+
+    /** One result for each request. */
+    private List<CallResult> run() {
+        try {
+            return tryUntilDone();
+        } finally {
+            endLease();
+        }
+    }
+
+    private List<CallResult> tryUntilDone() {
+        int pauses = 0;
+        while (!deadline.hasPassed()) {
+            long mark = dispatcher.waiting().mark();
+            if (lease == null) {
+                lease = dispatcher.transport().lease(slot, state.redirectAddress(), deadline.remaining());
+            }
+            Route route = admit(lease.route(since));
+            // It keeps its place in the pool while its connection is being made.
+            boolean keepsLease = lease.isGranted() && route instanceof Result.NotSent notSent && notSent.isPending();
+            Decision decision;
+            if (route instanceof NodeConnection connection) {
+                MultiExec body = new MultiExec(executions, dispatcher::sendsAsReadOnly, claimArguments(connection));
+                Result result = send(body, connection);
+                if (result instanceof Result.Value value) {
+                    return conclude(body.results(value), connection);
+                }
+                SentCommand sent = new SentCommand(
+                        repeatable,
+                        ReplyFormat.PLAIN,
+                        body.hasFallback(),
+                        requests.stream().anyMatch(Request::isLarge),
+                        dispatcher.clusterNode(connection));
+                decision = dispatcher.decide(state, sent, result, connection, requests);
+            } else {
+                decision = RetryPolicy.after(state, (Result.NotSent) route);
+            }
+            if (!keepsLease) {
+                endLease();
+            }
+            if (decision instanceof Decision.Done done) {
+                return forAll(done.result());
+            }
+            state = ((Decision.Retry) decision).state();
+            if (decision instanceof Decision.Wait wait) {
+                WaitQueue.Signal signal = wait.signal() != null
+                        ? wait.signal()
+                        : dispatcher.waiting().pause(pauses++);
+                dispatcher.await(List.of(signal), mark, started, deadline);
+            }
+        }
+        return forAll(RetryPolicy.giveUp(state, false, Deadline.explain(timeoutNanos, state), null));
+    }
+
+    private void endLease() {
+        if (lease != null) {
+            lease.close();
+            lease = null;
+        }
+    }
+
+    /** The route, unless the receipts cannot be trusted to it. */
+    private Route admit(Route route) {
+        if (route instanceof NodeConnection connection) {
+            for (Claim claim : claims) {
+                Result.NotSent obstacle = claim.obstacle(connection, state);
+                if (obstacle != null) {
+                    return obstacle;
+                }
+            }
+        }
+        return route;
+    }
+
+    /** A retry has the same deadline for every call, so that either all of them run or none does. */
+    private List<byte @Nullable []> claimArguments(NodeConnection connection) {
+        long trustedUntil =
+                started + claims.stream().mapToLong(Claim::trustedNanos).min().orElse(0);
+        List<byte @Nullable []> arguments = new ArrayList<>();
+        for (Execution execution : executions) {
+            Claim claim = execution.claim();
+            arguments.add(
+                    claim != null ? claim.argument(connection, state, Claim.IfNoReceipt.RUN, trustedUntil) : null);
+        }
+        return arguments;
+    }
+
+    private List<CallResult> conclude(List<Result> replies, NodeConnection connection) {
+        List<CallResult> results = new ArrayList<>();
+        for (int i = 0; i < replies.size(); i++) {
+            ReplyFormat format = executions.get(i).replies();
+            results.add(RetryPolicy.conclude(state, format, replies.get(i)));
+            dispatcher.noteEnd(requests.get(i), format, replies.get(i), results.get(i), connection);
+        }
+        return results;
+    }
+
+    private Result send(MultiExec body, NodeConnection connection) {
+        try {
+            Result refusal = begin(connection);
+            if (refusal != null) {
+                return refusal;
+            }
+            connection.send(body);
+            Result result = deadline.await(body.result()) ? body.result().join() : timedOut(body);
+            return result instanceof Result.Value && replicas > 0 ? onceReplicated(result, connection) : result;
+        } finally {
+            if (!body.hasLeftMulti()) {
+                connection.close("its transaction was given up");
+            }
+        }
+    }
+
+    /** Sends MULTI and waits for it, since calls behind a MULTI that was refused would run on their own. */
+    private @Nullable Result begin(NodeConnection connection) {
+        if (state.needsAsking()) {
+            connection.ask("ASKING");
+        }
+        Result result = deadline.await(connection.ask("MULTI"));
+        if (result instanceof Result.Lost lost) {
+            return dispatcher.isProxy() && !deadline.hasPassed()
+                    ? NOT_THROUGH_PROXY
+                    : new Result.NotSent(Obstacle.RECONNECTING, lost.reason(), lost.cause());
+        }
+        if (result instanceof Result.ServerError error) {
+            Refusal refusal = Refusal.of(error);
+            return refusal != null && refusal.isTemporary()
+                    ? error
+                    : new Result.NotSent(Obstacle.REFUSED, "Redis refused MULTI: " + error.text());
+        }
+        return result instanceof Result.Value ? null : result;
+    }
+
+    private Result timedOut(MultiExec body) {
+        return body.withdraw()
+                ? new Result.NotSent(Obstacle.UNAVAILABLE, "Redis was not answering")
+                : new Result.Lost(Deadline.explain(timeoutNanos, state), null);
+    }
+
+    private Result onceReplicated(Result exec, NodeConnection connection) {
+        CompletableFuture<Result> confirmed = new CompletableFuture<>();
+        dispatcher.replicaWait(connection).add(replicas, () -> !confirmed.isDone(), confirmed::complete);
+        if (!deadline.await(confirmed) && confirmed.complete(new Result.Lost(ReplicaWait.waitingFor(replicas), null))) {
+            // The next transaction would otherwise queue its MULTI behind the WAIT.
+            connection.close("its transaction was given up");
+        }
+        return confirmed.join() instanceof Result.Value ? exec : confirmed.join();
+    }
+
+    /** Where the transaction cannot be sent again, a call that has a receipt can still look for it. */
+    private List<CallResult> forAll(CallResult result) {
+        if (repeatable || !(result instanceof CallResult.Unknown unknown)) {
+            return Collections.nCopies(requests.size(), result);
+        }
+        return executions.stream()
+                .map(execution -> execution.claim() != null && !deadline.hasPassed()
+                        ? new BlockingCall(dispatcher, execution, started).lookUp(unknown.reason())
+                        : result)
+                .toList();
+    }
+}

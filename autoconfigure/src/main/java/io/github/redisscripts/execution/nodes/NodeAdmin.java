@@ -1,0 +1,186 @@
+package io.github.redisscripts.execution.nodes;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.redisscripts.execution.Dispatcher;
+import io.github.redisscripts.execution.FunctionCommands;
+import io.github.redisscripts.execution.Inventory;
+import io.github.redisscripts.execution.Refusal;
+import io.github.redisscripts.execution.nodes.NodeReport.State;
+import io.github.redisscripts.execution.receipts.Eviction;
+import io.github.redisscripts.program.Program;
+import io.github.redisscripts.transport.Member;
+import io.github.redisscripts.transport.Query;
+import io.github.redisscripts.transport.Result;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Loads, inspects and deletes programs on each node on its own, so that a fault of one node does not hide the others. */
+public final class NodeAdmin {
+
+    private static final List<byte[]> PING = Query.words("PING");
+
+    /** Loads nothing. Its error shows whether the user may load a library at all. */
+    private static final List<byte[]> LOAD_PROBE = Query.words("FUNCTION", "LOAD", "");
+
+    private static final Pattern COMPILE_ERROR = Pattern.compile("ERR (Error compiling|Error registering functions"
+            + "|Unexpected (flag|engine) in script shebang|Unknown lua shebang option|Invalid script shebang)");
+
+    private final Dispatcher dispatcher;
+
+    public NodeAdmin(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    /** Loads the programs: scripts on every node, and functions, which replicate, on the masters. */
+    public List<NodeReport> load(List<Program> programs, Duration timeout) {
+        boolean functions = programs.get(0).isFunction();
+        return broadcast(timeout)
+                .ask(
+                        node -> node.master() || !functions,
+                        programs.stream().map(Inventory::loadCommand).toList())
+                .stream()
+                .map(answer -> loaded(answer, programs))
+                .toList();
+    }
+
+    /** Asks every node which of the programs it has. It runs none. A proxy is only asked whether it is up. */
+    public List<NodeReport> inspect(List<Program> programs, Duration timeout) {
+        NodeBroadcast broadcast = broadcast(timeout);
+        if (dispatcher.isProxy()) {
+            return broadcast.ask(node -> true, List.of(PING)).stream()
+                    .map(answer -> NodeReport.of(answer.node(), answer.results().get(0)))
+                    .toList();
+        }
+        Inventory inventory = new Inventory(programs);
+        List<NodeReport> reports = inspect(inventory, broadcast);
+        if (reports.stream().anyMatch(report -> report.state() == State.READ_ONLY)) {
+            // Finding a demoted master has replaced its connections, and a new one may lead to the new master.
+            reports = inspect(inventory, broadcast);
+        }
+        return inventory.ofFunctions() ? withUnloadableFunctions(reports, programs, broadcast) : reports;
+    }
+
+    private static List<NodeReport> inspect(Inventory inventory, NodeBroadcast broadcast) {
+        // An ACL that denies SCRIPT hides BUSY, which PING shows.
+        return broadcast.ask(node -> true, List.of(inventory.command(), PING)).stream()
+                .map(answer -> {
+                    NodeReport report = inspected(answer, inventory);
+                    boolean up = report.state() == State.ANSWERED || report.state() == State.DENIED;
+                    return up && broadcast.isReplica(answer) ? report.asReplica() : report;
+                })
+                .toList();
+    }
+
+    /** For each master that answers and may evict receipts, its address with the reason and the remedy. */
+    public Map<String, String> evictionRisks(Duration timeout) {
+        if (dispatcher.isProxy()) {
+            return Map.of("the proxy", Eviction.BEHIND_PROXY);
+        }
+        Map<String, String> risks = new LinkedHashMap<>();
+        for (NodeBroadcast.Answer answer : broadcast(timeout).ask(Member::master, List.of(Eviction.QUESTION))) {
+            Result info = answer.results().get(0);
+            State state = NodeReport.of(answer.node(), info).state();
+            String risk = state == State.ANSWERED || state == State.DENIED ? Eviction.riskIn(info) : null;
+            if (risk != null) {
+                risks.put(answer.node().name(), risk);
+            }
+        }
+        return risks;
+    }
+
+    /** Deletes a function library on every master. */
+    public List<NodeReport> delete(String library, Duration timeout) {
+        return broadcast(timeout).ask(Member::master, List.of(Query.words("FUNCTION", "DELETE", library))).stream()
+                .map(answer -> {
+                    Result result = answer.results().get(0);
+                    boolean absent = result instanceof Result.ServerError error
+                            && error.text().equals("ERR Library not found");
+                    return NodeReport.of(answer.node(), absent ? new Result.Value(null) : result);
+                })
+                .toList();
+    }
+
+    private NodeBroadcast broadcast(Duration timeout) {
+        return new NodeBroadcast(dispatcher, timeout);
+    }
+
+    private static NodeReport loaded(NodeBroadcast.Answer answer, List<Program> programs) {
+        List<Program> missing = new ArrayList<>();
+        Map<Program, String> compileErrors = new LinkedHashMap<>();
+        Result fault = new Result.Value(null);
+        for (int i = 0; i < programs.size(); i++) {
+            Result result = answer.results().get(i);
+            if (result instanceof Result.ServerError error
+                    && COMPILE_ERROR.matcher(error.text()).lookingAt()) {
+                compileErrors.put(programs.get(i), error.text());
+                missing.add(programs.get(i));
+            } else if (result instanceof Result.ServerError error
+                    ? !FunctionCommands.existed(error)
+                    : !(result instanceof Result.Value)) {
+                fault = result;
+                missing.add(programs.get(i));
+            }
+        }
+        NodeReport report = NodeReport.of(answer.node(), fault);
+        return report.with(report.state() == State.ANSWERED ? missing : null, compileErrors, List.of());
+    }
+
+    private static NodeReport inspected(NodeBroadcast.Answer answer, Inventory inventory) {
+        Result listing = answer.results().get(0);
+        NodeReport ping = NodeReport.of(answer.node(), answer.results().get(1));
+        if (!(listing instanceof Result.Value value && value.reply() instanceof List<?> list)) {
+            return ping.state() == State.BUSY ? ping : NodeReport.of(answer.node(), listing);
+        }
+        if (ping.state() != State.ANSWERED && ping.state() != State.DENIED) {
+            return ping;
+        }
+        return NodeReport.of(answer.node(), listing)
+                .with(
+                        inventory.missing(listing),
+                        Map.of(),
+                        inventory.ofFunctions() ? FunctionCommands.names(list) : List.of());
+    }
+
+    /** A missing function is loaded by its next call, unless the user may not load it. */
+    private static List<NodeReport> withUnloadableFunctions(
+            List<NodeReport> reports, List<Program> programs, NodeBroadcast broadcast) {
+        Set<String> doubtful = reports.stream()
+                .filter(report -> report.master()
+                        && (report.state() == State.DENIED
+                                || !requireNonNullElse(report.missing(), List.of())
+                                        .isEmpty()))
+                .map(NodeReport::address)
+                .collect(Collectors.toSet());
+        if (doubtful.isEmpty()) {
+            return reports;
+        }
+        List<List<byte[]>> probes = new ArrayList<>(List.of(LOAD_PROBE));
+        // Redis looks a function up before it rejects the number of keys, so this finds it without running it.
+        programs.forEach(program -> probes.add(Query.words("FCALL", program.id(), "-1")));
+        Map<String, List<Program>> unloadable = new HashMap<>();
+        for (NodeBroadcast.Answer answer : broadcast.ask(node -> doubtful.contains(node.name()), probes)) {
+            List<Program> missing = IntStream.range(0, programs.size())
+                    .filter(i -> Refusal.of(answer.results().get(i + 1)) == Refusal.CACHE_MISS)
+                    .mapToObj(programs::get)
+                    .toList();
+            if (Refusal.of(answer.results().get(0)) == Refusal.NO_PERMISSION && !missing.isEmpty()) {
+                unloadable.put(answer.node().name(), missing);
+            }
+        }
+        return reports.stream()
+                .map(report -> unloadable.containsKey(report.address())
+                        ? report.unableToLoad(requireNonNull(unloadable.get(report.address())))
+                        : report)
+                .toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Loads, inspects and deletes programs on each node. */
+@NullMarked
+package io.github.redisscripts.execution.nodes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,16 @@
+package io.github.redisscripts.transport;
+
+/** One transaction's right to a connection of its own, until it is closed. */
+public interface Lease extends AutoCloseable {
+
+    /** As {@link Transport#route}. */
+    Route route(long since);
+
+    /** False for a lease that only says why there is no connection. It is no use keeping that one. */
+    default boolean isGranted() {
+        return false;
+    }
+
+    @Override
+    default void close() {}
+}
