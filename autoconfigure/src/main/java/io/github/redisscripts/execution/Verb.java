@@ -16,7 +16,7 @@ public enum Verb {
 
     private final byte[] word = name().getBytes(US_ASCII);
 
-    /** @param cold whether the node may lack the program */
+    /** The verb for a program. {@code cold} says that the node may lack it. */
     public static Verb of(Program program, boolean readOnly, boolean cold) {
         if (program.isFunction()) {
             return readOnly ? FCALL_RO : FCALL;

@@ -94,6 +94,42 @@ class MetricsTest {
         assertThat(meters().find("redis.script.cache.misses").meters()).hasSize(2);
     }
 
+    @Test
+    void followsAnOutage() {
+        Flags flags = app.start(Flags.class);
+        assertThat(gauge("connections.open")).isOne();
+
+        redis.stop();
+        CompletableFuture<Void> call = flags.raise("a");
+        waitUntil(
+                "the call waits",
+                () -> gauge("calls.waiting") == 1 && gauge("connections.open") == 0 && attempts("failure") > 0);
+        assertThat(gauge("calls.pending")).isOne();
+
+        redis.restart();
+        call.join();
+        assertThat(gauge("calls.waiting") + gauge("calls.pending")).isZero();
+        assertThat(attempts("success")).isGreaterThan(1);
+        assertThat(meters().get("redis.script.connections.lost")
+                        .functionCounter()
+                        .count())
+                .isPositive();
+    }
+
+    private double gauge(String name) {
+        return meters().get("redis.script." + name)
+                .tag("factory", "redisConnectionFactory")
+                .gauge()
+                .value();
+    }
+
+    private double attempts(String outcome) {
+        return meters().get("redis.script.connections.attempts")
+                .tag("outcome", outcome)
+                .functionCounter()
+                .count();
+    }
+
     private double count(String name, String script) {
         return meters().get(name).tag("script", script).functionCounter().count();
     }

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.contract.types.MethodSignature;
+import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.transport.ConnectionCounts;
+import io.github.redisscripts.transport.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
@@ -80,6 +83,11 @@ public final class App implements AutoCloseable {
         return this;
     }
 
+    /** Has the library's timers follow a clock that the test moves. */
+    public App timedBy(Scheduler clock) {
+        return bean("clock", Scheduler.class, () -> clock);
+    }
+
     public App lettuce(LettuceClientConfigurationBuilderCustomizer customizer) {
         return bean("lettuce", LettuceClientConfigurationBuilderCustomizer.class, () -> customizer);
     }
@@ -133,6 +141,10 @@ public final class App implements AutoCloseable {
 
     public <T> T get(Class<T> type) {
         return context.getBean(type);
+    }
+
+    public ConnectionCounts connections() {
+        return get(ScriptCatalog.class).deployments().get(0).connections();
     }
 
     public GenericApplicationContext context() {

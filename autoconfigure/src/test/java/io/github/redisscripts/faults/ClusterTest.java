@@ -13,6 +13,7 @@ import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.TestScheduler;
 import io.lettuce.core.ReadFrom;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,6 +132,8 @@ class ClusterTest {
     @ParameterizedTest
     @ValueSource(strings = {"script", "function"})
     void followsAskAndMovedAndRunsOnce(String mode) {
+        // While the clock stands still the topology is not read again, so only a redirect leads to the new owner.
+        app.timedBy(new TestScheduler());
         Counter counter = start(mode);
         String key = "moving-" + mode;
         counter.count(key);

@@ -146,6 +146,7 @@ class ExactlyOnceTest extends OwnServerTest {
         loseReply(Way.ALONE);
         assertThat(payments.pay("k", 5).execute()).isEqualTo(5);
 
+        payments.pay("reconnects", 1).execute();
         proxy.holdReplies();
         CompletableFuture<Long> call = payments.payAsync("k", 5);
         waitUntil("it has run", () -> runs("k") == 10);

@@ -22,6 +22,7 @@ import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.faults.History.Verdict;
 import io.github.redisscripts.invoke.ScriptCatalog;
+import io.github.redisscripts.servers.ManagedRedis;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
@@ -41,8 +42,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import redis.clients.jedis.Jedis;
 
-/** The promise itself, on a Cluster and behind Sentinel, under load and faults. Each test prints its verdict. */
+/** The promise itself, on a Cluster, behind Sentinel and behind one address, under load and faults. Each test prints its verdict. */
 class FaultHistoryTest {
 
     @RedisScript
@@ -73,7 +75,11 @@ class FaultHistoryTest {
     private Replicated servers;
 
     private App on(String layout) {
-        servers = layout.equals("cluster") ? RedisCluster.start() : RedisSentinel.start(3);
+        servers = switch (layout) {
+            case "cluster" -> RedisCluster.start();
+            case "sentinel" -> RedisSentinel.start(3);
+            default -> new ManagedRedis();
+        };
         // A script whose second key exists nowhere would get TRYAGAIN for a whole migration.
         IntStream.range(0, LEDGERS)
                 .forEach(ledger -> servers.masterOf(ledgerKey(ledger))
@@ -180,6 +186,32 @@ class FaultHistoryTest {
         });
 
         assertTruthful(judge(freezes ? "frozen master" : "crashed master"));
+    }
+
+    /** Half of the calls run exactly once. Nothing but the library closes the connections to a master that is demoted. */
+    @Test
+    void masterThatIsDemotedBehindOneAddressRunsNoCallTwice() {
+        Ledger ledger = on("managed").start(Ledger.class);
+
+        history.run(
+                MIN_CALLS / 5,
+                random -> callSomehow(
+                        (number, id) -> id % 2 == 0 ? ledger.enterOnce(number, id) : ledger.enter(number, id), random),
+                () -> {
+                    for (int failover = 0; failover < 4; failover++) {
+                        history.awaitCalls(MIN_CALLS / 50);
+                        servers.masterOf("").run(Faults::killClients);
+                        history.awaitCalls(MIN_CALLS / 50);
+                        RedisServer heir = servers.failOver(servers.masterOf(""));
+                        heir.run(Jedis::configResetStat);
+                        waitUntil("calls reach the new master", () -> heir.calls("evalsha") > 1_000);
+                    }
+                });
+
+        Verdict verdict = judge("one address");
+        assertTruthful(verdict);
+        assertThat(verdict.successButAbsent()).isZero();
+        assertThat(verdict.notRun()).as("writes that a demoted master refused").isPositive();
     }
 
     /** The control. */

@@ -3,6 +3,7 @@ package io.github.redisscripts.faults;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 
 import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.servers.Replicated;
 import java.util.Collection;
@@ -91,11 +92,15 @@ final class History {
             told.put(id, call.get() == id ? Told.SUCCESS : Told.ANOTHERS_REPLY);
         } catch (RuntimeException ex) {
             Throwable failure = ex instanceof CompletionException ? ex.getCause() : ex;
-            told.put(id, failure instanceof ScriptNotRunException ? Told.NOT_RUN : Told.UNKNOWN);
+            // A replica stops a script at its first write, so that too must leave nothing in the ledger.
+            boolean notRun = failure instanceof ScriptNotRunException
+                    || (failure instanceof ScriptFailedException
+                            && failure.getMessage().contains("READONLY"));
+            told.put(id, notRun ? Told.NOT_RUN : Told.UNKNOWN);
             if (failure instanceof OutcomeUnknownException) {
                 someUnknown = failure.getMessage();
             }
-            if (!(failure instanceof ScriptNotRunException || failure instanceof OutcomeUnknownException)) {
+            if (!(notRun || failure instanceof OutcomeUnknownException)) {
                 surprises.add(failure);
             }
         }

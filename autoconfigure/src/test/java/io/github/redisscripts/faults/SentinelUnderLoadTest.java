@@ -1,5 +1,6 @@
 package io.github.redisscripts.faults;
 
+import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -26,11 +27,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
-/** Sentinel failovers while calls are being made. One at a time, because a starved application hears of a failover too late. */
+/** Sentinel failovers while calls are being made.  Each waits until the application has heard of it. */
+@Execution(ExecutionMode.CONCURRENT)
 class SentinelUnderLoadTest {
 
     /** Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told. */
@@ -74,18 +78,27 @@ class SentinelUnderLoadTest {
         return Long.parseLong(server.ask(jedis -> jedis.get("k")));
     }
 
+    private static void beginFailover(RedisSentinel servers, int leader, Counter counter) {
+        servers.beginFailover(leader);
+        waitUntil(
+                "writes are held",
+                () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException held
+                        && held.getMessage().contains("replacing the master"));
+    }
+
     /** The application lists only the first Sentinel. */
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void orderlyFailoverLosesNoWriteWhicheverSentinelLeadsIt(int leader) {
-        try (RedisSentinel servers = RedisSentinel.start(3);
+        try (RedisSentinel servers = RedisSentinel.startGated(3);
                 App app = new App().with(servers.properties())) {
             Counter counter = app.start(Counter.class);
             waitUntil(
                     "the application follows the leader",
                     () -> servers.sentinel(leader).ask(Jedis::clientList).contains("sub=6"));
             List<Long> told = countDuring(counter, () -> {
-                servers.beginFailover(leader);
+                beginFailover(servers, leader, counter);
+                servers.letFailoverFinish();
                 servers.awaitSwitch(leader);
             });
             assertNoneLost(told, servers.replica());
@@ -93,25 +106,31 @@ class SentinelUnderLoadTest {
     }
 
     @Test
-    void abortedFailoverHoldsWritesButNotReadsAndThenLetsThemGoOn() {
-        try (RedisSentinel servers = RedisSentinel.start(3);
+    void abortedFailoverHoldsWritesAndThenLetsThemGoOn() {
+        try (RedisSentinel servers = RedisSentinel.startGated(1);
                 App app = new App().with(servers.properties())) {
             Counter counter = app.start(Counter.class);
-            servers.replica().run(jedis -> jedis.aclSetUser("default", "-slaveof", "-replicaof"));
             List<Long> told = countDuring(counter, () -> {
-                servers.beginFailover(0);
-                waitUntil(
-                        "writes are held",
-                        () -> catchThrowable(() -> counter.countBriefly("probe")) instanceof ScriptNotRunException held
-                                && held.getMessage().contains("replacing the master"));
-                assertThat(counter.read("k")).isPositive();
-                assertThat(servers.isFailingOver(0) || !RedisServer.isRedis7())
-                        .as("the read did not wait")
-                        .isTrue();
-                waitUntil("the failover has been aborted", () -> !servers.isFailingOver(0));
+                beginFailover(servers, 0, counter);
+                servers.abortFailover(0);
             });
             assertThat(servers.replica().info("role")).isEqualTo("slave");
             assertNoneLost(told, servers.master());
+        }
+    }
+
+    @Test
+    void readsGoOnWhileWritesAreHeld() {
+        assumeRedis7("A read that cannot write");
+        try (RedisSentinel servers = RedisSentinel.startGated(1);
+                App app = new App().with(servers.properties())) {
+            Counter counter = app.start(Counter.class);
+            counter.count("k");
+
+            beginFailover(servers, 0, counter);
+
+            assertThat(counter.read("k")).isOne();
+            assertThat(servers.isFailingOver(0)).as("the read did not wait").isTrue();
         }
     }
 
@@ -125,14 +144,16 @@ class SentinelUnderLoadTest {
 
     @Test
     void pipelineThatIsUnderWayWhenAFailoverBeginsLosesNoWrite() {
-        try (RedisSentinel servers = RedisSentinel.start();
+        try (RedisSentinel servers = RedisSentinel.startGated(1);
                 App app = new App().with(servers.properties())) {
-            List<ScriptCall<Long>> calls =
-                    Collections.nCopies(10_000, app.start(Slow.class).count("k"));
+            List<ScriptCall<Long>> calls = Collections.nCopies(
+                    10_000, app.start(Slow.class, Counter.class).count("k"));
             CompletableFuture<List<Outcome<Long>>> outcomes = CompletableFuture.supplyAsync(
-                    () -> app.get(RedisScripts.class).pipeline(calls));
+                    () -> app.get(RedisScripts.class).pipeline(calls), task -> new Thread(task).start());
             waitUntil("it is under way", () -> count(servers.master()) > 0);
-            servers.failOver(servers.master());
+            beginFailover(servers, 0, app.get(Counter.class));
+            servers.letFailoverFinish();
+            servers.awaitSwitch(0);
 
             assertNoneLost(outcomes.join().stream().map(Outcome::get).toList(), servers.replica());
         }

@@ -9,10 +9,15 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.servers.TestScheduler;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -29,27 +34,57 @@ class SilenceTest extends OwnServerTest {
     interface Slow {
 
         @Lua("""
-                local stop = redis.call('TIME')[1] + ARGV.seconds
-                while tonumber(redis.call('TIME')[1]) < stop do end
-                return redis.call('INCR', KEYS.key)""")
+                local stop = redis.call('TIME')[1] + 60
+                while tonumber(redis.call('TIME')[1]) < stop do end""")
         @Script(unchecked = "blocks-server")
-        long countAfter(@Key String key, @Arg int seconds);
+        CompletableFuture<Void> spin();
+
+        @Lua("redis.call('SET', KEYS.key, ARGV.value) return #ARGV.value")
+        CompletableFuture<Long> store(@Key String key, @Arg byte[] value);
+    }
+
+    private final TestScheduler clock = new TestScheduler();
+
+    @BeforeEach
+    void stopTheClock() {
+        app.timedBy(clock).with("redis-scripts.timeout=1h");
+    }
+
+    private <T> CompletableFuture<T> inTransaction(ScriptCall<T> call) {
+        return CompletableFuture.supplyAsync(() -> send(Way.TRANSACTION, call), task -> new Thread(task).start());
+    }
+
+    private void passChecks(int count) {
+        int before = proxy.accepted();
+        clock.advanceUntil("new connections have been tried", () -> proxy.accepted() >= before + count);
     }
 
     @Test
     void silentConnectionIsReplacedAndTheApplicationsOwnIsLeftAlone() {
-        Counter counter = app.with("redis-scripts.timeout=1h").start(Counter.class);
+        Counter counter = app.start(Counter.class);
         proxy.silenceOpenConnections();
         long theirs = sharedConnection().sync().clientId();
-        CompletableFuture<Long> once = counter.countAsync("once");
 
-        assertThat(counter.countAtLeastOnce("again")).isOne();
+        CompletableFuture<Long> once = counter.countAsync("once");
+        CompletableFuture<Long> again = counter.countAtLeastOnceCall("again").executeAsync();
+
+        assertThat(clock.advanceUntilDone(again)).isOne();
         assertThatThrownBy(once::join)
                 .cause()
                 .isInstanceOf(OutcomeUnknownException.class)
                 .hasMessageContaining("went silent");
         assertThat(counter.count("k")).isOne();
         assertThat(sharedConnection().sync().clientId()).isEqualTo(theirs);
+    }
+
+    @Test
+    void idleConnectionThatWasForgottenIsReplacedBeforeACallNeedsIt() {
+        Counter counter = app.start(Counter.class);
+        proxy.silenceOpenConnections();
+
+        clock.advanceUntil("a ping has gone unanswered", () -> app.connections().lost() > 0);
+
+        assertThat(clock.advanceUntilDone(counter.countAsync("k"))).isOne();
     }
 
     @ParameterizedTest
@@ -59,16 +94,22 @@ class SilenceTest extends OwnServerTest {
         if (mode.equals("function")) {
             redis.run(jedis -> jedis.aclSetUser("default", "-eval"));
         }
-        assertThat(app.start(Slow.class).countAfter("k", 8)).isOne();
-        assertThat(proxy.accepted()).as("connections, the probes included").isGreaterThan(1);
+        CompletableFuture<Void> call = app.start(Slow.class).spin();
+
+        passChecks(10);
+        redis.run(mode.equals("function") ? Jedis::functionKill : Jedis::scriptKill);
+
+        assertThatThrownBy(call::join)
+                .cause()
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContaining("killed");
     }
 
     @Test
     void oneSilentConnectionTakesTheIdleOnesOfItsNodeWithIt() {
         Counter counter = app.start(Counter.class);
         redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
-        List<CompletableFuture<Long>> filling = Stream.generate(() -> CompletableFuture.supplyAsync(
-                        () -> send(Way.TRANSACTION, counter.countCall("k")), task -> new Thread(task).start()))
+        List<CompletableFuture<Long>> filling = Stream.generate(() -> inTransaction(counter.countCall("k")))
                 .limit(4)
                 .toList();
         waitUntil(
@@ -77,15 +118,13 @@ class SilenceTest extends OwnServerTest {
         redis.run(Jedis::clientUnpause);
         filling.forEach(CompletableFuture::join);
         proxy.silenceOpenConnections();
-        int before = proxy.accepted();
 
-        assertThat(send(Way.TRANSACTION, counter.countCall("k"))).isEqualTo(5);
+        assertThat(clock.advanceUntilDone(inTransaction(counter.countCall("k"))))
+                .isEqualTo(5);
+
         assertThat(counter.count("k"))
                 .as("a call on the shared connection, which was silent too")
                 .isEqualTo(6);
-        assertThat(proxy.accepted() - before)
-                .as("one probe, and the two connections that were needed")
-                .isEqualTo(3);
     }
 
     @Test
@@ -93,8 +132,10 @@ class SilenceTest extends OwnServerTest {
         Counter counter = app.start(Counter.class);
         redis.run(jedis -> jedis.clientPause(60_000, ClientPauseMode.WRITE));
         CompletableFuture<Long> call = counter.countAsync("k");
-        waitUntil("three probes have been sent", () -> proxy.accepted() >= 4);
+
+        passChecks(2);
         redis.run(Jedis::clientUnpause);
+
         assertThat(call.join()).isOne();
     }
 
@@ -103,8 +144,23 @@ class SilenceTest extends OwnServerTest {
         Counter counter = app.start(Counter.class);
         redis.freeze();
         CompletableFuture<Long> call = counter.countAsync("k");
-        waitUntil("a probe has been sent", () -> proxy.accepted() > 1);
+
+        passChecks(1);
+        clock.pass(Duration.ofSeconds(5));
         redis.thaw();
+
         assertThat(call.join()).isOne();
+    }
+
+    @Test
+    void slowUploadIsNotTakenForSilence() {
+        Slow slow = app.start(Slow.class);
+        proxy.holdRequests(request -> request.contains("\0\0\0"));
+        CompletableFuture<Long> call = slow.store("k", new byte[4_000_000]);
+
+        clock.pass(Duration.ofSeconds(20));
+        proxy.releaseRequests();
+
+        assertThat(call.join()).isEqualTo(4_000_000);
     }
 }

@@ -5,6 +5,7 @@ import static io.github.redisscripts.servers.RedisServer.waitUntil;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A real master, its replica and the Sentinels that watch them, on loopback. */
 public final class RedisSentinel implements Replicated {
@@ -12,10 +13,16 @@ public final class RedisSentinel implements Replicated {
     private static final String NAME = "main";
 
     private final RedisServer master = RedisServer.start("repl-ping-replica-period 1");
-    private final RedisServer replica = RedisServer.start("replicaof " + HOST + " " + master.port());
+    private final RedisServer replica = RedisServer.start();
+    private final TcpProxy gate;
     private final List<RedisServer> sentinels = new ArrayList<>();
 
-    private RedisSentinel(int count) {
+    private RedisSentinel(int count, boolean gated) {
+        gate = gated ? new TcpProxy(replica) : null;
+        replica.run(jedis -> {
+            jedis.configSet("replica-announce-port", Integer.toString(replicaPort()));
+            jedis.replicaof(HOST, master.port());
+        });
         waitUntil(
                 "the replica is in sync",
                 () -> replica.info("master_link_status").equals("up"));
@@ -29,8 +36,8 @@ public final class RedisSentinel implements Replicated {
         for (int i = 0; i < count; i++) {
             sentinels.add(RedisServer.sentinel(
                     "sentinel monitor main " + HOST + " " + master.port() + " " + (count / 2 + 1),
-                    "sentinel down-after-milliseconds main 2000",
-                    "sentinel failover-timeout main 4000"));
+                    "sentinel down-after-milliseconds main " + (gated ? 60_000 : 2_000),
+                    "sentinel failover-timeout main " + (gated ? 60_000 : 4_000)));
         }
         for (RedisServer sentinel : sentinels) {
             waitUntil(
@@ -49,7 +56,28 @@ public final class RedisSentinel implements Replicated {
     }
 
     public static RedisSentinel start(int sentinels) {
-        return new RedisSentinel(sentinels);
+        return new RedisSentinel(sentinels, false);
+    }
+
+    /** A failover of these goes no further than its announcement until {@link #letFailoverFinish}, so no test has to race it. */
+    public static RedisSentinel startGated(int sentinels) {
+        RedisSentinel servers = new RedisSentinel(sentinels, true);
+        servers.gate.holdRequests(request -> request.contains("SLAVEOF"));
+        return servers;
+    }
+
+    public void letFailoverFinish() {
+        awaitReplication();
+        gate.releaseRequests();
+    }
+
+    public void abortFailover(int leader) {
+        sentinel(leader).run(jedis -> jedis.sentinelSet(NAME, Map.of("failover-timeout", "1")));
+        waitUntil("the failover has been aborted", () -> !isFailingOver(leader));
+    }
+
+    private int replicaPort() {
+        return gate != null ? gate.port() : replica.port();
     }
 
     /** The properties that point an application at the first Sentinel. */
@@ -119,7 +147,7 @@ public final class RedisSentinel implements Replicated {
                 () -> sentinel(index)
                         .ask(jedis -> jedis.sentinelMaster(NAME))
                         .get("port")
-                        .equals(Integer.toString(replica.port())));
+                        .equals(Integer.toString(replicaPort())));
     }
 
     public void awaitReplication() {
@@ -131,5 +159,8 @@ public final class RedisSentinel implements Replicated {
     public void close() {
         sentinels.forEach(RedisServer::close);
         List.of(replica, master).forEach(RedisServer::close);
+        if (gate != null) {
+            gate.close();
+        }
     }
 }

@@ -173,6 +173,14 @@ public final class RedisServer implements AutoCloseable {
         }
     }
 
+    /** Starts a Cluster node again without its nodes.conf, so that it has a new id and knows no other node. */
+    public void restartAsStranger() {
+        stop();
+        FileSystemUtils.deleteRecursively(folder.resolve("nodes.conf").toFile());
+        FileSystemUtils.deleteRecursively(folder.resolve("dump.rdb").toFile());
+        restart();
+    }
+
     @Override
     public void close() {
         stop();

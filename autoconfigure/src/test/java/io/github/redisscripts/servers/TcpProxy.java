@@ -17,13 +17,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Stands between a client and a server on loopback, to lose or hold back what passes. */
 public final class TcpProxy implements AutoCloseable {
 
     private final int port = Ports.next();
-    private final int serverPort;
+    private volatile int serverPort;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Cut> nextCut = new AtomicReference<>();
     private volatile CompletableFuture<?> repliesFlow = CompletableFuture.completedFuture(null);
@@ -31,6 +32,8 @@ public final class TcpProxy implements AutoCloseable {
     private final AtomicInteger accepted = new AtomicInteger();
     private volatile UnaryOperator<String> rewriting = UnaryOperator.identity();
     private volatile String heldStart = "";
+    private volatile Predicate<String> heldRequests = request -> false;
+    private volatile CompletableFuture<?> requestsFlow = CompletableFuture.completedFuture(null);
     private volatile ServerSocket listener;
     private volatile CompletableFuture<?> acceptingEnded;
 
@@ -41,6 +44,21 @@ public final class TcpProxy implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    /** New connections go to this server, as after a change of DNS. Those that are open stay where they are. */
+    public void leadTo(RedisServer server) {
+        serverPort = server.port();
+    }
+
+    /** A connection passes nothing more to the server once it has carried such bytes. */
+    public void holdRequests(Predicate<String> which) {
+        requestsFlow = new CompletableFuture<>();
+        heldRequests = which;
+    }
+
+    public void releaseRequests() {
+        requestsFlow.complete(null);
     }
 
     /** Drops the next reply, and closes its connection. */
@@ -144,6 +162,9 @@ public final class TcpProxy implements AutoCloseable {
         InputStream requests = client.getInputStream();
         byte[] buffer = new byte[16_384];
         for (int length = requests.read(buffer); length > 0; length = requests.read(buffer)) {
+            if (!requestsFlow.isDone() && heldRequests.test(new String(buffer, 0, length, ISO_8859_1))) {
+                requestsFlow.join();
+            }
             if (!silenced.contains(client)) {
                 server.write(buffer, 0, length);
             }
@@ -197,6 +218,7 @@ public final class TcpProxy implements AutoCloseable {
 
     @Override
     public void close() {
+        releaseRequests();
         releaseReplies();
         suspend();
     }

@@ -68,25 +68,27 @@ public final class Comparison {
     }
 
     private static Stream<Case> cases() {
-        return Stream.of(Work.values())
-                .flatMap(work -> Stream.concat(
-                                Stream.of("scripts", "template", "lettuce", "jedis", "redisson", LIMIT),
-                                extraClients(work))
-                        .map(client -> new Case(work, client)));
+        return Stream.of(Work.values()).flatMap(work -> clientsFor(work).map(client -> new Case(work, client)));
     }
 
-    private static Stream<String> extraClients(Work work) {
+    private static Stream<String> clientsFor(Work work) {
         return switch (work) {
-            case ONE_CALLER -> Stream.of();
-            case PIPELINE -> Stream.of("scripts, redis.script off");
+            case ASYNC -> Stream.of("scripts", LIMIT);
+            case FEW_TRANSACTIONS, MANY_TRANSACTIONS -> Stream.of("scripts");
+            case ONE_CALLER -> allClientsAnd();
+            case PIPELINE -> allClientsAnd("scripts, redis.script off");
             case MANY_CALLERS ->
-                Stream.of(
+                allClientsAnd(
                         "scripts, Actuator",
                         "template, Actuator",
                         "template, WATCH and MULTI",
                         "lettuce, 4 KB by EVALSHA",
                         "lettuce, 4 KB by EVAL");
         };
+    }
+
+    private static Stream<String> allClientsAnd(String... more) {
+        return Stream.concat(Stream.of("scripts", "template", "lettuce", "jedis", "redisson", LIMIT), Stream.of(more));
     }
 
     /** Removes the receipts of the round before. */

@@ -45,4 +45,14 @@ public class DeductBenchmark {
     public long pipeline() {
         return client.deductMany(sku, quantity, Workload.PIPELINE);
     }
+
+    @Benchmark
+    public long async() {
+        return ((ScriptsClient) client).deductAsync(sku, quantity, Workload.PIPELINE);
+    }
+
+    @Benchmark
+    public long transaction() {
+        return ((ScriptsClient) client).deductTwiceInATransaction(sku, quantity);
+    }
 }

@@ -23,15 +23,14 @@ record Measurement(double callsPerSecond, double p99Micros, double cpuMicros, do
 
     /** In a JVM of its own. */
     static Measurement ofJava(String client, Work work, int port) throws RunnerException {
-        RunResult run = new Runner(
-                        options(DeductBenchmark.class, work == Work.PIPELINE ? "pipeline" : "call", work, port)
-                                .param("name", client)
-                                // A pipeline runs some 30 times a second, so the compiler needs longer to settle.
-                                .warmupIterations(work == Work.PIPELINE ? 10 : 4)
-                                .warmupTime(TimeValue.seconds(2))
-                                .measurementIterations(2)
-                                .measurementTime(TimeValue.seconds(2))
-                                .build())
+        RunResult run = new Runner(options(DeductBenchmark.class, work.method, work, port)
+                        .param("name", client)
+                        // A pipeline runs some 30 times a second, so the compiler needs longer to settle.
+                        .warmupIterations(work.callsAtOnce > 1 ? 10 : 4)
+                        .warmupTime(TimeValue.seconds(2))
+                        .measurementIterations(2)
+                        .measurementTime(TimeValue.seconds(2))
+                        .build())
                 .runSingle();
         return of(work, run.getPrimaryResult(), run.getSecondaryResults());
     }
@@ -82,8 +81,8 @@ record Measurement(double callsPerSecond, double p99Micros, double cpuMicros, do
                 .formatted(
                         Client.HOST,
                         port,
-                        work.threads,
-                        work.callsAtOnce,
+                        work == Work.ASYNC ? 4 : work.threads,
+                        work == Work.ASYNC ? Workload.IN_FLIGHT / 4 : work.callsAtOnce,
                         calls,
                         Workload.sha(Workload.SCRIPT),
                         Workload.KEY);
@@ -94,7 +93,7 @@ record Measurement(double callsPerSecond, double p99Micros, double cpuMicros, do
         // The columns: test, calls a second, then the mean, least, p50, p95, p99 and greatest latency in ms.
         String[] row = lines.get(lines.size() - 1).replace("\"", "").split(",", -1);
         // It times a pipeline to its first reply, which is not what the others' p99 means.
-        double p99 = work == Work.PIPELINE ? Double.NaN : Double.parseDouble(row[6]) * 1e3;
+        double p99 = work.callsAtOnce > 1 ? Double.NaN : Double.parseDouble(row[6]) * 1e3;
         return new Measurement(Double.parseDouble(row[1]), p99, Double.NaN, Double.NaN);
     }
 }

@@ -9,6 +9,8 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
 final class ScriptsClient implements Client {
@@ -37,6 +39,23 @@ final class ScriptsClient implements Client {
         return batches.pipeline(calls).stream().mapToLong(Outcome::get).sum();
     }
 
+    /** Starts a call whenever one has ended, and returns the sum of their results. */
+    long deductAsync(String sku, int quantity, int count) {
+        Semaphore room = new Semaphore(Workload.IN_FLIGHT);
+        List<CompletableFuture<Long>> calls = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            room.acquireUninterruptibly();
+            calls.add(stock.deductAsync(sku, quantity).whenComplete((left, failure) -> room.release()));
+        }
+        return calls.stream().mapToLong(CompletableFuture::join).sum();
+    }
+
+    /** One that fails, or waits for longer than its timeout, ends the benchmark. */
+    long deductTwiceInATransaction(String sku, int quantity) {
+        ScriptCall<Long> call = stock.deductSoon(sku, quantity);
+        return batches.transaction(List.of(call, call)).get(1).get();
+    }
+
     @Override
     public void close() {
         context.close();
@@ -46,6 +65,12 @@ final class ScriptsClient implements Client {
     interface Stock {
 
         long deduct(@Key("stock:<sku>") String sku, @Arg int quantity);
+
+        @Script("deduct")
+        CompletableFuture<Long> deductAsync(@Key("stock:<sku>") String sku, @Arg int quantity);
+
+        @Script(value = "deduct", timeout = "2s")
+        ScriptCall<Long> deductSoon(@Key("stock:<sku>") String sku, @Arg int quantity);
 
         @Script("deduct")
         ScriptCall<Long> deductLater(@Key("stock:<sku>") String sku, @Arg int quantity);

@@ -17,6 +17,7 @@ final class Workload {
     static final long STOCK = 1_000_000_000_000L;
 
     static final int PIPELINE = 10_000;
+    static final int IN_FLIGHT = 256;
 
     static final String SCRIPT = read();
     static final String LONG_SCRIPT = SCRIPT + "--" + "x".repeat(4_094 - SCRIPT.length());
