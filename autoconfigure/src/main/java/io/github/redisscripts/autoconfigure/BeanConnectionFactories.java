@@ -9,15 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLContext;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
-import org.springframework.boot.ssl.SslBundle;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -61,7 +58,15 @@ final class BeanConnectionFactories implements ConnectionFactories {
         RedisConnectionFactory bean = requireNonNull(all.get(found));
         warnIfLettuceDisplacedJedis(found, bean);
         try {
-            return new Factory(found, bean, FactoryReader.of(bean, this::sslBundle));
+            FactoryReader reader =
+                    FactoryReader.of(bean, () -> isMadeByBoot(found) ? JedisSslBundle.contextIn(beans) : null);
+            if (reader.mapsKeys() && properties.getKeyPrefix() == null) {
+                problems.accept(
+                        "'" + found + "' changes the application's keys with a NameMapper, which scripts do not use. "
+                                + "Set redis-scripts.key-prefix to the prefix that their keys need, or to '' for none.");
+                return null;
+            }
+            return new Factory(found, bean, reader);
         } catch (UnreadableFactoryException ex) {
             problems.accept("Scripts open connections of their own, and cannot tell how '" + found
                     + "' connects, because " + ex.getMessage() + ". " + HOW_TO_ADD);
@@ -93,19 +98,16 @@ final class BeanConnectionFactories implements ConnectionFactories {
                 : "There is no connection factory named '" + name + "', only " + String.join(", ", names) + ".";
     }
 
-    private @Nullable SSLContext sslBundle() {
-        DataRedisConnectionDetails details =
-                beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
-        SslBundle bundle = details != null ? details.getSslBundle() : null;
-        return bundle != null ? bundle.createSslContext() : null;
+    private boolean isMadeByBoot(String name) {
+        return beans.containsBeanDefinition(name)
+                && String.valueOf(beans.getBeanDefinition(name).getFactoryBeanName())
+                        .startsWith(DataRedisAutoConfiguration.class.getPackageName());
     }
 
     /** Spring Boot prefers Lettuce, so the starter, which brings it, can change an application's client unnoticed. */
     private void warnIfLettuceDisplacedJedis(String name, RedisConnectionFactory bean) {
         boolean chosenByBoot = bean instanceof LettuceConnectionFactory
-                && beans.containsBeanDefinition(name)
-                && String.valueOf(beans.getBeanDefinition(name).getFactoryBeanName())
-                        .startsWith(DataRedisAutoConfiguration.class.getPackageName())
+                && isMadeByBoot(name)
                 && !context.getEnvironment().containsProperty("spring.data.redis.client-type");
         if (!warned && chosenByBoot && ClassUtils.isPresent("redis.clients.jedis.Jedis", context.getClassLoader())) {
             warned = true;

@@ -17,22 +17,20 @@ import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.Ports;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.SelfSigned;
 import io.github.redisscripts.servers.TlsServer;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisCredentialsProvider;
-import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.MappingSocketAddressResolver;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
@@ -97,23 +95,6 @@ class ConnectionsTest extends OwnServerTest {
         assertThat(counter.count("k")).isOne();
         assertThat(template().opsForValue().get("k")).isEqualTo("1");
         assertThat(redis.info("db7")).startsWith("keys=1");
-    }
-
-    @Test
-    void subclassThatChoosesItsOwnConnectionsStopsStartup() {
-        app.bean("factory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(HOST, redis.port()) {
-            @Override
-            protected StatefulRedisConnection<byte[], byte[]> getSharedConnection() {
-                return super.getSharedConnection();
-            }
-        });
-        assertThat(app.report(Counter.class)).contains("overrides getSharedConnection", "defaultCandidate = false");
-    }
-
-    @Test
-    void startTlsStopsStartup() {
-        assertThat(app.lettuce(client -> client.useSsl().startTls()).report(Counter.class))
-                .contains("StartTLS");
     }
 
     @Test
@@ -260,8 +241,8 @@ class ConnectionsTest extends OwnServerTest {
     }
 
     @Test
-    void tlsWithATrustedCertificateOnly(@TempDir Path folder) throws Exception {
-        try (TlsServer secure = new TlsServer(folder);
+    void tlsWithATrustedCertificateOnly() {
+        try (TlsServer secure = new TlsServer(SelfSigned.forAddress());
                 App distrusting = new App().on(secure.port()).with("spring.data.redis.ssl.enabled=true")) {
             assertThat(app.on(secure.port())
                             .with(secure.bundleProperties())

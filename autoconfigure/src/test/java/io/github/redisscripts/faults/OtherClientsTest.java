@@ -15,29 +15,26 @@ import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.servers.SelfSigned;
 import io.github.redisscripts.servers.TlsServer;
 import java.lang.reflect.Proxy;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.redisson.config.Config;
 import org.redisson.spring.data.connection.RedissonConnectionFactory;
+import org.springframework.boot.data.redis.autoconfigure.JedisClientConfigurationBuilderCustomizer;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
-import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.RedisCallback;
@@ -129,25 +126,26 @@ class OtherClientsTest extends OwnServerTest {
     }
 
     @Test
-    void jedisWithTlsFromABundle(@TempDir Path folder) throws Exception {
-        try (TlsServer secure = new TlsServer(folder)) {
-            jedis().on(secure.port()).with(secure.bundleProperties());
+    void jedisWithTlsFromABundle() {
+        try (TlsServer secure = new TlsServer(SelfSigned.forAddress())) {
+            jedis().on(secure.port())
+                    .with(secure.bundleProperties())
+                    .bean(
+                            "name",
+                            JedisClientConfigurationBuilderCustomizer.class,
+                            () -> client -> client.clientName("shop"));
             assertSharesTheTemplatesData("k", JedisConnectionFactory.class);
         }
     }
 
     @Test
-    void jedisWithTlsThatCannotBeReadStopsStartup() {
-        JedisClientConfiguration client = JedisClientConfiguration.builder()
-                .useSsl()
-                .sslSocketFactory((SSLSocketFactory) SSLSocketFactory.getDefault())
-                .build();
-        app.bean(
-                "jedis",
-                RedisConnectionFactory.class,
-                () -> new JedisConnectionFactory(new RedisStandaloneConfiguration(HOST, redis.port()), client));
-        assertThat(app.report(Counter.class))
-                .contains("inside an SSLSocketFactory", "spring.data.redis.ssl.bundle", "defaultCandidate = false");
+    void redissonRefusesACallInsideTheTemplatesPipelineButNotInsideItsOtherCallbacks() {
+        Counter counter = redisson("singleServerConfig:\n  address: redis://" + redis.address() + "\n")
+                .start(Counter.class);
+        assertThatThrownBy(() -> template().executePipelined((RedisCallback<?>) connection -> counter.count("k")))
+                .isInstanceOf(ScriptNotRunException.class);
+        assertThat(template().execute((RedisCallback<Long>) connection -> counter.count("k")))
+                .isOne();
     }
 
     @Test
@@ -194,9 +192,9 @@ class OtherClientsTest extends OwnServerTest {
     }
 
     @Test
-    void redissonWithTls(@TempDir Path folder) throws Exception {
-        try (TlsServer secure = new TlsServer(folder)) {
-            redisson("sslTruststore: " + folder.resolve("identity.p12").toUri()
+    void redissonWithTls() {
+        try (TlsServer secure = new TlsServer(SelfSigned.forAddress())) {
+            redisson("sslTruststore: " + SelfSigned.forAddress().store().toUri()
                     + "\nsslTruststorePassword: changeit\nsingleServerConfig:\n  address: rediss://" + HOST + ":"
                     + secure.port() + "\n");
             assertSharesTheTemplatesData("k", RedissonConnectionFactory.class);

@@ -1,6 +1,7 @@
 package io.github.redisscripts.transport.settings;
 
 import io.lettuce.core.RedisURI;
+import io.netty.util.NetUtil;
 import java.util.Collection;
 import java.util.List;
 import org.springframework.data.redis.connection.RedisNode;
@@ -26,6 +27,11 @@ public record Address(String host, int port) {
 
     public boolean isSocket() {
         return port == NO_PORT;
+    }
+
+    /** Whether the host has to be looked up. */
+    public boolean isName() {
+        return !isSocket() && NetUtil.createByteArrayFromIpAddressString(host) == null;
     }
 
     /** The form that Lettuce's address resolvers and {@code ReadFrom} take. */

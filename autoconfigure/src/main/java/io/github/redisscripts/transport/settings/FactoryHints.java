@@ -1,6 +1,7 @@
 package io.github.redisscripts.transport.settings;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
@@ -9,22 +10,23 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 /** Lets a native image read the private members that the readers of this package need. */
 public final class FactoryHints implements RuntimeHintsRegistrar {
 
+    /** One whose field is read, and the defaults of refused settings, which are compared by their fields. */
+    private static final List<String> OTHER_TYPES = List.of(
+            "org.redisson.connection.SentinelConnectionManager",
+            "org.redisson.client.DefaultNettyHook",
+            "org.redisson.config.DefaultCommandMapper",
+            "org.redisson.config.DefaultNatMapper");
+
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-        for (String type : List.of(
-                "io.lettuce.core.RedisClient",
-                "io.lettuce.core.cluster.RedisClusterClient",
-                "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory",
-                "org.springframework.data.redis.connection.jedis.JedisConnectionFactory",
-                "org.springframework.data.redis.connection.jedis.JedisClientConfiguration",
-                "redis.clients.jedis.JedisClientConfig",
-                "org.redisson.spring.data.connection.RedissonConnectionFactory")) {
-            hints.reflection()
-                    .registerTypeIfPresent(
-                            classLoader,
-                            type,
-                            MemberCategory.ACCESS_DECLARED_FIELDS,
-                            MemberCategory.INVOKE_DECLARED_METHODS);
-        }
+        hints.resources().registerResource(AllowList.FILE);
+        Stream.concat(AllowList.CLIENTS.typeNames().stream(), OTHER_TYPES.stream())
+                .forEach(type -> hints.reflection()
+                        .registerTypeIfPresent(
+                                classLoader,
+                                type,
+                                MemberCategory.ACCESS_DECLARED_FIELDS,
+                                MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
+                                MemberCategory.INVOKE_DECLARED_METHODS));
     }
 }

@@ -13,8 +13,8 @@ public interface FactoryReader {
     /**
      * The reader for a factory's client.
      *
-     * @param sslBundle gives the context of the application's SSL bundle for Redis, or null
-     * @throws UnreadableFactoryException when there is no telling where the factory connects
+     * @param sslBundle gives the context that a Jedis factory's socket factory is known to come from, or null
+     * @throws UnreadableFactoryException when the factory has a setting that scripts cannot follow
      */
     static FactoryReader of(RedisConnectionFactory factory, Supplier<@Nullable SSLContext> sslBundle) {
         // By name, because Jedis and Redisson may be absent.
@@ -36,6 +36,11 @@ public interface FactoryReader {
     }
 
     boolean isCluster();
+
+    /** Whether the client changes the application's keys before it sends them. */
+    default boolean mapsKeys() {
+        return false;
+    }
 
     /** The timeout of the factory's commands; zero means none. */
     Duration timeout();

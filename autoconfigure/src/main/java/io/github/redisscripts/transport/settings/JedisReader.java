@@ -1,5 +1,6 @@
 package io.github.redisscripts.transport.settings;
 
+import static io.github.redisscripts.transport.settings.AllowList.CLIENTS;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,14 +10,16 @@ import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;
@@ -29,10 +32,12 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.ThrowingSupplier;
 import reactor.core.publisher.Flux;
 import redis.clients.authentication.core.Token;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.HostAndPortMapper;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisCredentials;
+import redis.clients.jedis.RedisCredentialsProvider;
 import redis.clients.jedis.RedisProtocol;
 import redis.clients.jedis.SslOptions;
 import redis.clients.jedis.SslVerifyMode;
@@ -47,25 +52,21 @@ final class JedisReader implements FactoryReader {
     JedisReader(RedisConnectionFactory bean, Supplier<@Nullable SSLContext> sslBundle) {
         this.factory = (JedisConnectionFactory) Internals.targetOf(bean);
         this.sslBundle = sslBundle;
-        Internals.refuseOverrides(
-                factory,
-                JedisConnectionFactory.class,
-                "fetchJedisConnector",
-                "createRedisPool",
-                "createRedisSentinelPool",
-                "createCluster",
-                "createRedisClient",
-                "createRedisSentinelClient",
-                "createRedisClusterClient");
-        if (Internals.optionalGetter(
-                                JedisClientConfiguration.class, "getClientCustomizer", factory.getClientConfiguration())
-                        instanceof Optional<?> customizer
-                && customizer.isPresent()) {
-            throw new UnreadableFactoryException("a JedisClientBuilderCustomizer may have changed its address");
-        }
-        if (Internals.optionalGetter(JedisClientConfig.class, "getCommandKeyArgumentPreProcessor", config()) != null) {
-            throw new UnreadableFactoryException("its CommandKeyArgumentPreProcessor changes keys");
-        }
+        CLIENTS.check(factory);
+        Stream.of(
+                        factory.getStandaloneConfiguration(),
+                        factory.getSentinelConfiguration(),
+                        factory.getClusterConfiguration())
+                .filter(Objects::nonNull)
+                .forEach(CLIENTS::check);
+        CLIENTS.checkGetters(
+                JedisClientConfiguration.class,
+                factory.getClientConfiguration(),
+                JedisClientConfiguration.defaultConfiguration());
+        CLIENTS.checkGetters(
+                JedisClientConfig.class,
+                config(),
+                DefaultJedisClientConfig.builder().build());
         // Fails now, at startup, if the TLS settings cannot be read.
         tlsOf(config());
     }
@@ -95,6 +96,7 @@ final class JedisReader implements FactoryReader {
                 ServerSettings.optionsOf(
                         config.getConnectionTimeoutMillis(), config.getRedisProtocol() == RedisProtocol.RESP3),
                 null,
+                HostNames.OF_THE_JVM,
                 tokensOf(config.getAuthXManager()),
                 factory::isRunning);
     }
@@ -133,14 +135,27 @@ final class JedisReader implements FactoryReader {
                     return mapped != null ? new Address(mapped.getHost(), mapped.getPort()) : address;
                 },
                 tlsOf(config),
-                address -> {
-                    RedisCredentials credentials = provider.get();
-                    return credentials != null
-                            ? Login.Credentials.of(credentials.getUser(), credentials.getPassword())
-                            : new Login.Credentials(null, null);
-                },
+                address -> credentialsFrom(provider),
                 config.getDatabase(),
                 config.getClientName());
+    }
+
+    private static Login.Credentials credentialsFrom(Supplier<RedisCredentials> supplier) {
+        if (!(supplier instanceof RedisCredentialsProvider provider)) {
+            return copyOf(supplier.get());
+        }
+        try {
+            provider.prepare();
+            return copyOf(provider.get());
+        } finally {
+            provider.cleanUp();
+        }
+    }
+
+    private static Login.Credentials copyOf(@Nullable RedisCredentials credentials) {
+        return credentials != null
+                ? Login.Credentials.of(credentials.getUser(), credentials.getPassword())
+                : new Login.Credentials(null, null);
     }
 
     private static Flux<?> tokensOf(@Nullable AuthXManager manager) {
@@ -158,8 +173,10 @@ final class JedisReader implements FactoryReader {
     private @Nullable Tls tlsOf(JedisClientConfig config) {
         SslOptions options = config.getSslOptions();
         if (options != null) {
+            CLIENTS.check(options, () -> SslOptions.builder().build());
+            // Jedis reads the stores for each socket, so a renewed certificate is taken up.
             return new JdkTls(
-                    ThrowingSupplier.of(options::createSslContext).get(),
+                    ThrowingSupplier.of(options::createSslContext),
                     options.getSslParameters(),
                     options.getSslVerifyMode() == SslVerifyMode.FULL,
                     config.getHostnameVerifier());
@@ -167,23 +184,34 @@ final class JedisReader implements FactoryReader {
         if (!config.isSsl()) {
             return null;
         }
-        // A socket factory does not give its context away, so the bundle that it was made from stands in for it.
-        SSLContext context = config.getSslSocketFactory() != null
-                ? sslBundle.get()
-                : ThrowingSupplier.of(SSLContext::getDefault).get();
-        if (context == null) {
-            throw new UnreadableFactoryException(
-                    "its TLS settings are inside an SSLSocketFactory, and spring.data.redis.ssl.bundle is not set");
-        }
+        SSLContext context = contextOf(config.getSslSocketFactory());
         return new JdkTls(
-                context,
+                () -> context,
                 config.getSslParameters(),
-                config.getSslParameters() == null && config.getHostnameVerifier() == null,
+                config.getSslParameters() == null,
                 config.getHostnameVerifier());
     }
 
+    /** A socket factory does not give its context away, so only one that is known to come from the bundle will do. */
+    private SSLContext contextOf(@Nullable SSLSocketFactory sockets) {
+        if (sockets == null) {
+            return ThrowingSupplier.of(SSLContext::getDefault).get();
+        }
+        SSLContext context = factory.getClientConfiguration()
+                        .getSslSocketFactory()
+                        .filter(sockets::equals)
+                        .isPresent()
+                ? sslBundle.get()
+                : null;
+        if (context == null) {
+            throw new UnreadableFactoryException(
+                    "its TLS settings are inside an SSLSocketFactory that Spring Boot did not make from spring.data.redis.ssl.bundle");
+        }
+        return context;
+    }
+
     private record JdkTls(
-            SSLContext context,
+            Supplier<SSLContext> context,
             @Nullable SSLParameters parameters,
             boolean checksHostname,
             @Nullable HostnameVerifier verifier)
@@ -191,7 +219,7 @@ final class JedisReader implements FactoryReader {
 
         @Override
         public SslHandler newHandler(ByteBufAllocator allocator, String host, int port) {
-            SSLEngine engine = context.createSSLEngine(host, port);
+            SSLEngine engine = context.get().createSSLEngine(host, port);
             engine.setUseClientMode(true);
             if (parameters != null) {
                 engine.setSSLParameters(parameters);

@@ -24,7 +24,6 @@ public sealed interface Layout {
     /** How a client reaches a Cluster node that announces a hostname beside its IP address. */
     enum Naming {
         HOSTNAME,
-        IP_ADDRESS,
         /** By the servers' {@code cluster-preferred-endpoint-type}. */
         SERVERS_CHOICE
     }

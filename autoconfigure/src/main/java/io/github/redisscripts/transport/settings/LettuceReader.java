@@ -1,14 +1,21 @@
 package io.github.redisscripts.transport.settings;
 
+import static io.github.redisscripts.transport.settings.AllowList.CLIENTS;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ReadFrom;
+import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultClientResources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,11 +38,68 @@ final class LettuceReader implements FactoryReader {
 
     LettuceReader(RedisConnectionFactory bean) {
         this.bean = bean;
-        Internals.refuseOverrides(
-                bean, LettuceConnectionFactory.class, "getSharedConnection", "doCreateConnectionProvider");
-        if (factory().isStartTls()) {
-            throw new UnreadableFactoryException("it uses StartTLS, which Redis itself does not speak");
+        LettuceConnectionFactory factory = factory();
+        CLIENTS.check(factory);
+        LettuceClientConfiguration client = factory.getClientConfiguration();
+        CLIENTS.checkGetters(
+                LettuceClientConfiguration.class, client, LettuceClientConfiguration.defaultConfiguration());
+        client.getClientOptions().ifPresent(LettuceReader::check);
+        Object servers = Internals.field(factory, "configuration", Object.class);
+        if (servers instanceof RedisStaticMasterReplicaConfiguration) {
+            CLIENTS.check(servers, () -> new RedisStaticMasterReplicaConfiguration("localhost"));
+        } else {
+            CLIENTS.check(servers);
         }
+        // A factory that starts later has no native client yet. That is then checked on first use.
+        if (factory.isRunning()) {
+            check(factory.getRequiredNativeClient());
+        }
+    }
+
+    private static void check(AbstractRedisClient client) {
+        ClientResources resources = client.getResources();
+        List<RedisURI> uris = urisOf(client);
+        CLIENTS.check(
+                client,
+                () -> client instanceof RedisClusterClient
+                        ? RedisClusterClient.create(resources, uris)
+                        : RedisClient.create(resources));
+        check(client.getOptions());
+        // Any other implementation has nothing but the interface's methods, through which it is used.
+        if (resources instanceof DefaultClientResources) {
+            CLIENTS.check(resources, () -> {
+                ClientResources defaults = DefaultClientResources.create();
+                defaults.shutdown();
+                return defaults;
+            });
+        }
+        for (RedisURI uri : uris) {
+            CLIENTS.check(uri);
+            uri.getSentinels().forEach(CLIENTS::check);
+            if (uri.isSsl() != uris.get(0).isSsl()
+                    || uri.getVerifyMode() != uris.get(0).getVerifyMode()) {
+                throw new UnreadableFactoryException("its addresses differ in their TLS settings");
+            }
+        }
+    }
+
+    private static void check(ClientOptions options) {
+        CLIENTS.check(
+                options,
+                options instanceof ClusterClientOptions ? ClusterClientOptions::create : ClientOptions::create);
+        CLIENTS.check(options.getSocketOptions(), SocketOptions::create);
+        CLIENTS.check(options.getSslOptions(), SslOptions::create);
+    }
+
+    private static List<RedisURI> urisOf(AbstractRedisClient client) {
+        if (!(client instanceof RedisClusterClient)) {
+            return List.of(Internals.field(client, "redisURI", RedisURI.class));
+        }
+        List<RedisURI> seeds = new ArrayList<>();
+        for (Object seed : Internals.field(client, "initialUris", Iterable.class)) {
+            seeds.add((RedisURI) seed);
+        }
+        return seeds;
     }
 
     private LettuceConnectionFactory factory() {
@@ -56,15 +120,13 @@ final class LettuceReader implements FactoryReader {
     public ServerSettings read() {
         LettuceConnectionFactory factory = factory();
         AbstractRedisClient client = factory.getRequiredNativeClient();
+        check(client);
         ClientOptions options = client.getOptions();
         ReadFrom readFrom = factory.getClientConfiguration().getReadFrom().orElse(null);
         RedisURI uri;
         Layout layout;
         if (client instanceof RedisClusterClient) {
-            List<RedisURI> seeds = new ArrayList<>();
-            for (Object seed : Internals.field(client, "initialUris", Iterable.class)) {
-                seeds.add((RedisURI) seed);
-            }
+            List<RedisURI> seeds = urisOf(client);
             uri = RedisURI.builder(seeds.get(0)).withDatabase(0).build();
             layout = new Layout.Cluster(seeds.stream().map(Address::of).toList(), Layout.Naming.HOSTNAME);
         } else if (Internals.field(factory, "configuration", Object.class)
@@ -75,7 +137,7 @@ final class LettuceReader implements FactoryReader {
                     .map(node -> new Address(node.getHostName(), node.getPort()))
                     .toList());
         } else {
-            uri = Internals.field(client, "redisURI", RedisURI.class);
+            uri = urisOf(client).get(0);
             layout = layoutOf(uri, readFrom != null, options);
         }
         RedisCredentialsProvider credentials = uri.getCredentialsProvider();
@@ -85,6 +147,7 @@ final class LettuceReader implements FactoryReader {
                 readFrom,
                 options,
                 client.getResources(),
+                null,
                 credentials.supportsStreaming() ? credentials.credentials() : Flux.empty(),
                 () -> factory.isRunning() && factory.getNativeClient() == client);
     }
@@ -105,7 +168,6 @@ final class LettuceReader implements FactoryReader {
         uri.setDatabase(listed.getDatabase());
         uri.setSsl(client.isUseSsl());
         uri.setVerifyPeer(client.getVerifyMode());
-
         client.getClientName().ifPresent(uri::setClientName);
         uri.setCredentialsProvider(client.getRedisCredentialsProviderFactory()
                 .orElse(new RedisCredentialsProviderFactory() {})

@@ -1,7 +1,5 @@
 package io.github.redisscripts.transport.settings;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -38,8 +36,9 @@ public record Login(
 
         /** The words of the {@code AUTH} command; none when there is nothing to log in with. */
         public List<String> command() {
-            if (StringUtils.hasLength(user)) {
-                return List.of("AUTH", user, requireNonNullElse(password, ""));
+            // No client logs in with a user name alone. Spring Data gives Lettuce an empty password with it.
+            if (StringUtils.hasLength(user) && password != null) {
+                return List.of("AUTH", user, password);
             }
             return StringUtils.hasLength(password) ? List.of("AUTH", password) : List.of();
         }

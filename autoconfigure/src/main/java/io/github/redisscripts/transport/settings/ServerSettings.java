@@ -16,6 +16,7 @@ import reactor.core.publisher.Flux;
  * @param readFrom null when every call goes to the master
  * @param options the socket options, the protocol version, and whether calls wait for a reconnect
  * @param resources the application's event loops and address resolvers; null when its client is not Lettuce
+ * @param hostNames null when the client is Lettuce
  * @param credentialChanges emits each time that the credentials rotate
  * @param isCurrent turns false when the factory stops or is replaced
  */
@@ -25,6 +26,7 @@ public record ServerSettings(
         @Nullable ReadFrom readFrom,
         ClientOptions options,
         @Nullable ClientResources resources,
+        @Nullable HostNames hostNames,
         Flux<?> credentialChanges,
         BooleanSupplier isCurrent) {
 
