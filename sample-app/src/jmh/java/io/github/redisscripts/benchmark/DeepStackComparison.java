@@ -8,21 +8,21 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleSupplier;
+import java.util.function.ToLongFunction;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /**
- * Compares what a call costs its own thread at stack depth 150, in a Lettuce and in a Jedis application. With Jedis,
+ * Compares what a call costs at stack depth 150, in a Lettuce and in a Jedis application. With Jedis,
  * as with Redisson, {@link TemplateBatchGuard} has to look at the stack.
  */
 public final class DeepStackComparison {
 
     private static final int DEPTH = 150;
-    private static final int CALLS = 5_000;
-    private static final int WARM_UP_TURNS = 10;
-    private static final int MEASURED_TURNS = 15;
+    private static final int CALLS = 2_000;
+    private static final int WARM_UP_TURNS = 20;
+    private static final int MEASURED_TURNS = 60;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private DeepStackComparison() {}
@@ -32,18 +32,14 @@ public final class DeepStackComparison {
                 AnnotationConfigApplicationContext lettuce = application("lettuce", redis.port());
                 AnnotationConfigApplicationContext jedis = application("jedis", redis.port())) {
             lettuce.getBean(StringRedisTemplate.class).opsForValue().set("stock:deep", "1000000000");
-            List<Double> withLettuce = new ArrayList<>();
-            List<Double> withJedis = new ArrayList<>();
+            List<Turn> withLettuce = new ArrayList<>();
+            List<Turn> withJedis = new ArrayList<>();
             for (int turn = 0; turn < WARM_UP_TURNS + MEASURED_TURNS; turn++) {
-                withLettuce.add(turnOf(lettuce.getBean(Stock.class)));
-                withJedis.add(turnOf(jedis.getBean(Stock.class)));
+                withLettuce.add(turnAt(DEPTH, lettuce.getBean(Stock.class)));
+                withJedis.add(turnAt(DEPTH, jedis.getBean(Stock.class)));
             }
-            System.out.printf(
-                    Locale.ROOT,
-                    "CPU of the calling thread: Lettuce %.1f us, Jedis %.1f us, ratio %.2f%n",
-                    median(withLettuce),
-                    median(withJedis),
-                    median(withJedis) / median(withLettuce));
+            print("Elapsed", withLettuce, withJedis, Turn::elapsedNanos);
+            print("CPU of the calling thread", withLettuce, withJedis, Turn::cpuNanos);
         }
     }
 
@@ -55,23 +51,30 @@ public final class DeepStackComparison {
         return context;
     }
 
-    private static double turnOf(Stock stock) {
-        return atDepth(DEPTH, () -> microsPerCall(stock));
+    private static Turn turnAt(int depth, Stock stock) {
+        return depth == 0 ? turn(stock) : turnAt(depth - 1, stock);
     }
 
-    private static double atDepth(int depth, DoubleSupplier work) {
-        return depth == 0 ? work.getAsDouble() : atDepth(depth - 1, work);
-    }
-
-    private static double microsPerCall(Stock stock) {
-        long start = THREADS.getCurrentThreadCpuTime();
+    private static Turn turn(Stock stock) {
+        long start = System.nanoTime();
+        long cpu = THREADS.getCurrentThreadCpuTime();
         for (int i = 0; i < CALLS; i++) {
             stock.deduct("deep", 1);
         }
-        return (THREADS.getCurrentThreadCpuTime() - start) / 1_000.0 / CALLS;
+        return new Turn(System.nanoTime() - start, THREADS.getCurrentThreadCpuTime() - cpu);
     }
 
-    private static double median(List<Double> turns) {
-        return turns.stream().skip(WARM_UP_TURNS).sorted().toList().get(MEASURED_TURNS / 2);
+    private static void print(String measure, List<Turn> lettuce, List<Turn> jedis, ToLongFunction<Turn> nanos) {
+        double base = microsPerCall(lettuce, nanos);
+        double other = microsPerCall(jedis, nanos);
+        System.out.printf(
+                Locale.ROOT, "%s: Lettuce %.1f us, Jedis %.1f us, ratio %.2f%n", measure, base, other, other / base);
     }
+
+    /** The mean, because a thread's CPU clock may tick only a few times in a turn. */
+    private static double microsPerCall(List<Turn> turns, ToLongFunction<Turn> nanos) {
+        return turns.stream().skip(WARM_UP_TURNS).mapToLong(nanos).average().orElseThrow() / CALLS / 1_000;
+    }
+
+    private record Turn(long elapsedNanos, long cpuNanos) {}
 }
