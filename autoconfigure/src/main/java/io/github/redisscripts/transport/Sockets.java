@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -65,11 +64,6 @@ final class Sockets {
                 .threadFactoryProvider(name -> new DefaultThreadFactory("redis-scripts-" + name, true))
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
                 .build();
-    }
-
-    /** For the small periodic tasks of a topology. */
-    ScheduledExecutorService timer() {
-        return resources.eventExecutorGroup();
     }
 
     /** Blocks until the socket is connected and secured, at any of the host's addresses. It does not read yet. */

@@ -56,6 +56,9 @@ public final class Comparison {
                     receipts.measureRound(redis.port());
                 }
             }
+            if (selection.matcher(DeepStackComparison.NAME).find()) {
+                DeepStackComparison.run(redis.port());
+            }
         }
         if (!results.isEmpty()) {
             System.out.printf(

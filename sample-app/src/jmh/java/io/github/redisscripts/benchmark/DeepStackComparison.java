@@ -1,7 +1,6 @@
 package io.github.redisscripts.benchmark;
 
 import io.github.redisscripts.benchmark.ScriptsClient.Stock;
-import io.github.redisscripts.sample.local.LocalRedis;
 import io.github.redisscripts.transport.TemplateBatchGuard;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -17,7 +16,9 @@ import org.springframework.data.redis.core.StringRedisTemplate;
  * Compares what a call costs at stack depth 150, in a Lettuce and in a Jedis application. With Jedis,
  * as with Redisson, {@link TemplateBatchGuard} has to look at the stack.
  */
-public final class DeepStackComparison {
+final class DeepStackComparison {
+
+    static final String NAME = "deep stack";
 
     private static final int DEPTH = 150;
     private static final int CALLS = 2_000;
@@ -27,10 +28,9 @@ public final class DeepStackComparison {
 
     private DeepStackComparison() {}
 
-    public static void main(String[] arguments) throws Exception {
-        try (LocalRedis redis = new LocalRedis();
-                AnnotationConfigApplicationContext lettuce = application("lettuce", redis.port());
-                AnnotationConfigApplicationContext jedis = application("jedis", redis.port())) {
+    static void run(int port) {
+        try (AnnotationConfigApplicationContext lettuce = application("lettuce", port);
+                AnnotationConfigApplicationContext jedis = application("jedis", port)) {
             lettuce.getBean(StringRedisTemplate.class).opsForValue().set("stock:deep", "1000000000");
             List<Turn> withLettuce = new ArrayList<>();
             List<Turn> withJedis = new ArrayList<>();
