@@ -133,6 +133,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
+        <benchmark.main>Comparison</benchmark.main>
         <benchmark.rounds>5</benchmark.rounds>
         <benchmark.only>.</benchmark.only>
         <jmh.version>1.37</jmh.version>
@@ -203,7 +204,7 @@
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>io.github.redisscripts.benchmark.Comparison</argument>
+                    <argument>io.github.redisscripts.benchmark.${benchmark.main}</argument>
                     <argument>${benchmark.rounds}</argument>
                     <argument>${benchmark.only}</argument>
                   </arguments>

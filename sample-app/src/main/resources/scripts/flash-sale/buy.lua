@@ -1,5 +1,5 @@
-if redis.call('SISMEMBER', KEYS.buyers, ARGV.user) == 1 then return {100, 'already-bought'} end
+if redis.call('SISMEMBER', KEYS.buyers, ARGV.user) == 1 then return RESULT.AlreadyBought end
 local stock = tonumber(redis.call('GET', KEYS.stock) or '0')
-if stock < tonumber(ARGV.quantity) then return {200, stock} end
+if stock < tonumber(ARGV.quantity) then return RESULT.SoldOut{available = stock} end
 redis.call('SADD', KEYS.buyers, ARGV.user)
-return {0, redis.call('DECRBY', KEYS.stock, ARGV.quantity)}
+return RESULT.Bought{remaining = redis.call('DECRBY', KEYS.stock, ARGV.quantity)}

@@ -1,5 +1,5 @@
 local holder = redis.call('GET', KEYS.lock)
-if not holder then return 200 end
-if holder ~= ARGV.owner then return 100 end
+if not holder then return RESULT.NOT_HELD end
+if holder ~= ARGV.owner then return RESULT.NOT_OWNER end
 redis.call('DEL', KEYS.lock)
-return 0
+return RESULT.RELEASED

@@ -14,6 +14,8 @@ import java.lang.annotation.Target;
  * &#64;OnStatus(code = -1, raise = OutOfStockException.class)
  * long deduct(&#64;Key String stock, &#64;Arg int quantity);
  * </pre>
+ *
+ * <p>A script raises it with <code>return RESULT.OutOfStockException{}</code>, or by returning the code.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

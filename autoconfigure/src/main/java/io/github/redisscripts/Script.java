@@ -52,6 +52,9 @@ public @interface Script {
     /** The time allowed for a call with all its retries, such as {@code "200ms"}. May be a {@code ${...}} property. */
     String timeout() default "";
 
-    /** The ids of the checks to switch off. */
+    /**
+     * The ids of the checks to switch off. With {@code "exact-numbers"}, the script writes numbers as plain Lua does, and
+     * nothing is refused for being rounded.
+     */
     String[] unchecked() default {};
 }

@@ -15,6 +15,8 @@ import java.lang.annotation.Target;
  *     &#64;Status(200) record SoldOut() implements Purchase {}
  * }
  * </pre>
+ *
+ * <p>A script returns one by name, as in <code>RESULT.Bought{remaining = 7}</code>, or as <code>{0, 7}</code>.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,8 +11,25 @@ import org.jspecify.annotations.Nullable;
  */
 public class UnexpectedReplyException extends RedisScriptException {
 
-    /** Creates the exception. */
+    private final @Nullable Object reply;
+
+    /** Creates the exception, without a reply. */
     public UnexpectedReplyException(String message, @Nullable Throwable cause) {
+        this(message, cause, null);
+    }
+
+    /** Creates the exception. */
+    public UnexpectedReplyException(String message, @Nullable Throwable cause, @Nullable Object reply) {
         super(message, cause);
+        this.reply = reply;
+    }
+
+    /**
+     * The whole reply, so that what the script popped is not lost: a {@code Long}, a {@code String}, a {@code byte[]}
+     * that is not UTF-8, or a {@code List} of these. It is null for nil, and if a receipt could not hold the reply. It
+     * may be users' data, so the message leaves it out.
+     */
+    public @Nullable Object getReply() {
+        return reply;
     }
 }

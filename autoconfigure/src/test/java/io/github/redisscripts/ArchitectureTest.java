@@ -29,7 +29,7 @@ class ArchitectureTest {
             Map.entry("check", List.of("root", "contract", "lua", "codec")),
             Map.entry("definition", List.of("root", "lua", "contract", "codec", "check")),
             Map.entry("codec", List.of("root", "contract")),
-            Map.entry("program", List.of("root", "lua")),
+            Map.entry("program", List.of("root", "lua", "contract")),
             Map.entry("transport", List.of()),
             Map.entry("execution", List.of("root", "program", "transport")),
             Map.entry(

@@ -9,8 +9,8 @@ import java.util.List;
 /** Holds a script against the method that calls it. */
 public final class Checks {
 
-    /** The parser enforces the first, and the encoder of keys the second. */
-    static final List<String> ENFORCED_ELSEWHERE = List.of("syntax", "ambiguous-key");
+    /** The parser enforces the first, and each call the others. */
+    static final List<String> ENFORCED_ELSEWHERE = List.of("syntax", "ambiguous-key", MethodContract.EXACT_NUMBERS);
 
     private Checks() {}
 

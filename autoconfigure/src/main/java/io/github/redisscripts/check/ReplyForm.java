@@ -5,37 +5,101 @@ import io.github.redisscripts.codec.Conversions;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
+import io.github.redisscripts.contract.StatusSpec;
+import io.github.redisscripts.lua.Bytes;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.NamedResult;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Chooses between {@code BARE} and {@code TUPLE} for a method that does not say, from the script's literal returns. */
+/** Chooses the form of the reply for a method that does not say, from the script's literal returns. */
 public final class ReplyForm {
 
     private ReplyForm() {}
 
-    public static Reply of(ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
+    /** The result as this script gives it. */
+    public static ResultSpec resolve(
+            ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
+        ResultSpec resolved = result.withReply(of(result, script, conversions, problems));
+        return resolved.reply() == Reply.EITHER
+                ? resolved.withStatuses(result.statuses().stream()
+                        .map(status -> inScript(status, script))
+                        .toList())
+                : resolved;
+    }
+
+    /** A script that names an exception, and never spells out its code, does not mean it by a count of 200. */
+    private static StatusSpec inScript(StatusSpec status, LuaScript script) {
+        if (!(status instanceof StatusSpec.Raised raised)) {
+            return status;
+        }
+        boolean named = ResultNames.mentionsIn(script).stream()
+                .filter(Node::isReachable)
+                .anyMatch(mention -> mention.parent().isMember(NamedResult.GLOBAL, Bytes.of(raised.label())));
+        boolean spelled = script.results().stream().map(Result::value).anyMatch(value -> {
+            Double number = value.number();
+            return number != null
+                    ? raised.codes().contains(number.longValue())
+                    : raised.codes().texts().stream().anyMatch(text -> text.equals(value.string()));
+        });
+        return named && !spelled ? new StatusSpec.Raised(raised.codes(), raised.exception(), true) : status;
+    }
+
+    static Reply of(ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
         if (result.reply() != Reply.AUTO) {
             return result.reply();
         }
         if (result.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return Reply.TUPLE;
         }
+        List<Node> names = ResultNames.mentionsIn(script).stream()
+                .filter(Node::isReachable)
+                .toList();
+        if (!names.isEmpty() && !result.statuses().isEmpty()) {
+            return withNames(names, result, script, conversions, problems);
+        }
         if (result.statuses().isEmpty() || (result.raisesOnlyByText() && returnsNoCode(result, script, conversions))) {
             return Reply.BARE;
         }
         boolean tables = script.returnsLiteralTable();
-        if (tables == script.returnsLiteralScalar()) {
-            problems.accept(
-                    "The method has statuses, and " + script.name()
-                            + (tables ? " returns both tables and scalars" : " has no literal return")
-                            + ", so the form of its reply is unclear. Say it with @Script(reply = Reply.TUPLE), BARE or EITHER.");
+        if (tables ? script.returnsLiteralScalar() : !script.returnsLiteralScalar() && !script.returnsLiteralFields()) {
+            problems.accept(unclear(script, tables ? " returns both tables and scalars" : " has no literal return"));
         }
         return tables ? Reply.TUPLE : Reply.BARE;
+    }
+
+    private static String unclear(LuaScript script, String reason) {
+        return "The method has statuses, and " + script.name() + reason
+                + ", so the form of its reply is unclear. Say it with @Script(reply = Reply.TUPLE), BARE or EITHER.";
+    }
+
+    /** {@code RESULT} can take either form, so the one doubt is whether the script's other arrays are values. */
+    private static Reply withNames(
+            List<Node> names, ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
+        ReplyDecoder bare = new ReplyDecoder(result, "", conversions, problem -> {}).withReply(Reply.BARE);
+        if (bare.refusal(ReplyShape.array(List.of(ReplyShape.ANY), 1, ReplyShape.ANY)) != null) {
+            return Reply.EITHER;
+        }
+        List<Node> arrays = script.results().stream()
+                .filter(returned -> returned.shape() == Result.Shape.ARRAY
+                        && returned.value().size() > 0)
+                .map(Result::value)
+                .toList();
+        if (arrays.isEmpty()
+                && names.stream().allMatch(name -> ResultNames.itemsOf(name).isEmpty())) {
+            return Reply.BARE;
+        }
+        ReplyDecoder tuples = bare.withReply(Reply.TUPLE);
+        if (arrays.isEmpty()
+                ? !script.returnsLiteralFields()
+                : !arrays.stream().allMatch(array -> isSuccess(array, tuples))) {
+            problems.accept(unclear(script, " may return an array that is a value"));
+        }
+        return Reply.EITHER;
     }
 
     /** Whether the statuses come as errors, and the arrays that the script returns are plain values. */

@@ -6,6 +6,8 @@ import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.NamedResult;
+import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Heap;
 import io.github.redisscripts.lua.types.Inputs;
@@ -24,12 +26,14 @@ import org.springframework.util.StringUtils;
 final class SentTypes implements Inputs {
 
     private final MethodContract contract;
+    private final ResultNames results;
     private final Map<String, Integer> keyPositions;
     private final Map<String, Integer> argumentPositions;
     /** A value has one origin, whether the script reads it by position or by name. */
     private final IdentityHashMap<ArgumentShape, Type> strings = new IdentityHashMap<>();
 
-    SentTypes(MethodContract contract) {
+    SentTypes(MethodContract contract, ResultNames results) {
+        this.results = results;
         this.contract = contract;
         this.keyPositions = contract.keyPositions();
         this.argumentPositions = contract.argumentPositions();
@@ -38,6 +42,11 @@ final class SentTypes implements Inputs {
     @Override
     public @Nullable Integer position(Input input, String name) {
         return (input == Input.KEYS ? keyPositions : argumentPositions).get(name);
+    }
+
+    @Override
+    public @Nullable NamedResult result(Node expression) {
+        return results.at(expression);
     }
 
     @Override

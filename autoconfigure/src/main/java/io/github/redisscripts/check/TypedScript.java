@@ -6,11 +6,12 @@ import io.github.redisscripts.lua.types.Types;
 import java.util.List;
 
 /** A script with the types that one method's keys and arguments give it. */
-public record TypedScript(LuaScript script, Types types, List<RedisCall> calls) {
+public record TypedScript(LuaScript script, Types types, List<RedisCall> calls, ResultNames results) {
 
     public static TypedScript of(MethodContract contract, LuaScript script) {
-        Types types = Types.infer(script, new SentTypes(contract));
-        return new TypedScript(script, types, RedisCall.in(script, types));
+        ResultNames results = new ResultNames(contract.result(), script);
+        Types types = Types.infer(script, new SentTypes(contract, results));
+        return new TypedScript(script, types, RedisCall.in(script, types), results);
     }
 
     /** Whether it is proved that no run of the script writes, or publishes, anything. */

@@ -57,7 +57,7 @@ public final class JsonFormat {
                 return reader.readValue(bytes);
             } catch (JacksonException ex) {
                 throw new ConversionFailure(
-                        "expected " + type + " as JSON, got a string that cannot be read as one" + explain(ex));
+                        "expected " + type + " as JSON, got a string that cannot be read as one" + explain(ex), ex);
             }
         };
     }
@@ -73,7 +73,7 @@ public final class JsonFormat {
         return mapper.getTypeFactory().constructParametricType(type.toClass(), generics);
     }
 
-    // Jackson's own message quotes the data, so only its kind and the declared property are kept.
+    // Jackson's own message quotes the data, so ours has only its kind and the declared property.
     private static String explain(JacksonException ex) {
         String property = ex.getPath().stream()
                 .filter(step -> step.getPropertyName() != null && !(step.from() instanceof Map))

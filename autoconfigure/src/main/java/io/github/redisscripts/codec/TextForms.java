@@ -104,8 +104,11 @@ public final class TextForms {
 
     // Not Double.toString, whose digits differ between Java versions.
     private static String shortest(double value, int safeDigits, ToDoubleFunction<BigDecimal> readBack) {
-        if (!Double.isFinite(value)) {
-            throw new ConversionFailure("is not a finite number");
+        if (Double.isNaN(value)) {
+            throw new ConversionFailure("is not a number (NaN)");
+        }
+        if (Double.isInfinite(value)) {
+            return value > 0 ? "+inf" : "-inf";
         }
         BigDecimal exact = new BigDecimal(value);
         for (int digits = safeDigits; ; digits++) {
@@ -124,12 +127,13 @@ public final class TextForms {
     }
 
     private static double floating(String text, ToDoubleFunction<BigDecimal> narrow) {
-        if (text.equals("inf") || text.equals("-inf")) {
-            return text.equals("inf") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+        if (text.equals("inf") || text.equals("+inf") || text.equals("-inf")) {
+            return text.equals("-inf") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
         double value = narrow.applyAsDouble(new BigDecimal(text));
         Assert.isTrue(Double.isFinite(value), "Out of range");
-        return value;
+        // A BigDecimal has no negative zero.
+        return value == 0 && text.startsWith("-") ? -0.0 : value;
     }
 
     private static String matching(Pattern pattern, String text) {

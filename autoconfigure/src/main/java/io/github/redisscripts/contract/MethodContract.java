@@ -1,6 +1,5 @@
 package io.github.redisscripts.contract;
 
-import io.github.redisscripts.Reply;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -26,9 +25,18 @@ public record MethodContract(
         @Nullable Duration timeout,
         Set<String> unchecked) {
 
-    public MethodContract withReply(Reply reply) {
-        return new MethodContract(
-                method, name, keyLayout, argumentLayout, result.withReply(reply), guarantee, timeout, unchecked);
+    /** The id that leaves a script's numbers to plain Lua, when it is {@linkplain #unchecked unchecked}. */
+    public static final String EXACT_NUMBERS = "exact-numbers";
+
+    /** How a message tells of {@link #EXACT_NUMBERS}. */
+    public static final String ALLOW_ROUNDING = "To allow rounding, add @Script(unchecked = \"" + EXACT_NUMBERS + "\")";
+
+    public boolean exactNumbers() {
+        return !unchecked.contains(EXACT_NUMBERS);
+    }
+
+    public MethodContract withResult(ResultSpec resolved) {
+        return new MethodContract(method, name, keyLayout, argumentLayout, resolved, guarantee, timeout, unchecked);
     }
 
     public boolean readOnly() {

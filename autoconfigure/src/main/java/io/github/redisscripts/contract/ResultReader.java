@@ -40,7 +40,7 @@ final class ResultReader {
         this.problems = problems;
     }
 
-    ResultSpec read(Reply reply) {
+    ResultSpec read(Reply reply, boolean exactNumbers) {
         MethodSignature signature = MethodSignature.of(owner, method);
         checkKotlinLibraries(signature);
         ValueType value = signature.result();
@@ -79,7 +79,7 @@ final class ResultReader {
                         Collectors.mapping(MergedAnnotation::synthesize, Collectors.toList())))
                 .values()
                 .forEach(ofOneInterface -> statuses.addAll(checkDistinct(raised(ofOneInterface, true))));
-        return new ResultSpec(shape, kind, value, optional, reply, List.copyOf(statuses));
+        return new ResultSpec(shape, kind, value, optional, reply, List.copyOf(statuses), exactNumbers);
     }
 
     private void checkKotlinLibraries(MethodSignature signature) {

@@ -2,6 +2,7 @@ package io.github.redisscripts.contract;
 
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.contract.types.ValueType;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +12,23 @@ import org.jspecify.annotations.Nullable;
  * @param value the type inside the shape and the {@code Optional}; for a {@code ScriptResult}, that of its payload
  * @param optional whether the result is wrapped in an {@code Optional}
  * @param statuses in the order in which they are tried: the result type's, the method's, the interface's
+ * @param exactNumbers whether an integer that Lua may have rounded is refused
  */
 public record ResultSpec(
-        Shape shape, Kind kind, ValueType value, boolean optional, Reply reply, List<StatusSpec> statuses) {
+        Shape shape,
+        Kind kind,
+        ValueType value,
+        boolean optional,
+        Reply reply,
+        List<StatusSpec> statuses,
+        boolean exactNumbers) {
 
     public ResultSpec withReply(Reply resolved) {
-        return new ResultSpec(shape, kind, value, optional, resolved, statuses);
+        return new ResultSpec(shape, kind, value, optional, resolved, statuses, exactNumbers);
+    }
+
+    public ResultSpec withStatuses(List<StatusSpec> others) {
+        return new ResultSpec(shape, kind, value, optional, reply, others, exactNumbers);
     }
 
     /** Whether a nil reply is empty or null, rather than an error. */
@@ -61,9 +73,27 @@ public record ResultSpec(
         return null;
     }
 
+    /** The codes that have a meaning in a bare reply. */
+    StatusCodes bareCodes() {
+        List<StatusCodes.Range> ranges = new ArrayList<>();
+        List<String> texts = new ArrayList<>();
+        for (StatusSpec status : statuses) {
+            boolean all = applies(status, false);
+            texts.addAll(all ? status.codes().texts() : List.of());
+            for (StatusCodes.Range range : status.codes().ranges()) {
+                if (all || range.from() < 0) {
+                    ranges.add(all ? range : new StatusCodes.Range(range.from(), Math.min(range.to(), -1)));
+                }
+            }
+        }
+        return new StatusCodes(ranges, texts);
+    }
+
     // A bare value of 200 is a count, not the 200 that the interface declares for its other methods.
     private boolean applies(StatusSpec status, boolean inTuple) {
-        return inTuple || kind != Kind.VALUE || !(status instanceof StatusSpec.Raised raised && raised.fromInterface());
+        return inTuple
+                || kind != Kind.VALUE
+                || !(status instanceof StatusSpec.Raised raised && raised.yieldsToValues());
     }
 
     /** How the result reaches the caller. */

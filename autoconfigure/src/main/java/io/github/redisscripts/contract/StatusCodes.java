@@ -25,6 +25,11 @@ public record StatusCodes(List<Range> ranges, List<String> texts) {
         return false;
     }
 
+    /** Whether it has this code, a {@code Long} or a {@code String}. */
+    public boolean has(Object code) {
+        return code instanceof Long number ? contains(number) : code instanceof String text && texts.contains(text);
+    }
+
     /** The single code, or the range, that declares a code that this contains. */
     public String rangeOf(long code) {
         return ranges.stream()

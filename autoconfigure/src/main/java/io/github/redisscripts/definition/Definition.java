@@ -5,9 +5,10 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
-import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.NamedResult;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -23,16 +24,16 @@ public record Definition(
         String subject,
         Binder binder,
         ReplyDecoder decoder,
-        ExactNumbers numbers,
+        Collection<NamedResult> namedResults,
         Target target,
         boolean writesNothing,
         List<Problem> warnings) {
 
-    /** A new set of the edits that make the script work for this method. */
+    /** A new set of the edits that make the method's names work in the script. */
     public Edits edits() {
         Edits edits = script.edit();
         NamedTables.rewrite(contract, script, edits);
-        numbers.rewrite(edits);
+        namedResults.forEach(result -> result.rewrite(edits, script.gap()));
         return edits;
     }
 }

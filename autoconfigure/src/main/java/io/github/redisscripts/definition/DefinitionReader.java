@@ -11,7 +11,6 @@ import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.ContractReader;
 import io.github.redisscripts.contract.MethodContract;
-import io.github.redisscripts.definition.numbers.ExactNumbers;
 import io.github.redisscripts.lua.LuaScript;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -90,10 +89,11 @@ public final class DefinitionReader {
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
         MethodContract declared = contracts.read(type, method, context, problems);
         LayoutCheck.run(declared, script, report);
-        MethodContract contract = declared.withReply(ReplyForm.of(declared.result(), script, conversions, problems));
+        MethodContract contract =
+                declared.withResult(ReplyForm.resolve(declared.result(), script, conversions, problems));
         TypedScript typed = TypedScript.of(contract, script);
         String subject = contract.name() + " (" + script.name() + ")";
-        ExactNumbers numbers = new ExactNumbers(contract, typed, value -> ArgumentReads.of(value, contract, script));
+        ArgumentNumbers numbers = new ArgumentNumbers(contract, typed);
         Binder binder = new Binder(contract, subject, numbers::useOf, conversions, problems);
         ReplyDecoder decoder = new ReplyDecoder(contract.result(), subject, conversions, problems);
         if (!report.isEmpty()) {
@@ -104,6 +104,14 @@ public final class DefinitionReader {
         List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
         return new Definition(
-                contract, script, subject, binder, decoder, numbers, target, typed.writesNothing(), found);
+                contract,
+                script,
+                subject,
+                binder,
+                decoder,
+                typed.results().all(),
+                target,
+                typed.writesNothing(),
+                found);
     }
 }

@@ -1,7 +1,5 @@
 package io.github.redisscripts.definition;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.ArgumentShape.Component;
 import io.github.redisscripts.contract.ArgumentShape.Components;
@@ -12,6 +10,7 @@ import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.contract.EntryLayout;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Bytes;
 import io.github.redisscripts.lua.Edits;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
@@ -19,7 +18,6 @@ import io.github.redisscripts.lua.NameRewriter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -151,16 +149,7 @@ final class NamedTables {
     // Lua evaluates the fields in order, which is the order in which the spreads are sent.
     private static String table(Map<String, String> fields) {
         return fields.entrySet().stream()
-                .map(field -> "[" + quoted(field.getKey()) + "] = " + field.getValue())
+                .map(field -> "[" + Bytes.quoted(field.getKey()) + "] = " + field.getValue())
                 .collect(Collectors.joining(", ", "{", "}"));
-    }
-
-    private static String quoted(String name) {
-        StringBuilder quoted = new StringBuilder("'");
-        for (byte next : name.getBytes(UTF_8)) {
-            boolean plain = next > 0 && (Character.isLetterOrDigit(next) || next == '_');
-            quoted.append(plain ? Character.toString(next) : String.format(Locale.ROOT, "\\%03d", next & 0xFF));
-        }
-        return quoted.append("'").toString();
     }
 }

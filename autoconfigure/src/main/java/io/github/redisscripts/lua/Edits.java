@@ -40,10 +40,15 @@ public final class Edits {
         this.source = source;
     }
 
+    /** The length of a first line that must stay first, without its break: {@code #!lua}, or Dragonfly's flags. */
+    public static int headerLength(String code) {
+        return code.startsWith("#!") || code.startsWith("--!df") ? Math.max(0, code.indexOf('\n')) : 0;
+    }
+
     /** Adds statements that run before the script, after those added earlier. They must end with a semicolon. */
     public void prepend(String statements) {
-        int shebang = Shebang.length(source);
-        int start = shebang == 0 ? 0 : shebang + 1;
+        int header = headerLength(source.code());
+        int start = header == 0 ? 0 : header + 1;
         add(new Edit(start, start, Phase.PRELUDE, 0, statements));
     }
 

@@ -86,6 +86,19 @@ public final class LuaScript {
         return returns(Result.Shape.SCALAR);
     }
 
+    /** Whether the script returns a table that is spelled out, and has names only. */
+    public boolean returnsLiteralFields() {
+        return returns(Result.Shape.FIELDS);
+    }
+
+    /**
+     * The Lua for a missing value in a reply's array, which a nil would end. After {@code redis.setresp(3)}, Redis sends
+     * {@code false} as a value.
+     */
+    public String gap() {
+        return source.code().contains("setresp") ? "cjson.null" : "false";
+    }
+
     private boolean returns(Result.Shape shape) {
         for (Result result : results) {
             if (result.shape() == shape) {

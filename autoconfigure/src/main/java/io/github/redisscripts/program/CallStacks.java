@@ -41,7 +41,7 @@ final class CallStacks {
 
     private CallStacks() {}
 
-    /** Whether an included file defines a function. Only such a script gets the wrapper, which costs time. */
+    /** Whether an included file defines a function. Only then are errors caught, which costs time. */
     static boolean includesFunctions(LuaScript script) {
         return script.files().size() > 1
                 && script.all(Kind.FUNCTION).stream()
@@ -76,10 +76,10 @@ final class CallStacks {
                 + "if line and line <= " + lastLine + " then " + action + " end end";
     }
 
-    static Chunk wrap(Chunk chunk, int lastLine, boolean function) {
+    /** Lua that calls {@code script}, leaves its result in {@code reply}, and notes the lines of an error. */
+    static String catching(int lastLine, boolean function) {
         String note = "local note = '' " + forEachLine(lastLine, "note = note .. ' ' .. line");
-        return chunk.calledBy(
-                NOTES.run(note, RETURN_IF_KILLED.formatted(function ? "function" : "script")) + "return reply");
+        return NOTES.run(note, RETURN_IF_KILLED.formatted(function ? "function" : "script"));
     }
 
     static Stack read(String error) {

@@ -2,6 +2,7 @@ package io.github.redisscripts.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.redisscripts.lua.Edits;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.util.StringUtils;
@@ -10,7 +11,7 @@ import org.springframework.util.StringUtils;
  * Lua code on its way through the wrappers. Each wrapper starts on the code's first line and ends after its last, so no
  * line moves.
  *
- * @param shebang the {@code #!lua} line without its line break, or the empty string
+ * @param shebang the first line if it must stay first, as {@code #!lua} must, without its line break, or the empty string
  * @param code one char for each byte; after a shebang it starts with that line's break
  */
 record Chunk(String shebang, String code) {
@@ -18,7 +19,7 @@ record Chunk(String shebang, String code) {
     static Chunk of(byte[] source) {
         // ISO 8859-1 maps each byte to itself, whatever the file's encoding.
         String text = new String(source, ISO_8859_1);
-        int split = text.startsWith("#!") ? text.indexOf('\n') : 0;
+        int split = Edits.headerLength(text);
         return new Chunk(text.substring(0, split), text.substring(split));
     }
 

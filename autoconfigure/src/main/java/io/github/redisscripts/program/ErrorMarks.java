@@ -1,12 +1,12 @@
 package io.github.redisscripts.program;
 
-import io.github.redisscripts.lua.LuaScript;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a script's errors from the server's. Redis marks an error that a script raises, with its position. An error
- * that a script returns has no mark, and could read like {@code MOVED} or {@code NOSCRIPT}, so a wrapper gives it one.
+ * that a script returns has no mark, and could read like {@code MOVED} or {@code NOSCRIPT}, so the {@link ReplyWrapper}
+ * gives it one.
  */
 public final class ErrorMarks {
 
@@ -14,21 +14,12 @@ public final class ErrorMarks {
      * The mark goes at the start of the error. There the script's own text cannot cut it off, and a proxy cannot
      * mistake the error for a redirect.
      */
-    private static final String RETURNED = "SCRIPTERROR ";
+    static final String RETURNED = "SCRIPTERROR ";
 
     private static final Pattern RAISED =
             Pattern.compile("@?user_(script|function): ?[0-9]|^ERR Error running script| script: \\w+, on ");
 
-    private static final String WRAPPER = """
-            local reply = script()
-            if type(reply) == 'table' and type(reply.err) == 'string' then return {err = '%s' .. reply.err} end
-            return reply""".formatted(RETURNED);
-
     private ErrorMarks() {}
-
-    static Chunk markReturned(Chunk chunk, LuaScript script) {
-        return new ReturnedErrors(script).arePossible() ? chunk.calledBy(WRAPPER) : chunk;
-    }
 
     /** The script's own text, if the script returned this error; otherwise null. */
     public static @Nullable String returned(String error) {

@@ -45,10 +45,12 @@ public final class Program {
     public Program(
             LuaScript script,
             Edits edits,
+            ReplyWrapper reply,
             @Nullable ReceiptWrapper receipt,
             @Nullable AsFunction function,
             boolean probed) {
         this.script = script;
+        String writers = reply.exactNumbers() ? NumberText.rewrite(script, edits) : "";
         this.version = sha1(edits.apply()).substring(0, VERSION_LENGTH);
         this.namesCallers = CallStacks.includesFunctions(script);
         if (namesCallers) {
@@ -60,10 +62,10 @@ public final class Program {
         Chunk chunk = Chunk.of(edits.apply());
         int lastLine = chunk.lines() + headerLines(function != null);
         chunk = probed ? ProbeWrapper.watch(chunk, script) : chunk;
-        // The receipt's wrapper passes a returned error on inside its own reply, which marks it as well.
-        chunk = receipt == null ? ErrorMarks.markReturned(chunk, script) : chunk;
         // A probe needs the stack too, since a failing command raises its error in the probe's code.
-        chunk = probed || namesCallers ? CallStacks.wrap(chunk, lastLine, function != null) : chunk;
+        String catching = probed || namesCallers ? CallStacks.catching(lastLine, function != null) : null;
+        // The receipt's wrapper passes a returned error on inside its own reply, which marks it as well.
+        chunk = reply.wrap(chunk, script, writers, catching, receipt == null);
         chunk = receipt != null ? receipt.wrap(chunk, version) : chunk;
         chunk = probed ? ProbeWrapper.report(chunk, lastLine) : chunk;
 

@@ -212,8 +212,8 @@ class ArgumentsTest extends ContractTest {
         for (String half : List.of("\uD83D", "\uDE00", "\uD83Da", "😀\uDE00", "\uD83D😀")) {
             assertRefused(() -> echo.text(half, "v"), "parameter 'key' holds half of a surrogate pair");
         }
-        assertRefused(() -> echo.doubles(Double.NaN), "parameter 'values' is not a finite number");
-        assertRefused(() -> echo.floats(Float.POSITIVE_INFINITY), "parameter 'values' is not a finite number");
+        assertRefused(() -> echo.doubles(Double.NaN), "parameter 'values' is not a number");
+        assertRefused(() -> echo.floats(Float.NaN), "parameter 'values' is not a number");
         assertRefused(() -> echo.decimals(new BigDecimal("1E+999999999")), "parameter 'values' has a scale");
         assertRefused(() -> echo.decimals(BigDecimal.ONE, null), "an element of parameter 'values' is null");
         assertRefused(() -> echo.pairs("a", null), "parameter 'fields' is null");

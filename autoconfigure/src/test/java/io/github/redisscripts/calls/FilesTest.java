@@ -115,18 +115,21 @@ class FilesTest extends ContractTest {
     }
 
     @Test
-    void scriptThatUsesOnlyPositionsIsSentUnchanged() {
-        String script = "return {redis.call('INCRBY', KEYS[1], ARGV[1]), 'KEYS.key'} -- ARGV.n";
+    void dragonflysFlagsStayOnTheFirstLine() {
+        String flags = "--!df flags=allow-undeclared-keys\n";
+        String script =
+                flags + "local n = redis.call('INCRBY', KEYS.key, ARGV.n) return {n, 'KEYS.key' .. n} -- ARGV.n";
         Adder adder =
                 app.with("redis-scripts.mode=script").file("addUp.lua", script).start(Adder.class);
-        assertThat(adder.addUp("key", "1")).isEqualTo(new Sum(1, "KEYS.key"));
+        assertThat(adder.addUp("key", "1")).isEqualTo(new Sum(1, "KEYS.key1"));
         assertThat(app.get(ScriptCatalog.class)
                         .deployments()
                         .get(0)
                         .programs()
                         .get(0)
-                        .id())
-                .isEqualTo(redis.ask(jedis -> jedis.scriptLoad(script)));
+                        .source())
+                .asString(UTF_8)
+                .startsWith(flags);
     }
 
     @RedisScript(value = "sums", unchecked = "read-only")

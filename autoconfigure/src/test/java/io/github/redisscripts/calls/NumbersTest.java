@@ -8,12 +8,12 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
+import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.autoconfigure.Lua;
-import io.github.redisscripts.servers.RedisServer;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -23,14 +23,16 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
-/** A number that the caller sent, or that a script returns as a number's text, is exact or refused. */
+/** A script writes a number in one way, whoever calls it, and a result type gets every digit that it can take. */
 class NumbersTest extends ContractTest {
 
     private static final double TIME = 1798706889.123456;
     private static final long ID_16 = 1234567890123456L;
     private static final long ID_19 = 1234567890123456789L;
 
-    record Mixed(double exact, BigDecimal decimal, String text) {}
+    record Mixed(double exact, BigDecimal decimal, long whole) {}
+
+    record Score(String player, double points) {}
 
     sealed interface Sum {
         @Status(0)
@@ -40,184 +42,196 @@ class NumbersTest extends ContractTest {
         record Priced(BigDecimal value) implements Sum {}
     }
 
+    static class NoRate extends RuntimeException {}
+
     @RedisScript
     interface Returns {
-        @Lua("return tostring(tonumber(ARGV.a) + tonumber(ARGV.b))")
+        @Lua("return ARGV.a + ARGV.b")
         double add(@Arg double a, @Arg double b);
 
-        @Lua("return(ARGV.a + ARGV.b)..''")
-        double addByConcatenation(@Arg double a, @Arg double b);
+        @Lua("return ARGV.a / ARGV.b")
+        float divide(@Arg float a, @Arg float b);
 
-        @Lua("return tostring(tonumber(ARGV.a) + tonumber(ARGV.b))")
+        @Lua("return ARGV.a * ARGV.b")
+        double multiply(@Arg double a, @Arg double b);
+
+        @Lua("return(ARGV.a + ARGV.b)..''")
+        double addAsText(@Arg double a, @Arg double b);
+
+        @Lua("return ARGV.a + ARGV.b")
         BigDecimal addDecimals(@Arg BigDecimal a, @Arg BigDecimal b);
 
-        @Lua("local sum = ARGV.a + ARGV.b return {tostring(sum), tostring(sum), tostring(sum)}")
+        @Lua("local sum = ARGV.a + ARGV.b return {sum, sum, 7}")
         Mixed addThreeWays(@Arg double a, @Arg double b);
 
-        @Lua("if ARGV.priced == '1' then return {1, tostring(ARGV.a + 0.2)} end return {0, tostring(ARGV.a + 0.2)}")
+        @Lua("return {tonumber(ARGV.priced), ARGV.a + 0.2}")
         Sum addByStatus(@Arg boolean priced, @Arg double a);
 
-        @Lua("""
-                local function text(n) return tostring(n) end
-                local function append(to, value) to[#to + 1] = value end
-                local thirds = {}
-                for i = 1, 2 do append(thirds, text(i / 3)) end
-                return thirds""")
+        @Lua("local thirds = {} for i = 1, 2 do thirds[i] = i / 3 end return thirds")
         List<Double> thirds();
 
-        @Lua("return tostring(tonumber(redis.call('GET', KEYS.key)))")
-        BigDecimal read(@Key String key);
+        @Lua("return {'ann', 1 / 3, 'bob', 2}")
+        List<Score> pairs();
 
-        @Lua("local n = redis.call('INCR', KEYS.key)\nreturn tostring(n)")
-        String next(@Key String key);
+        @Lua("if ARGV.n == '0' then return -1 end return tonumber(ARGV.n)")
+        @OnStatus(code = -1, raise = NoRate.class)
+        double rate(@Arg double n);
 
         @Lua("return redis.call('INCR', KEYS.key)")
-        long nextInteger(@Key String key);
+        long next(@Key String key);
+
+        @Lua("return redis.call('INCR', KEYS.key)")
+        BigDecimal nextDecimal(@Key String key);
 
         @Lua("return ARGV.a / 0")
-        long divide(@Arg int a);
+        long infinite(@Arg int a);
 
-        @Lua("return tostring(ARGV.a / 0)")
-        BigDecimal divideDecimal(@Arg int a);
+        @Lua("return ARGV.a / 0")
+        BigDecimal infiniteDecimal(@Arg int a);
 
-        @Lua("return tostring(ARGV.a / 0)")
-        double divideDouble(@Arg int a);
+        @Lua("return ARGV.a / 0")
+        double infiniteDouble(@Arg int a);
     }
 
     @Test
     void aReturnedNumberIsExactForItsType() {
         Returns returns = app.start(Returns.class);
-
         assertThat(returns.add(TIME, 0)).isEqualTo(TIME);
-        assertThat(returns.addByConcatenation(TIME, 0.5)).isEqualTo(TIME + 0.5);
+        assertThat(returns.divide(1, 3)).isEqualTo(1 / 3f);
+        assertThat(Double.valueOf(returns.multiply(-1, 0))).isEqualTo(Double.valueOf(-0.0));
+        assertThat(returns.multiply(1e300, 10)).isEqualTo(1e300 * 10);
+        assertThat(returns.addAsText(0.1, 0.2)).isEqualTo(0.3);
         assertThat(returns.thirds()).containsExactly(1 / 3.0, 2 / 3.0);
-        assertThat(returns.addThreeWays(0.1, 0.2)).isEqualTo(new Mixed(0.1 + 0.2, decimal("0.3"), "0.3"));
+        assertThat(returns.pairs()).containsExactly(new Score("ann", 1 / 3.0), new Score("bob", 2));
+        assertThat(returns.addThreeWays(0.1, 0.2)).isEqualTo(new Mixed(0.1 + 0.2, decimal("0.3"), 7));
         assertThat(returns.addByStatus(false, 0.1)).isEqualTo(new Sum.Measured(0.1 + 0.2));
         assertThat(returns.addByStatus(true, 0.1)).isEqualTo(new Sum.Priced(decimal("0.3")));
-        assertThat(returns.addDecimals(decimal("0.1"), decimal("0.2"))).isEqualTo("0.3");
+        assertThat(returns.rate(-1.5)).isEqualTo(-1.5);
+        assertThatThrownBy(() -> returns.rate(0)).isInstanceOf(NoRate.class);
+
         assertThat(returns.addDecimals(decimal("10.1"), decimal("-10"))).isEqualTo("0.1");
-        assertThat(returns.addDecimals(decimal("9432004532.12"), decimal("-8935755976.26")))
-                .isEqualTo("496248555.86");
-        assertThat(returns.addDecimals(decimal("1234567890123.45"), BigDecimal.ZERO))
-                .isEqualTo("1234567890123.45");
-        redis.run(jedis -> jedis.set("n", "1.00000000000001"));
-        assertThat(returns.read("n")).isEqualTo("1.00000000000001");
+        assertThat(returns.addDecimals(decimal("-1234567890123.45"), BigDecimal.ZERO))
+                .isEqualTo("-1234567890123.45");
         assertRefused(
                 () -> returns.addDecimals(decimal("12345678901234.56"), BigDecimal.ZERO),
-                "parameter 'a' has more than 15 digits");
+                "'a' has more than 15 digits");
+        assertRefused(
+                () -> returns.addDecimals(decimal("1.23456789012345"), BigDecimal.ZERO), "'a' has more than 14 digits");
 
         Random random = new Random(1);
         for (int i = 0; i < 100; i++) {
             double a = Math.scalb(random.nextDouble() - 0.5, random.nextInt(-70, 70));
             assertThat(returns.add(a, a / 7)).isEqualTo(a + a / 7);
-            int scale = random.nextInt(9);
-            BigDecimal x = BigDecimal.valueOf(random.nextLong(499_999_999_999_999L), scale);
-            BigDecimal y = BigDecimal.valueOf(random.nextLong(499_999_999_999_999L), scale);
+            BigDecimal x = BigDecimal.valueOf(random.nextLong(499_999_999_999_999L), 2);
+            BigDecimal y = BigDecimal.valueOf(random.nextLong(499_999_999_999_999L), 2);
             assertThat(returns.addDecimals(x, y)).isEqualByComparingTo(x.add(y));
         }
-    }
 
-    @Test
-    void aNumberThatCannotBeReturnedNamesItsCause() {
-        Returns returns = app.start(Returns.class);
-
-        redis.run(jedis -> jedis.set("n", String.valueOf((1L << 53) - 2)));
-        assertThat(returns.next("n")).isEqualTo("9007199254740991");
         redis.run(jedis -> jedis.set("n", "301605131024012345"));
-        assertThatThrownBy(() -> returns.next("n"))
-                .isInstanceOf(ScriptFailedException.class)
-                .hasMessageContainingAll("Lua has rounded", "back with GET")
-                // Redis 6.2 reports the line that raised the error, not the line that called it.
-                .hasMessageContaining(RedisServer.isRedis7() ? "next.lua:2: return tostring(n)" : "next.lua");
-        assertUnexpected(() -> returns.nextInteger("n"), "Lua has rounded", "back with GET");
-
-        assertUnexpected(() -> returns.divide(10), "infinity", "division by zero");
-        assertUnexpected(() -> returns.divide(-10), "infinity");
-        assertUnexpected(() -> returns.divideDecimal(10), "infinity");
-        assertThat(returns.divideDouble(-10)).isEqualTo(Double.NEGATIVE_INFINITY);
+        assertUnexpected(() -> returns.next("n"), "Lua has rounded", "back with GET", "exact-numbers");
+        assertUnexpected(() -> returns.nextDecimal("n"), "Lua has rounded");
+        assertUnexpected(() -> returns.infinite(10), "infinity", "division by zero");
+        assertUnexpected(() -> returns.infiniteDecimal(-10), "infinity");
+        assertUnexpected(() -> returns.infiniteDecimal(0), "NaN");
+        assertUnexpected(() -> returns.infiniteDouble(0), "NaN");
+        assertThat(returns.infiniteDouble(-10)).isEqualTo(Double.NEGATIVE_INFINITY);
     }
+
+    private static final String LOCK = """
+            local t = redis.call('TIME')
+            local token = tostring(t[1] + t[2] / 1e6)
+            redis.call('SET', KEYS.key, token)
+            return token""";
+
+    private static final String LIMITER = """
+            local now, limit = tonumber(ARGV.nanos), tonumber(ARGV.limit)
+            if redis.call('INCR', KEYS.key) > limit then return 0 end
+            return now""";
 
     @RedisScript
     interface Stores {
-        @Lua("redis.call('SET', KEYS.key, 'order:' .. tonumber(ARGV.id) .. string.format(':%s', ARGV.id + 1))")
-        void order(@Key String key, @Arg long id);
+        @Lua(LOCK)
+        String lock(@Key String key);
+
+        @Lua(LOCK)
+        double lockAsDouble(@Key String key);
+
+        @Lua(
+                "redis.call('ZADD', KEYS.key, ARGV.micros, 'm') redis.call('SET', 'at:' .. tonumber(ARGV.micros), 'found')")
+        void write(@Key String key, @Arg long micros);
+
+        @Lua("return redis.call('GET', 'at:' .. tonumber(redis.call('ZSCORE', KEYS.key, 'm')))")
+        String read(@Key String key);
+
+        @Lua("return 'order:' .. redis.call('INCR', KEYS.key)")
+        String order(@Key String key);
 
         @Lua("""
-                local function text(n) return tostring(n) end
-                redis.call('SET', KEYS.key, text(tonumber(ARGV.a)) .. ' ' .. text(ARGV.a + 0.2) .. ' ' .. text(1 / 3))""")
-        void several(@Key String key, @Arg double a);
-
-        @Lua("redis.call('SET', KEYS.key, tostring(ARGV.a + ARGV.b))")
-        void addDecimals(@Key String key, @Arg BigDecimal a, @Arg BigDecimal b);
-
-        @Lua("redis.call('SET', KEYS.key, tostring(ARGV.a / 3))")
-        void third(@Key String key, @Arg BigDecimal a);
-
-        @Lua("local sum = tostring(ARGV.a + 0.2) redis.call('SET', KEYS.key, sum) return sum")
-        double addAndReturn(@Key String key, @Arg double a);
-
-        @Lua("local job = cjson.decode(ARGV.job) redis.call('SET', KEYS.key, job.id .. ' ' .. job.at)")
-        void describe(@Key String key, @Arg @Json Job job);
-
-        @Lua("ARGV[1] = tonumber(ARGV[1]) redis.call('SET', KEYS[1], 'at:' .. table.remove(ARGV))")
-        void changeArguments(@Key String key, @Arg double at);
+                local job = cjson.decode(redis.call('GET', KEYS.key))
+                job.name = 'b'
+                redis.call('SET', KEYS.key, cjson.encode(job))""")
+        void edit(@Key String key);
 
         @Lua("""
-                local times = {tostring(ARGV.a + 1)}
-                table.insert(times, tostring(ARGV.a + 2))
-                redis.call('RPUSH', KEYS.key, unpack(times))
-                return times""")
-        List<Double> pushAndReturn(@Key String key, @Arg double a);
+                local job = cjson.decode(ARGV.job)
+                redis.call('SET', KEYS.key, job.name == 'keep' and ARGV.job or cjson.encode(job))""")
+        void put(@Key String key, @Arg @Json Job job);
 
-        @Script("plain.lua")
-        String plain(@Key String key, @Arg long id, @Arg int count);
+        @Lua(LIMITER)
+        long limit(@Key String key, @Arg long nanos, @Arg long limit);
+
+        @Lua(LIMITER)
+        @Script(unchecked = "exact-numbers")
+        long limitRoughly(@Key String key, @Arg long nanos, @Arg long limit);
+
+        @Lua("return redis.call('ZCOUNT', KEYS.key, ARGV.min, ARGV.max)")
+        long count(@Key String key, @Arg double min, @Arg double max);
+
+        @Lua("local values = {1, {}}\nreturn table.concat(values)")
+        String badConcat();
+
+        @Lua("local format = string.format\nreturn format(ARGV.format, {})")
+        String badFormat(@Arg String format);
+
+        @Lua("local cycle = {1e15}\ncycle[2] = cycle return cjson.encode(cycle)")
+        String badJson();
     }
 
-    private static final String PLAIN = """
-            local stock = redis.call('DECRBY', KEYS[1], tonumber(ARGV[2]))
-            for i = 1, ARGV[2] do redis.call('SET', KEYS[1] .. i, ARGV[1] .. ':' .. stock .. ':' .. ARGV[2] / 3) end
-            return tostring(redis.call('TTL', KEYS[1]))""";
-
     @Test
-    void storedTextKeepsTheCallersDigitsAndGainsNoNoise() {
-        Stores stores = app.file("plain.lua", PLAIN).start(Stores.class);
+    void aNumberHasOneTextWhereverItGoes() {
+        Stores stores = app.start(Stores.class);
+        assertThat(stores.lock("lock")).isEqualTo(stored("lock"));
+        assertThat(stores.lockAsDouble("lock")).isEqualTo(Double.parseDouble(stored("lock")));
 
-        stores.order("k", ID_16);
-        assertThat(stored("k")).isEqualTo("order:1234567890123456:1234567890123457");
-        stores.several("k", 0.1);
-        assertThat(stored("k")).isEqualTo("0.1 0.3 0.33333333333333");
-        stores.several("k", TIME);
-        assertThat(stored("k")).startsWith("1798706889.123456 ");
-        stores.changeArguments("k", TIME);
-        assertThat(stored("k")).isEqualTo("at:1798706889.123456");
-        stores.describe("k", new Job(ID_16, TIME, "a"));
-        assertThat(stored("k")).isEqualTo("1234567890123456 1798706889.123456");
+        stores.write("times", 1798706889123456L);
+        assertThat(stores.read("times")).isEqualTo("found").isEqualTo(stored("at:1798706889123456"));
+        assertThat(stores.count("times", Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY))
+                .isOne();
 
-        stores.addDecimals("k", decimal("0.1"), decimal("0.2"));
-        assertThat(stored("k")).isEqualTo("0.3");
-        stores.addDecimals("k", decimal("1000000000000"), decimal("0.01"));
-        assertThat(stored("k")).isEqualTo("1000000000000.01");
-        stores.third("k", BigDecimal.TEN);
-        assertThat(stored("k")).isEqualTo("3.3333333333333");
+        redis.run(jedis -> jedis.set("orders", "202612310000000"));
+        assertThat(stores.order("orders")).isEqualTo("order:202612310000001");
 
-        // Subtraction brings noise into the 15th digit.
-        stores.addDecimals("k", decimal("57531230.12"), decimal("-48621965.7"));
-        assertThat(stored("k")).isEqualTo("8909264.42");
+        String rounded = "{\"id\":" + ID_19 + "}";
+        redis.run(jedis -> jedis.mset("exact", "{\"at\":1798706889123456}", "rounded", rounded));
+        stores.edit("exact");
+        assertThat(stored("exact")).contains("\"at\":1798706889123456");
+        assertThatThrownBy(() -> stores.edit("rounded"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContainingAll("cjson.encode", "beyond 2^53", "exact-numbers", "edit.lua:3");
+        assertThat(stored("rounded")).isEqualTo(rounded);
 
-        assertThat(stores.addAndReturn("k", 0.1)).isEqualTo(0.1 + 0.2);
-        assertThat(stored("k")).isEqualTo("0.3");
-        assertThat(stores.pushAndReturn("list", TIME)).containsExactly(TIME + 1, TIME + 2);
-        assertThat(redis.<String>ask(jedis -> jedis.lindex("list", 0))).isEqualTo("1798706890.1235");
+        stores.put("k", new Job(ID_19, 0.1 + 0.2, "keep"));
+        stores.put("other", new Job(ID_16, 0.1 + 0.2, "again"));
+        assertThatThrownBy(() -> stores.put("k", new Job(ID_19, 1, "again"))).hasMessageContaining("beyond 2^53");
+        assertThat(stored("k")).contains(ID_19 + "", "keep");
+        assertThat(stored("other")).contains(ID_16 + "");
 
-        assertThat(stores.plain("stock", ID_19, 1)).isEqualTo("-1");
-        if (variant != Variant.FUNCTIONS) {
-            String sha = (String) redis.ask(jedis -> jedis.eval("return redis.sha1hex(ARGV[1])", 0, PLAIN));
-            redis.run(Jedis::scriptFlush);
-            stores.plain("stock", ID_19, 1);
-            assertThat(redis.<Boolean>ask(jedis -> jedis.scriptExists(sha)))
-                    .as("a script that needs no rewriting is sent as it is")
-                    .isTrue();
-        }
+        assertRefused(() -> stores.limit("n", 1L << 60, Long.MAX_VALUE), "unchecked = \"exact-numbers\"");
+        assertThat(stores.limitRoughly("n", 1L << 60, Long.MAX_VALUE)).isEqualTo(1L << 60);
+
+        assertThatThrownBy(stores::badConcat).hasMessageContainingAll("invalid value", "badConcat.lua:2");
+        assertThatThrownBy(() -> stores.badFormat("%d")).hasMessageContainingAll("#2 to 'format'", "badFormat.lua:2");
+        assertThatThrownBy(stores::badJson).hasMessageContainingAll("excessive nesting", "badJson.lua:2");
     }
 
     record Job(long id, double at, String name) {}
@@ -256,18 +270,11 @@ class NumbersTest extends ContractTest {
         @Lua("return cjson.encode({order = {id = tonumber(ARGV.id)}})")
         String encode(@Arg long id);
 
-        @Lua("local job = cjson.decode(ARGV.job) job.name = 'b' redis.call('SET', KEYS.key, cjson.encode(job))")
-        void rename(@Key String key, @Arg @Json Job job);
-
-        @Lua("for _, job in ipairs(cjson.decode(ARGV.jobs)) do redis.call('SET', KEYS.key, cjson.encode(job)) end")
-        void split(@Key String key, @Arg String jobs);
-
         @Lua("redis.call('HSET', KEYS.key, cjson.decode(ARGV.job).name, ARGV.job)")
         void index(@Key String key, @Arg @Json Job job);
 
-        @Lua(
-                "local job = cjson.decode(redis.call('GET', KEYS.key)) job.id = tonumber(ARGV.id) return cjson.encode(job)")
-        String renumber(@Key String key, @Arg long id);
+        @Lua("return 'at:' .. tonumber(ARGV.n)")
+        String print(@Arg String n);
 
         @Lua("return tonumber(ARGV[1]) > loadstring('return 0')()")
         boolean beyondInference(@Arg long n);
@@ -303,12 +310,8 @@ class NumbersTest extends ContractTest {
         assertRefused(() -> arguments.sum(List.of("1", digits)), "an element of parameter 'numbers' is beyond");
         assertRefused(() -> arguments.total(List.of(new Line(1, ID_19))), "cents");
         assertRefused(() -> arguments.scoreAll("k", 1, Map.of(1L, ID_19)), "a value of parameter 'scores'");
-        assertRefused(() -> arguments.encode(ID_16), "parameter 'id' has more than 14 digits");
-        assertRefused(() -> arguments.rename("k", new Job(ID_19, 1, "a")), "parameter 'job' holds a number");
-        assertRefused(() -> arguments.rename("k", new Job(ID_16, 1, "a")), "more than 14 digits");
-        assertRefused(() -> arguments.rename("k", new Job(1, TIME, "a")), "more than 14 digits");
-        assertRefused(() -> arguments.split("k", "[{\"id\": " + ID_16 + "}]"), "more than 14 digits");
-        assertRefused(() -> arguments.renumber("k", ID_16), "parameter 'id' has more than 14 digits");
+        assertRefused(() -> arguments.encode(ID_19), "parameter 'id' is beyond 2^53");
+        assertRefused(() -> arguments.print("1798706889.123456"), "parameter 'n' has more than 14 digits");
         assertRefused(() -> arguments.beyondInference(ID_19), "parameter 'n' is beyond 2^53");
         assertRefused(() -> arguments.parity(new Job(ID_19, 1, "a")), "beyond 2^53");
         assertThat(redis.<Long>ask(Jedis::dbSize)).isZero();
@@ -331,8 +334,7 @@ class NumbersTest extends ContractTest {
 
         arguments.index("jobs", new Job(ID_19, TIME, "a"));
         assertThat(redis.<String>ask(jedis -> jedis.hget("jobs", "a"))).contains(digits);
-        arguments.rename("k", new Job(12345678901234L, 0.5, "\"" + digits));
-        assertThat(stored("k")).contains("\"id\":12345678901234");
+        assertThat(arguments.encode(ID_16)).isEqualTo("{\"order\":{\"id\":" + ID_16 + "}}");
     }
 
     @RedisScript

@@ -34,6 +34,7 @@ import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.data.redis.serializer.SerializationException;
 import reactor.core.publisher.Mono;
 
 /** Results that an annotation, or the shape of a command's reply, tells how to read. */
@@ -266,7 +267,7 @@ class ResultFormsTest extends ContractTest {
         assertThatThrownBy(() -> forms.serialized("'secret'"))
                 .hasMessageContaining("the serializer 'java' cannot read")
                 .hasMessageNotContaining("secret")
-                .hasNoCause();
+                .hasCauseInstanceOf(SerializationException.class);
     }
 
     @Test

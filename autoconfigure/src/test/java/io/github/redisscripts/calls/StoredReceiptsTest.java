@@ -30,6 +30,9 @@ class StoredReceiptsTest {
 
         @Lua("return {redis.call('INCR', KEYS.key), #ARGV.card, 'paid'}")
         @Nullable Object pay(@RequestId(scope = "stored") String id, @Key String key, @Arg String card);
+
+        @Lua("redis.call('INCR', KEYS.key) return #ARGV.card / 2")
+        double half(@RequestId(scope = "stored") String id, @Key String key, @Arg String card);
     }
 
     @AutoClose
@@ -67,6 +70,17 @@ class StoredReceiptsTest {
                 .hasMessageContaining("failed: ERR broke");
         assertThatThrownBy(() -> payAfterStoring(HEAD)).hasMessageContaining("already run");
         assertThatThrownBy(() -> payAfterStoring("31" + "00".repeat(16))).isInstanceOf(RequestIdReusedException.class);
+        assertThat(redis.<String>ask(jedis -> jedis.get("wallet:ann"))).isNull();
+    }
+
+    @Test
+    void storedFractionOpensAsTextAndIsNeverCut() {
+        redis.run(jedis -> jedis.set(KEY, HexFormat.of().parseHex(HEAD + "0aa3342e35")));
+        assertThat(stored.half("order-1", "wallet:ann", "card-4242")).isEqualTo(4.5);
+
+        redis.run(jedis -> jedis.set(KEY, HexFormat.of().parseHex(HEAD + "0acb4012000000000000")));
+        assertThatThrownBy(() -> stored.half("order-1", "wallet:ann", "card-4242"))
+                .hasMessageContaining("cut a fraction");
         assertThat(redis.<String>ask(jedis -> jedis.get("wallet:ann"))).isNull();
     }
 

@@ -26,7 +26,9 @@ public final class Checked {
         MethodContract contract = new ContractReader(UnaryOperator.identity()).read(type, method, problem -> {
             throw new AssertionError(problem);
         });
-        return contract.result().reply() == Reply.AUTO ? contract.withReply(Reply.BARE) : contract;
+        return contract.result().reply() == Reply.AUTO
+                ? contract.withResult(contract.result().withReply(Reply.BARE))
+                : contract;
     }
 
     static List<Problem> problems(String method, Target target, String code) throws InvalidLuaException {

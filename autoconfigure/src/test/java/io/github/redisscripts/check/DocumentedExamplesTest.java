@@ -29,7 +29,9 @@ class DocumentedExamplesTest {
     private static URLClassLoader examples;
 
     static List<String> rules() {
-        return Checks.ids().stream().filter(id -> !id.equals("ambiguous-key")).toList();
+        return Checks.ids().stream()
+                .filter(id -> !List.of("ambiguous-key", "exact-numbers").contains(id))
+                .toList();
     }
 
     @BeforeAll

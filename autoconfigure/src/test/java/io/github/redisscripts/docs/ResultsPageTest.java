@@ -34,7 +34,7 @@ class ResultsPageTest {
             """;
 
     private static final String AFTER = """
-            if redis.call('SET', KEYS.key, ARGV.value, 'NX') then return {0, 'created'} end
+            if redis.call('SET', KEYS.key, ARGV.value, 'NX') then return RESULT.CREATED end
             return {100, 'exists'}
             """;
 

@@ -1,6 +1,7 @@
 package io.github.redisscripts.faults;
 
 import static io.github.redisscripts.servers.RedisServer.waitUntil;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.TcpProxy;
 import java.util.Collections;
 import java.util.HashSet;
@@ -78,7 +80,11 @@ class PipelineTest extends OwnServerTest {
     @Test
     void callThatMissesMidwayIsRepeatedInOrderOrNotAtAll() throws Exception {
         Counter counter = app.start(Counter.class);
-        String later = "local length = redis.call('RPUSH', KEYS[1], ARGV[1]) return length";
+        String later = app.get(ScriptCatalog.class).deployments().get(0).programs().stream()
+                .map(program -> new String(program.source(), UTF_8))
+                .filter(source -> source.contains("local length"))
+                .findFirst()
+                .orElseThrow();
         List<Outcome<Long>> outcomes = whileReplacingTheCache(
                 later,
                 () -> pipeline(List.of(

@@ -28,8 +28,8 @@ class KotlinPageTest {
 
     private val reserve =
         """
-        if tonumber(redis.call('GET', KEYS.stock) or '0') < tonumber(ARGV.quantity) then return {200} end
-        return {0, redis.call('DECRBY', KEYS.stock, ARGV.quantity)}
+        if tonumber(redis.call('GET', KEYS.stock) or '0') < tonumber(ARGV.quantity) then return RESULT.SoldOut end
+        return RESULT.Reserved{remaining = redis.call('DECRBY', KEYS.stock, ARGV.quantity)}
         """
 
     @Test

@@ -2,6 +2,7 @@ package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.NamedResult;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Libraries;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class GlobalRule implements Rule {
                 return;
             }
             Node fault = faultAmong(global.getValue(), Libraries.globals().contains(global.getKey()));
-            if (fault != null) {
+            if (fault != null && !global.getKey().equals(NamedResult.GLOBAL)) {
                 faults.add(fault);
             }
         }
@@ -69,6 +70,7 @@ final class GlobalRule implements Rule {
             locals.add(declaration.text());
         }
         Set<String> known = new LinkedHashSet<>(Libraries.globals());
+        known.add(NamedResult.GLOBAL);
         known.addAll(locals);
         for (Node fault : faults) {
             String name = fault.text();

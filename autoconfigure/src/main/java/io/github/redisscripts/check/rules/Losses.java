@@ -1,6 +1,9 @@
 package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.check.ResultNames;
+import io.github.redisscripts.contract.ResultLayout;
+import io.github.redisscripts.lua.Bytes;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Origin;
@@ -14,7 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds what Redis drops from a returned value: fractions, named fields, and all that follows a nil. */
+/** Finds what Redis drops from a returned value: all that follows a nil, and the fractions and named fields that the result type does not take. */
 final class Losses {
 
     private final Subject subject;
@@ -23,7 +26,7 @@ final class Losses {
     private final Set<Table> lossy = new HashSet<>();
 
     /** A value, and the expression that a report on it marks. */
-    private record Part(Node at, Type type) {}
+    private record Part(Node at, Type type, Place place) {}
 
     Losses(Subject subject, Findings findings) {
         this.subject = subject;
@@ -33,7 +36,7 @@ final class Losses {
     /** Reports the first loss in a return, and says whether there is one that changes its shape. */
     boolean report(Returned returned) {
         Deque<Part> pending = new ArrayDeque<>();
-        pending.add(new Part(returned.node(), returned.type()));
+        pending.add(new Part(returned.node(), returned.type(), subject.reply()));
         while (!pending.isEmpty()) {
             Part part = pending.remove();
             if (reportFraction(part, returned)) {
@@ -47,12 +50,25 @@ final class Losses {
                 if (lossy.contains(table)) {
                     return true;
                 }
-                if (ReplyShapes.isArray(table) && visited.add(table)) {
+                if (table.allNames().size() > 1
+                        && part.place().has("err")
+                        && table.field("err").has(ValueKind.STRING)) {
+                    findings.error(
+                            part.at(),
+                            "Redis takes a table with a string in err for an error. Rename that component, or list the values in order.");
+                    return true;
+                }
+                if (part.place().readsNamesOf(table)) {
+                    if (visited.add(table) && reportNames(part, table, returned, pending)) {
+                        lossy.add(table);
+                        return true;
+                    }
+                } else if (ReplyShapes.isArray(table) && visited.add(table)) {
                     if (reportFields(part, table, returned) || reportHole(table, returned)) {
                         lossy.add(table);
                         return true;
                     }
-                    addElements(table, part.at(), pending);
+                    addElements(table, part, pending);
                 }
             }
         }
@@ -72,16 +88,57 @@ final class Losses {
         return value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION;
     }
 
-    private static void addElements(Table table, Node around, Deque<Part> pending) {
+    private static void addElements(Table table, Part around, Deque<Part> pending) {
         List<Node> written = ReplyShapes.writtenElements(table);
         List<Type> elements = table.elements();
-        if (table.isModified() || written.size() != elements.size()) {
-            pending.add(new Part(around, table.numbered()));
+        if (table.isModified() || elements.isEmpty()) {
+            pending.add(new Part(around.at(), table.numbered(), around.place().element(table, Place.ANY_INDEX)));
             return;
         }
-        for (int i = 0; i < written.size(); i++) {
-            pending.add(new Part(written.get(i), elements.get(i)));
+        for (int i = 0; i < elements.size(); i++) {
+            Node at = written.size() == elements.size() ? written.get(i) : around.at();
+            pending.add(new Part(at, elements.get(i), around.place().element(table, i)));
         }
+    }
+
+    /** Holds a table's names against its record, and goes on to its values. Says whether one is wrong. */
+    private boolean reportNames(Part part, Table table, Returned returned, Deque<Part> pending) {
+        ResultLayout.RecordLayout record = part.place().record();
+        if (ReplyShapes.isResp3Map(table, part.place())) {
+            return false;
+        }
+        if (record == null) {
+            pending.add(new Part(part.at(), table.named(), part.place().values()));
+            return false;
+        }
+        List<String> names =
+                record.components().stream().map(ResultLayout.Component::name).toList();
+        for (String bytes : table.allNames()) {
+            String name = Bytes.toText(bytes);
+            if (!names.contains(name)) {
+                findings.add(
+                        isProven(returned),
+                        fieldOf(table, name, part),
+                        ResultNames.unknownField(record.name(), name, names));
+                return true;
+            }
+        }
+        for (ResultLayout.Component component : record.components()) {
+            Type field = table.field(component.name());
+            if (component.required() && field.is(ValueKind.NIL)) {
+                findings.add(isProven(returned), part.at(), ResultNames.missingField(record.name(), component.name()));
+                return true;
+            }
+            pending.add(new Part(
+                    fieldOf(table, component.name(), part), field, part.place().of(component)));
+        }
+        return false;
+    }
+
+    private static Node fieldOf(Table table, String name, Part around) {
+        Node site = table.site();
+        Node value = site == null ? null : site.field(Bytes.of(name));
+        return value != null ? value.parent() : around.at();
     }
 
     private boolean isProven(Returned returned) {
@@ -96,20 +153,22 @@ final class Losses {
 
     private boolean reportFraction(Part part, Returned returned) {
         Value fraction = part.type().first(Losses::isFraction);
-        if (fraction == null || part.type().isMerged()) {
+        if (fraction == null || part.type().isMerged() || part.place().keepsFractions()) {
             return false;
         }
         if (part.type().single() != null && fraction.isConstant()) {
             findings.add(
-                    isProven(returned), part.at(), "Redis cuts the fraction from a number. Return it as a string.");
+                    isProven(returned),
+                    part.at(),
+                    "Redis cuts the fraction from a number. Declare a double or a BigDecimal, or return it as a string.");
             return true;
         }
         // Where the decoder wants a string, its own refusal says more.
-        if (subject.decoder().refusal(ReplyShapes.of(returned.type())) == null) {
+        if (subject.decoder().refusal(subject.shapeOf(returned.type())) == null) {
             findings.warning(
                     part.at(),
                     "This may have a fraction, which Redis cuts from a number. Round it with math.floor or math.ceil,"
-                            + " or return it as a string.");
+                            + " or declare a double or a BigDecimal.");
         }
         return false;
     }
@@ -123,8 +182,7 @@ final class Losses {
         findings.add(
                 !mayBeStatus && isProven(returned),
                 part.at(),
-                "Redis drops named fields, so this arrives as an empty array. List the values in order, or"
-                        + " return cjson.encode(...) to a @Json type.");
+                "Redis drops named fields, so this arrives as an empty array. Declare a record or a Map, or list the values in order.");
         return true;
     }
 

@@ -40,9 +40,9 @@ final class ReplyShapeRule implements Rule {
         if (present.isNever() || undeclaredEntry) {
             return;
         }
-        String refusal = subject.decoder().refusal(ReplyShapes.of(present.isMerged() ? values : present));
+        String refusal = subject.decoder().refusal(subject.shapeOf(present.isMerged() ? values : present));
         if (refusal != null) {
-            boolean always = subject.decoder().refusal(ReplyShapes.of(values)) != null;
+            boolean always = subject.decoder().refusal(subject.shapeOf(values)) != null;
             findings.add(
                     returned.isCertain() && (always || returned.reachesWithEach(returned.node(), subject)),
                     returned.node(),
@@ -51,7 +51,7 @@ final class ReplyShapeRule implements Rule {
         }
         for (Value value : values.single() != null || values.isMerged() ? List.<Value>of() : values.values()) {
             boolean chosen = value.isLiteral() || (value.table() != null && value.origin() == null);
-            refusal = chosen ? subject.decoder().refusal(ReplyShapes.of(Type.of(value))) : null;
+            refusal = chosen ? subject.decoder().refusal(subject.shapeOf(Type.of(value))) : null;
             if (refusal != null) {
                 findings.add(
                         !value.isFalsy() && returned.isCertain() && returned.reachesWithEach(returned.node(), subject),

@@ -1,9 +1,12 @@
 package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.codec.replies.ReplyShape;
+import io.github.redisscripts.contract.ResultLayout;
+import io.github.redisscripts.lua.Bytes;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.commands.ReplyType;
+import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Origin;
 import io.github.redisscripts.lua.types.Table;
 import io.github.redisscripts.lua.types.Type;
@@ -13,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** What Redis makes of a Lua value that a script returns, in the terms of the decoders. */
+/** What the reply's wrapper and Redis make of a Lua value that a script returns, in the terms of the decoders. */
 final class ReplyShapes {
 
     /** With one of these fields, a table is an error, a status or a value of RESP3. */
@@ -75,23 +78,32 @@ final class ReplyShapes {
         return elements;
     }
 
-    static ReplyShape of(Type type) {
-        return of(type, 0);
+    static ReplyShape of(Type type, Place place) {
+        return of(type, place, 0);
     }
 
-    private static ReplyShape of(Type type, int depth) {
+    private static ReplyShape of(Type type, Place place, int depth) {
         List<ReplyShape> choices = new ArrayList<>();
         int tables = 0;
         for (Value value : type.values()) {
             // Following every alternative of every element would take exponential time.
             boolean followed = !value.is(ValueKind.TABLE) || depth == 0 || tables++ < 2;
-            choices.add(followed ? of(value, depth) : ReplyShape.ANY);
+            choices.add(followed ? of(value, place, depth) : ReplyShape.ANY);
         }
         return choices.isEmpty() ? ReplyShape.ANY : ReplyShape.anyOf(choices);
     }
 
-    private static ReplyShape of(Value value, int depth) {
+    private static ReplyShape of(Value value, Place place, int depth) {
         Object constant = ReturnedCode.codeOf(value);
+        if (value.is(ValueKind.NUMBER) && place.keepsFractions()) {
+            boolean code = place.whole()
+                    && constant != null
+                    && value.digits() == Digits.WHOLE
+                    && place.layout().bareCodes().has(constant);
+            if (!code) {
+                return place.part() == null ? ReplyShape.ANY : ReplyShape.NUMBER_TEXT;
+            }
+        }
         if (constant != null) {
             return constant instanceof Long number ? ReplyShape.integer(number) : ReplyShape.text((String) constant);
         }
@@ -99,23 +111,31 @@ final class ReplyShapes {
             case NIL, FALSE -> ReplyShape.NIL;
             case NUMBER -> ReplyShape.INTEGER;
             case STRING -> value.digits().isNumber() ? ReplyShape.NUMBER_TEXT : ReplyShape.TEXT;
-            case TABLE -> depth < MAX_DEPTH ? ofTable(value, depth + 1) : ReplyShape.ANY;
+            case TABLE -> depth < MAX_DEPTH ? ofTable(value, place, depth + 1) : ReplyShape.ANY;
             default -> ReplyShape.ANY;
         };
     }
 
-    private static ReplyShape ofTable(Value value, int depth) {
+    private static ReplyShape ofTable(Value value, Place place, int depth) {
         Table table = value.table();
         if (table == null) {
             return ReplyShape.ANY;
         }
+        if (place.readsNamesOf(table)) {
+            ReplyShape named = ofNames(table, place, depth);
+            return place.whole() && place.layout().tuples()
+                    ? ReplyShape.tuple(List.of(ReplyShape.integer(0), named))
+                    : named;
+        }
         if (!isArray(table)) {
             boolean status =
                     table.field("ok").is(ValueKind.STRING) && table.field("err").is(ValueKind.NIL);
-            return status ? of(table.field("ok"), depth) : ReplyShape.ANY;
+            return status ? of(table.field("ok"), place, depth) : ReplyShape.ANY;
         }
         if (table.isModified() && !table.numbered().isNever()) {
-            return ReplyShape.listOf(of(table.numbered().without(ValueKind.NIL), depth), ReplyShape.Layout.UNKNOWN);
+            return ReplyShape.listOf(
+                    of(table.numbered().without(ValueKind.NIL), place.element(table, Place.ANY_INDEX), depth),
+                    ReplyShape.Layout.UNKNOWN);
         }
         List<ReplyShape> elements = new ArrayList<>();
         int least = 0;
@@ -124,11 +144,44 @@ final class ReplyShapes {
                 return ReplyShape.array(elements, least, null);
             }
             least += least == elements.size() && !element.mayBe(ValueKind.NIL) ? 1 : 0;
-            elements.add(of(element.without(ValueKind.NIL), depth));
+            elements.add(of(element.without(ValueKind.NIL), place.element(table, elements.size()), depth));
         }
         Type rest = table.rest().without(ValueKind.NIL);
-        return ReplyShape.array(elements, least, rest.isNever() ? null : of(rest, depth))
+        return ReplyShape.array(
+                        elements, least, rest.isNever() ? null : of(rest, place.element(table, Place.ANY_INDEX), depth))
                 .withLayout(layoutOf(value, table));
+    }
+
+    /** The array that a table with names becomes. A field that is not there has a rule of its own. */
+    private static ReplyShape ofNames(Table table, Place place, int depth) {
+        ResultLayout.RecordLayout record = place.record();
+        List<ReplyShape> elements = new ArrayList<>();
+        if (isResp3Map(table, place) || place.part() == null) {
+            return ReplyShape.ANY;
+        }
+        if (record == null) {
+            for (String name : table.isModified() ? Set.<String>of() : table.names()) {
+                Type field = table.field(Bytes.toText(name));
+                if (!field.mayBe(ValueKind.NIL)) {
+                    elements.addAll(List.of(ReplyShape.text(Bytes.toText(name)), of(field, place.values(), depth)));
+                }
+            }
+            return ReplyShape.array(elements, elements.size(), ReplyShape.ANY);
+        }
+        for (ResultLayout.Component component : record.components()) {
+            Type field = table.field(component.name());
+            if (record.fields()) {
+                elements.add(ReplyShape.text(component.name()));
+            }
+            boolean leftOut = field.has(ValueKind.NIL) && !component.required();
+            elements.add(leftOut ? ReplyShape.ANY : of(field, place.of(component), depth));
+        }
+        return ReplyShape.tuple(elements);
+    }
+
+    /** Whether it is <code>{map = ...}</code>, whose names are those of the table inside. */
+    static boolean isResp3Map(Table table, Place place) {
+        return table.allNames().equals(Set.of("map")) && table.field("map").mayBe(ValueKind.TABLE) && !place.has("map");
     }
 
     private static ReplyShape.Layout layoutOf(Value value, Table table) {

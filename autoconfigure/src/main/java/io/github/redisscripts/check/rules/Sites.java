@@ -2,6 +2,7 @@ package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.NamedResult;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.types.Type;
 import io.github.redisscripts.lua.types.Types;
@@ -34,9 +35,14 @@ final class Sites {
         }
     }
 
+    private static boolean isResult(Node start) {
+        return (start.is(Kind.INDEX) ? start.child(0) : start).isGlobal(NamedResult.GLOBAL);
+    }
+
     private void add(Node node) {
         Type type = types.of(node);
-        if (type.isNever()) {
+        // The parts of RESULT.Name{...} never run.
+        if (type.isNever() || (!node.is(Kind.BINARY) && isResult(node.child(0)))) {
             return;
         }
         if (node.is(Kind.INDEX)) {

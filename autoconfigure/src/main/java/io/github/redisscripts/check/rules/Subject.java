@@ -1,10 +1,13 @@
 package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.ResultNames;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ResultLayout;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
@@ -31,6 +34,7 @@ final class Subject {
     private final List<Returned> returns;
     private final Map<Node, RedisCall> callsByNode = new HashMap<>();
     private final Sites sites;
+    private final Place reply;
     private @Nullable Guards guards;
     private @Nullable List<ReturnedCode> codes;
     private @Nullable List<Mismatched> mismatched;
@@ -49,6 +53,7 @@ final class Subject {
                 contract.argumentPositions(),
                 contract.argumentTables().keySet(),
                 script);
+        this.reply = Place.ofReply(ResultLayout.of(contract.result()));
         this.returns = Returned.in(typed, contract.result());
         for (RedisCall call : typed.calls()) {
             callsByNode.put(call.node(), call);
@@ -100,6 +105,20 @@ final class Subject {
 
     @Nullable RedisCall callAt(Node node) {
         return callsByNode.get(node);
+    }
+
+    ResultNames results() {
+        return typed.results();
+    }
+
+    /** The place of the whole reply in the result type. */
+    Place reply() {
+        return reply;
+    }
+
+    /** What the decoder gets of a returned value. */
+    ReplyShape shapeOf(Type returned) {
+        return ReplyShapes.of(returned, reply);
     }
 
     List<Returned> returns() {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A name in {@code KEYS} or {@code ARGV} that will not be turned into a position, and so reads nil. */
+/** A name in {@code KEYS}, {@code ARGV} or {@code RESULT} that will not be turned into a position or a code. */
 final class UnknownNameRule implements Rule {
 
     @Override
@@ -25,6 +25,7 @@ final class UnknownNameRule implements Rule {
 
     @Override
     public void check(Subject subject, Findings findings) {
+        subject.results().faults().forEach(findings::error);
         for (Node index : subject.sites().doubtfulLookups) {
             if (subject.typeOf(index).is(ValueKind.NIL)) {
                 checkComponent(index, subject, findings);

@@ -48,7 +48,7 @@ final class UnmappedStatusRule implements Rule {
     private static void checkBareValue(ReturnedCode returned, Subject subject, Findings findings) {
         for (StatusSpec status : subject.contract().result().statuses()) {
             if (status.codes().ranges().stream().anyMatch(range -> range.from() < 0)) {
-                boolean ownCode = !(status instanceof StatusSpec.Raised raised && raised.fromInterface());
+                boolean ownCode = !(status instanceof StatusSpec.Raised raised && raised.yieldsToValues());
                 findings.add(
                         ownCode && returned.isCertain(subject),
                         returned.at(),

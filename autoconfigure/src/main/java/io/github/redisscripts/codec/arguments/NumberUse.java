@@ -3,6 +3,7 @@ package io.github.redisscripts.codec.arguments;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.types.ValueType;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,17 +17,15 @@ import org.jspecify.annotations.Nullable;
  * What a script does with the digits of one argument. A value that this would round is refused before it is sent.
  *
  * @param converted whether it becomes a Lua number or a score, both of which are doubles
- * @param printed whether that number may reach {@code cjson.encode} or {@code table.concat}, which keep 14 digits
- * @param document null unless the script gives it to {@code cjson.decode}
+ * @param printed whether that number, or one computed from it, may become text
+ * @param fieldsRead null unless the script gives it to {@code cjson.decode}. It takes the names of the fields around a
+ *     number, outermost first, and tells whether the script may read that number
  */
 public record NumberUse(
-        boolean converted, boolean printed, @Nullable Document document) {
+        boolean converted, boolean printed, @Nullable Predicate<List<String>> fieldsRead) {
 
-    /**
-     * What the script does with each number of a decoded document. Both tests take the names of the fields around the
-     * number, outermost first.
-     */
-    public record Document(Predicate<List<String>> read, Predicate<List<String>> printed) {}
+    /** From here on, the text of a fraction has a 15th digit. */
+    private static final BigDecimal FIRST_WITH_CENTS = BigDecimal.TEN.pow(12);
 
     private static final int PRINTED_DIGITS = 14;
 
@@ -43,7 +42,7 @@ public record NumberUse(
 
     /** Wraps an encoder, so that it refuses a value that the script would round. */
     Encoder guard(Encoder encoder, ValueType type) {
-        if (!converted && document == null) {
+        if ((!converted && fieldsRead == null) || type.is(Double.class) || type.is(Float.class)) {
             return encoder;
         }
         return value -> {
@@ -56,25 +55,22 @@ public record NumberUse(
     }
 
     private void check(byte[] text, ValueType type) {
-        if (converted || !type.isDocument()) {
+        if (converted || (!type.isDocument() && fieldsRead != null && fieldsRead.test(List.of()))) {
             String problem = problemOf(new String(text, ISO_8859_1).strip(), type, printed);
-            if (problem != null
-                    && (converted || (document != null && document.read().test(List.of())))) {
+            if (problem != null) {
                 throw new ConversionFailure(problem + ". Keep it a string in the script"
-                        + (type.isFractional() ? ", or round it first" : ""));
+                        + (type.isFractional() ? ", or round it first. " : ". ") + MethodContract.ALLOW_ROUNDING);
             }
         }
-        if (document != null) {
-            JsonNumbers.longerThan(PRINTED_DIGITS, text, (numeral, fields) -> checkField(numeral, fields, document));
-        }
-    }
-
-    private static void checkField(String numeral, List<String> fields, Document document) {
-        boolean printed = document.printed().test(fields);
-        String problem = printed || document.read().test(fields) ? problemOf(numeral, null, printed) : null;
-        if (problem != null) {
-            // The field is not named, since it may be a key of the user's map.
-            throw new ConversionFailure("holds a number that " + problem + ". Write it as a JSON string");
+        if (fieldsRead != null) {
+            JsonNumbers.longerThan(PRINTED_DIGITS, text, (numeral, fields) -> {
+                String problem = fieldsRead.test(fields) ? problemOf(numeral, null, false) : null;
+                if (problem != null) {
+                    // The field is not named, since it may be a key of the user's map.
+                    throw new ConversionFailure("holds a number that " + problem + ". Write it as a JSON string. "
+                            + MethodContract.ALLOW_ROUNDING);
+                }
+            });
         }
     }
 
@@ -86,25 +82,26 @@ public record NumberUse(
         if (rounding != null) {
             return rounding + ", and the script makes a Lua number or a score of it, which would round it";
         }
-        // An integer's trailing zeros count, because 1e+15 is not read back as an integer.
-        BigDecimal number = new BigDecimal(numeral);
-        int digits = (INTEGER.matcher(numeral).matches() ? number : number.stripTrailingZeros()).precision();
-        return printed && digits > PRINTED_DIGITS
-                ? "has more than 14 digits, and the script gives it to cjson.encode or table.concat, which keep only 14"
+        BigDecimal number = new BigDecimal(numeral).stripTrailingZeros();
+        boolean cut = number.scale() > 0
+                && number.precision()
+                        > (number.abs().compareTo(FIRST_WITH_CENTS) < 0 ? PRINTED_DIGITS : DECIMAL_DIGITS);
+        return printed && cut
+                ? "has more than 14 digits, and the script makes text of a number, which would round it"
                 : null;
     }
 
     private static @Nullable String roundingOf(String numeral, @Nullable ValueType type) {
-        if (type != null && (type.is(Double.class) || type.is(Float.class))) {
-            return null;
-        }
+
         BigDecimal number = new BigDecimal(numeral).stripTrailingZeros();
         boolean whole = INTEGER.matcher(numeral).matches();
         if (whole && number.abs().compareTo(MAX_EXACT_INTEGER) > 0) {
             return "is beyond 2^53";
         }
         boolean decimal = type != null && type.is(BigDecimal.class);
-        boolean exact = number.precision() <= DECIMAL_DIGITS || (!decimal && (whole || isTextOfDouble(number)));
+        boolean exact = number.precision() <= DECIMAL_DIGITS
+                || (number.scale() <= 0 && number.abs().compareTo(MAX_EXACT_INTEGER) <= 0)
+                || (!decimal && isTextOfDouble(number));
         return exact ? null : "has more than 15 digits";
     }
 

@@ -1,13 +1,19 @@
 package io.github.redisscripts.codec.replies;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.redisscripts.codec.ConversionFailure;
+import io.github.redisscripts.contract.ResultLayout;
 import io.github.redisscripts.contract.types.Creator;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a constructor with the elements of a reply, decoding one for each parameter. */
 final class ConstructorDecoder {
+
+    private static final byte[] DEFAULT = ResultLayout.DEFAULT.getBytes(UTF_8);
 
     private final Creator creator;
     private final Component[] components;
@@ -47,9 +53,23 @@ final class ConstructorDecoder {
         }
         @Nullable Object[] values = new Object[size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = i < given ? components[i].decodeAt(elements, from + i) : components[i].absent();
+            values[i] = i < given ? decode(i, elements, from) : components[i].absent();
         }
         return create(values);
+    }
+
+    private @Nullable Object decode(int index, List<?> elements, int from) {
+        try {
+            return components[index].decode(elements.get(from + index));
+        } catch (ConversionFailure ex) {
+            throw ex.in("in " + placeOf(index, from) + ",");
+        }
+    }
+
+    // The script may have given it by position or by name.
+    private String placeOf(int index, int from) {
+        return "element " + (from + index + 1) + " ("
+                + components[index].parameter().name() + ")";
     }
 
     /** Why {@link #build} fails for these elements, which stand at {@code from} and after in the reply. */
@@ -60,7 +80,7 @@ final class ConstructorDecoder {
         }
         String refusal = null;
         for (int i = 0; i < shortest && refusal == null; i++) {
-            refusal = components[i].refusalAt(elements.at(i), "element " + (from + i + 1));
+            refusal = components[i].refusalAt(elements.at(i), placeOf(i, from));
         }
         return refusal;
     }
@@ -86,7 +106,7 @@ final class ConstructorDecoder {
     record Component(Creator.Parameter parameter, TypedDecoder decoder) implements TypedDecoder {
 
         boolean mayBeAbsent() {
-            return parameter.hasDefault() || parameter.type().mayBeMissing();
+            return !parameter.isRequired();
         }
 
         @Nullable Object absent() {
@@ -95,12 +115,18 @@ final class ConstructorDecoder {
 
         @Override
         public @Nullable Object decode(@Nullable Object reply) {
-            return reply == null && nilIsDefault() ? Creator.DEFAULT : decoder.decode(reply);
+            boolean leftOut = reply == null
+                    ? nilIsDefault()
+                    : parameter.hasDefault() && reply instanceof byte[] text && Arrays.equals(text, DEFAULT);
+            return leftOut ? Creator.DEFAULT : decoder.decode(reply);
         }
 
         @Override
         public @Nullable String refusalOfScalar(ReplyShape scalar) {
-            return scalar instanceof ReplyShape.Nil && nilIsDefault() ? null : decoder.refusal(scalar);
+            boolean leftOut = scalar instanceof ReplyShape.Nil
+                    ? nilIsDefault()
+                    : parameter.hasDefault() && scalar.equals(ReplyShape.text(ResultLayout.DEFAULT));
+            return leftOut ? null : decoder.refusal(scalar);
         }
 
         @Override

@@ -16,12 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,21 +31,24 @@ final class Decoders {
     /** For {@code Void}. */
     static final TypedDecoder IGNORING = new SingleValueDecoder(ValueType.of(Object.class), reply -> null, false);
 
-    private static final Set<Class<?>> COLLECTIONS = Set.of(List.class, Collection.class, Iterable.class, Set.class);
-
     private final Conversions conversions;
+    private final ScalarDecoders scalars;
     private final Consumer<String> problems;
 
     /** The types whose decoders are being built, so that one can contain itself. */
     private final Map<String, AtomicReference<TypedDecoder>> underway;
 
-    Decoders(Conversions conversions, Consumer<String> problems) {
-        this(conversions, problems, new HashMap<>());
+    Decoders(Conversions conversions, ScalarDecoders scalars, Consumer<String> problems) {
+        this(conversions, scalars, problems, new HashMap<>());
     }
 
     private Decoders(
-            Conversions conversions, Consumer<String> problems, Map<String, AtomicReference<TypedDecoder>> underway) {
+            Conversions conversions,
+            ScalarDecoders scalars,
+            Consumer<String> problems,
+            Map<String, AtomicReference<TypedDecoder>> underway) {
         this.conversions = conversions;
+        this.scalars = scalars;
         this.problems = problems;
         this.underway = underway;
     }
@@ -116,12 +117,12 @@ final class Decoders {
             return document(type);
         }
         ChronoUnit unit = type.unit();
-        Decoder builtIn = unit != null ? count(type, unit) : ScalarDecoders.builtIn(type);
+        Decoder builtIn = unit != null ? count(type, unit) : scalars.builtIn(type);
         if (builtIn != null) {
             return new SingleValueDecoder(
                     type, type.isTime() && unit == null ? namingUnit(type, builtIn) : builtIn, true);
         }
-        if (type.raw().isArray() || COLLECTIONS.contains(type.raw())) {
+        if (type.isList()) {
             return new CollectionDecoder(type, of(type.element()), pairsOf(type.element()));
         }
         if (type.raw() == Map.class) {
@@ -130,7 +131,7 @@ final class Decoders {
         Function<String, @Nullable Object> converter = conversions.reader(type.type());
         RecordType record = type.record();
         if (converter != null) {
-            return converted(type, record, ScalarDecoders.converted(type, converter));
+            return converted(type, record, scalars.converted(type, converter));
         }
         return record != null
                 ? record(type, record)
@@ -150,7 +151,7 @@ final class Decoders {
             List<String> unreadable = new ArrayList<>();
             Decoders decoders = type.fields() || conversions.assumed()
                     ? this
-                    : new Decoders(conversions, unreadable::add, underway);
+                    : new Decoders(conversions, scalars, unreadable::add, underway);
             TypedDecoder fromArray = decoders.record(type, record);
             if (unreadable.isEmpty()) {
                 return new ConvertibleRecordDecoder(fromArray, converter);
@@ -171,18 +172,20 @@ final class Decoders {
         if (!type.json()) {
             SerializerFormat format =
                     SerializerFormat.of(requireNonNull(type.serializer()), type, conversions, problems);
-            return format != null ? new SingleValueDecoder(type, new SerializedDecoder(type, format), false) : IGNORING;
+            return format != null
+                    ? new SingleValueDecoder(type, new SerializedDecoder(type, format, scalars), false)
+                    : IGNORING;
         }
         JsonFormat json = conversions.json();
         if (json == null) {
             return unusable("@Json on " + type + " needs Jackson. Add spring-boot-starter-jackson.");
         }
         Function<byte[], @Nullable Object> reader = json.reader(type);
-        return new SingleValueDecoder(type, reply -> reader.apply(ScalarDecoders.bytes(reply, type)), false);
+        return new SingleValueDecoder(type, reply -> reader.apply(scalars.bytes(reply, type)), false);
     }
 
-    private static Decoder count(ValueType type, ChronoUnit unit) {
-        Decoder whole = requireNonNull(ScalarDecoders.builtIn(ValueType.of(long.class)));
+    private Decoder count(ValueType type, ChronoUnit unit) {
+        Decoder whole = requireNonNull(scalars.builtIn(ValueType.of(long.class)));
         boolean instant = type.is(Instant.class);
         return reply -> {
             try {

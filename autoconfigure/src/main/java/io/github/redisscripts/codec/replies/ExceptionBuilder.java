@@ -23,12 +23,16 @@ final class ExceptionBuilder {
     private @Nullable ConstructorDecoder fromText;
     private @Nullable ConstructorDecoder fromNothing;
 
-    ExceptionBuilder(Class<? extends RuntimeException> type, Conversions conversions, Consumer<String> problems) {
+    ExceptionBuilder(
+            Class<? extends RuntimeException> type,
+            Conversions conversions,
+            ScalarDecoders scalars,
+            Consumer<String> problems) {
         this.type = type;
         // Any scalar fits a String, so constructors with other types get their turn first.
         Creator.allOf(type).stream()
                 .sorted(Comparator.comparingLong(ExceptionBuilder::stringCount))
-                .forEach(constructor -> add(constructor, conversions));
+                .forEach(constructor -> add(constructor, conversions, scalars));
         if (fromPayload.isEmpty() && fromText == null && fromNothing == null) {
             problems.accept(type.getSimpleName() + " cannot be built. It must be a concrete top-level or static class, "
                     + "with a constructor that takes the payload, a message or nothing.");
@@ -41,9 +45,9 @@ final class ExceptionBuilder {
                 .count();
     }
 
-    private void add(Creator constructor, Conversions conversions) {
+    private void add(Creator constructor, Conversions conversions, ScalarDecoders scalars) {
         List<String> unusable = new ArrayList<>();
-        ConstructorDecoder components = new Decoders(conversions, unusable::add).components(constructor);
+        ConstructorDecoder components = new Decoders(conversions, scalars, unusable::add).components(constructor);
         if (components.size() == 0) {
             fromNothing = components;
         } else if (components.size() == 1 && stringCount(constructor) == 1) {

@@ -77,7 +77,9 @@ public final class ReplyDecoder {
             return spec.optional() ? Optional.ofNullable(result) : result;
         } catch (ConversionFailure ex) {
             throw new UnexpectedReplyException(
-                    subject + " ran, but its reply does not fit: " + ex.getMessage() + ".", ex.getCause());
+                    subject + " ran, but its reply does not fit: " + ex.getMessage() + ".",
+                    ex.getCause(),
+                    Replies.natural(reply));
         }
     }
 

@@ -23,7 +23,8 @@ final class ResultDecoders {
     final boolean emptyIsNoTuple;
 
     ResultDecoders(ResultSpec spec, Conversions conversions, Consumer<String> problems) {
-        Decoders decoders = new Decoders(conversions, problems);
+        ScalarDecoders scalars = new ScalarDecoders(spec.exactNumbers());
+        Decoders decoders = new Decoders(conversions, scalars, problems);
         this.value = switch (spec.kind()) {
             case VOID, STATUS_TYPE -> Decoders.IGNORING;
             case VALUE, SCRIPT_RESULT -> spec.optional() ? decoders.orNull(spec.value()) : decoders.of(spec.value());
@@ -32,7 +33,7 @@ final class ResultDecoders {
             if (status instanceof StatusSpec.Variant variant) {
                 records.put(status, decoders.ofPayload(variant.type()));
             } else if (status instanceof StatusSpec.Raised raised) {
-                exceptions.put(status, new ExceptionBuilder(raised.exception(), conversions, problems));
+                exceptions.put(status, new ExceptionBuilder(raised.exception(), conversions, scalars, problems));
             }
         }
         this.nilIsNoTuple = spec.acceptsNil() && (spec.kind() == Kind.VALUE || spec.kind() == Kind.STATUS_TYPE);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.redisscripts.codec.ConversionFailure;
 import io.github.redisscripts.codec.TextForms;
+import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.types.ValueType;
 import java.util.List;
 import java.util.function.Function;
@@ -19,9 +20,14 @@ final class ScalarDecoders {
     private static final Pattern NOT_FINITE = Pattern.compile("-?(inf|nan)");
     private static final String INFINITY = "infinity or NaN, as from a division by zero";
 
-    private ScalarDecoders() {}
+    private final boolean refusesRounded;
 
-    static @Nullable Decoder builtIn(ValueType type) {
+    /** @param refusesRounded false to take an integer that Lua may have rounded, as {@code EVAL} gives it */
+    ScalarDecoders(boolean refusesRounded) {
+        this.refusesRounded = refusesRounded;
+    }
+
+    @Nullable Decoder builtIn(ValueType type) {
         Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
         if (raw == Boolean.class) {
             return ScalarDecoders::truth;
@@ -54,7 +60,7 @@ final class ScalarDecoders {
         return type.isFractional() ? refusingIntegers(parsing, type) : parsing;
     }
 
-    static Decoder converted(ValueType type, Function<String, @Nullable Object> converter) {
+    Decoder converted(ValueType type, Function<String, @Nullable Object> converter) {
         return reply -> {
             String text = text(reply, type);
             try {
@@ -66,7 +72,7 @@ final class ScalarDecoders {
         };
     }
 
-    static byte[] bytes(@Nullable Object reply, ValueType type) {
+    byte[] bytes(@Nullable Object reply, ValueType type) {
         if (reply instanceof Long number) {
             return exact(number).toString().getBytes(US_ASCII);
         }
@@ -76,7 +82,7 @@ final class ScalarDecoders {
         throw Replies.unexpected(type, reply);
     }
 
-    private static String text(@Nullable Object reply, ValueType type) {
+    private String text(@Nullable Object reply, ValueType type) {
         String text = reply instanceof Long number ? exact(number).toString() : Replies.text(bytes(reply, type));
         if (text == null) {
             throw new ConversionFailure(
@@ -85,22 +91,24 @@ final class ScalarDecoders {
         return text;
     }
 
-    private static Decoder refusingIntegers(Decoder parsing, ValueType type) {
+    // A number arrives as text here. An integer is from an older receipt, or is one that a decimal cannot take.
+    private Decoder refusingIntegers(Decoder parsing, ValueType type) {
         return reply -> {
             if (reply instanceof Long number) {
-                refuseOverflow(number);
-                throw new ConversionFailure("expected " + type
-                        + ", got an integer. Redis cuts the fraction from a Lua number: return tostring(number)");
+                exact(number);
+                throw new ConversionFailure(
+                        "expected " + type + ", got an integer, from which Redis may have cut a fraction");
             }
             return parsing.decode(reply);
         };
     }
 
-    private static Long exact(Long number) {
-        if (number >= FIRST_ROUNDED || number <= -FIRST_ROUNDED) {
+    private Long exact(Long number) {
+        if (refusesRounded && (number >= FIRST_ROUNDED || number <= -FIRST_ROUNDED)) {
             refuseOverflow(number);
             throw new ConversionFailure("got an integer of 2^53 or more in size, which Lua has rounded. "
-                    + "Keep it as a string throughout: read a counter back with GET or HGET");
+                    + "Keep it as a string throughout: read a counter back with GET or HGET. "
+                    + MethodContract.ALLOW_ROUNDING);
         }
         return number;
     }
@@ -112,9 +120,9 @@ final class ScalarDecoders {
         }
     }
 
-    private static @Nullable Object exactThroughout(@Nullable Object reply) {
+    private @Nullable Object exactThroughout(@Nullable Object reply) {
         if (reply instanceof List<?> elements) {
-            elements.forEach(ScalarDecoders::exactThroughout);
+            elements.forEach(this::exactThroughout);
         }
         return reply instanceof Long number ? exact(number) : reply;
     }

@@ -17,8 +17,10 @@ final class SerializedDecoder implements Decoder {
     private final ValueType type;
     private final Class<?> expected;
     private final SerializerFormat format;
+    private final ScalarDecoders scalars;
 
-    SerializedDecoder(ValueType type, SerializerFormat format) {
+    SerializedDecoder(ValueType type, SerializerFormat format, ScalarDecoders scalars) {
+        this.scalars = scalars;
         this.type = type;
         this.expected = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
         this.format = format;
@@ -26,13 +28,15 @@ final class SerializedDecoder implements Decoder {
 
     @Override
     public @Nullable Object decode(@Nullable Object reply) {
-        byte[] bytes = ScalarDecoders.bytes(reply, type);
+        byte[] bytes = scalars.bytes(reply, type);
         Object value;
         try {
             value = format.serializer().deserialize(bytes);
         } catch (RuntimeException ex) {
-            throw new ConversionFailure("expected " + type + ", got " + Replies.describe(reply) + " that "
-                    + format.label() + " cannot read (" + ex.getClass().getSimpleName() + ")");
+            throw new ConversionFailure(
+                    "expected " + type + ", got " + Replies.describe(reply) + " that " + format.label()
+                            + " cannot read (" + ex.getClass().getSimpleName() + ")",
+                    ex);
         }
         // JSON has one kind of integer, so its serializers return a small Long as an Integer.
         if (value instanceof Integer small && expected == Long.class) {

@@ -59,9 +59,7 @@ record SingleValueDecoder(ValueType type, Decoder decoder, boolean builtIn) impl
         if (type.is(Boolean.class)) {
             return "A boolean is 1, true or 'OK', or else 0, false or nil. Declare a @Status enum, or an @OnStatus.";
         }
-        if (type.isFractional() && scalar instanceof ReplyShape.Int) {
-            return type + " takes no integer, since Redis may have cut a fraction from it. Return a string.";
-        }
+
         if (type.isTime() && type.unit() == null && isNumber) {
             return "This is a number, and " + type + " has no unit to read it in. Declare one, as in "
                     + "@Unit(ChronoUnit.MILLIS).";

@@ -56,7 +56,13 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
         return new Parameter(parameter.getName(), ValueType.of(type), false);
     }
 
-    public record Parameter(String name, ValueType type, boolean hasDefault) {}
+    public record Parameter(String name, ValueType type, boolean hasDefault) {
+
+        /** Whether a reply must have a value for it. */
+        public boolean isRequired() {
+            return !hasDefault && !type.mayBeMissing();
+        }
+    }
 
     public interface Factory {
 

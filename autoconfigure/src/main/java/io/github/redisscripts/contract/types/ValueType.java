@@ -6,9 +6,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -127,6 +129,11 @@ public final class ValueType {
     /** Whether a reply may leave this out. */
     public boolean mayBeMissing() {
         return nullable() || is(Optional.class) || is(Void.class);
+    }
+
+    /** Whether it is an array, or one of the collections that a reply can become. */
+    public boolean isList() {
+        return raw().isArray() || is(List.class) || is(Collection.class) || is(Iterable.class) || is(Set.class);
     }
 
     public boolean isFractional() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.NamedResult;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Variable;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ final class Expressions {
     private Values expand(Node expression, Locals state) {
         inference.descend();
         Node node = expression;
-        while (isLink(node)) {
+        while (isLink(node) && inference.inputs.result(node) == null) {
             node = node.child(0);
         }
         Values values = node.is(Kind.VARARG) ? varargs : Values.of(operand(node, state));
@@ -85,6 +86,7 @@ final class Expressions {
             case NAME -> name(node, state);
             case FUNCTION -> heap.closure(node);
             case TABLE -> table(node, state);
+            case INDEX, CALL -> result(requireNonNull(inference.inputs.result(node)), state);
             case PARENTHESES -> evaluate(node.child(0), state);
             case BINARY -> test(node, state).type();
             case UNARY ->
@@ -168,6 +170,33 @@ final class Expressions {
         Table table = inference.arguments.values().get(0).table();
         boolean fixed = table != null && !table.isModified() && position == Math.rint(position);
         return fixed && position >= 1 && position <= Locals.ARGUMENT_SLOTS ? (int) position - 1 : -1;
+    }
+
+    private Type result(NamedResult result, Locals state) {
+        if (!result.tuple()) {
+            return element(result.elements().get(0), state);
+        }
+        Table table = heap.constructedAt(result.node());
+        for (int i = 0; i < result.elements().size(); i++) {
+            table.startWith(i, element(result.elements().get(i), state));
+        }
+        if (result.elements().get(result.elements().size() - 1) instanceof Node last
+                && last.parent().is(Kind.TABLE)) {
+            table.startWithRest(expand(last, state).from(1).any());
+        }
+        return Type.of(Value.of(ValueKind.TABLE, table));
+    }
+
+    private Type element(Object element, Locals state) {
+        if (element instanceof Node value) {
+            Type type = evaluate(value, state);
+            Value nil = value.parent().is(Kind.FIELD) ? type.first(any -> any.is(ValueKind.NIL)) : null;
+            return nil != null ? type.without(ValueKind.NIL).or(Value.FALSE.from(nil.origin())) : type;
+        }
+        return Type.of(
+                element instanceof Long code
+                        ? Value.number(code.doubleValue())
+                        : element instanceof String text ? Value.string(text) : Value.FALSE);
     }
 
     private Type table(Node constructor, Locals state) {

@@ -1,6 +1,8 @@
 package io.github.redisscripts.lua.types;
 
 import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.NamedResult;
+import io.github.redisscripts.lua.Node;
 import org.jspecify.annotations.Nullable;
 
 /** What the caller of a script puts in {@code KEYS} and {@code ARGV}. */
@@ -11,4 +13,7 @@ public interface Inputs {
 
     /** The position, from 1, that a name such as {@code ARGV.user} stands for; null if it stands for none. */
     @Nullable Integer position(Input input, String name);
+
+    /** What an expression stands for, if it is a use of {@code RESULT}. */
+    @Nullable NamedResult result(Node expression);
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -88,6 +89,17 @@ public final class Table implements Reference {
     /** Whether the script assigns to this field by its name. */
     public boolean isWrittenAt(String name) {
         return written.containsKey(name);
+    }
+
+    /** The names that it starts with, and then those that the script assigns to. */
+    public Set<String> allNames() {
+        Set<String> names = new LinkedHashSet<>(fields.keySet());
+        written.keySet().stream()
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .sorted()
+                .forEach(names::add);
+        return names;
     }
 
     /** Whether the script assigns to a field whose name it makes up, and does not take from its input or a reply. */

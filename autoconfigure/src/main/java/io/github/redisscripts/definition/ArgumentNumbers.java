@@ -1,13 +1,19 @@
-package io.github.redisscripts.definition.numbers;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.arguments.NumberUse;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ResultLayout;
 import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Result;
 import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.types.Digits;
 import io.github.redisscripts.lua.types.Table;
 import io.github.redisscripts.lua.types.Type;
 import io.github.redisscripts.lua.types.Types;
@@ -15,33 +21,38 @@ import io.github.redisscripts.lua.types.Value;
 import io.github.redisscripts.lua.types.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.springframework.util.ClassUtils;
 
-/** Finds the arguments that a script makes numbers of. */
+/** Finds the arguments that a script makes numbers of, so that one that it would round can be refused. */
 final class ArgumentNumbers {
 
-    private static final List<Class<?>> SHORT_TYPES =
-            List.of(Integer.class, Short.class, Byte.class, Float.class, Boolean.class);
-
+    private final LuaScript script;
     private final Types types;
+    private final boolean exact;
     private final Set<ArgumentShape.Value> mapKeys = identitySet();
     private final Set<ArgumentShape.Value> converted = identitySet();
     private final Set<ArgumentShape.Value> decoded = identitySet();
 
-    /** @param reads gives the expressions that spell out an argument */
-    ArgumentNumbers(
-            MethodContract contract,
-            ConvertedOperands operands,
-            Types types,
-            Function<ArgumentShape.Value, List<Node>> reads) {
-        this.types = types;
+    private final Set<ArgumentShape.Value> printed = identitySet();
+
+    /** Whether a fraction that the script has computed may become text, or a {@code BigDecimal}. */
+    private boolean printsFractions;
+
+    ArgumentNumbers(MethodContract contract, TypedScript typed) {
+        this.script = typed.script();
+        this.types = typed.types();
+        this.exact = contract.exactNumbers();
+        ConvertedOperands operands = new ConvertedOperands(typed);
         contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
         Set<Node> untracked = new HashSet<>();
         for (Node operand : operands.toNumber) {
@@ -53,12 +64,17 @@ final class ArgumentNumbers {
         operands.scoresAndMembers.forEach(this::addScore);
         operands.decoded.forEach(operand -> decoded.addAll(argumentsAt(operand)));
 
+        addPrinted(operands.toText);
+        if (ResultLayout.of(contract.result()).hasDecimal()) {
+            addPrinted(script.results().stream().map(Result::written).toList());
+        }
         // Where the type of an operand is unknown, look in the script's text for a direct use of the argument.
         if (!untracked.isEmpty()) {
             contract.arguments().stream()
                     .flatMap(argument -> argument.shape().values())
                     .filter(this::isNumber)
-                    .filter(value -> Uses.of(reads.apply(value)).stream().anyMatch(untracked::contains))
+                    .filter(value -> Uses.of(ArgumentReads.of(value, contract, script)).stream()
+                            .anyMatch(untracked::contains))
                     .forEach(converted::add);
         }
     }
@@ -68,41 +84,40 @@ final class ArgumentNumbers {
         return Collections.newSetFromMap(new IdentityHashMap<>());
     }
 
-    NumberUse useOf(ArgumentShape.Value argument, PrintedNumbers printed) {
+    NumberUse useOf(ArgumentShape.Value argument) {
         return new NumberUse(
-                converted.contains(argument),
-                printed.includes(argument),
-                decoded.contains(argument) ? printed.documentOf(argument) : null);
+                exact && converted.contains(argument),
+                printed.contains(argument)
+                        || (printsFractions && argument.type().is(BigDecimal.class)),
+                exact && decoded.contains(argument) ? fieldsRead() : null);
     }
 
-    /** Whether the script may get a number of more than 14 digits from its caller. */
-    boolean mayBeLong() {
-        return asNumbers().anyMatch(type -> !isShort(type));
+    /** A script reads a field by spelling its name, or by walking over all fields. */
+    private Predicate<List<String>> fieldsRead() {
+        boolean readsAll = script.all(Kind.CALL).stream()
+                .anyMatch(call -> (call.calls("pairs") || call.calls("next"))
+                        && call.size() > 1
+                        && types.of(call.child(1)).has(ValueKind.UNKNOWN));
+        Set<String> spelled = script.all(Kind.STRING).stream().map(Node::string).collect(Collectors.toSet());
+        return fields -> readsAll || fields.isEmpty() || spelled.contains(fields.get(fields.size() - 1));
     }
 
-    /** Whether it may get such a number that has a fraction. */
-    boolean mayBeFractions() {
-        return asNumbers()
-                .anyMatch(
-                        type -> !isShort(type) && !type.is(Long.class) && !type.is(BigInteger.class) && !type.isTime());
-    }
-
-    boolean hasDecimal() {
-        return asNumbers().anyMatch(type -> type.is(BigDecimal.class));
-    }
-
-    /** Whether the value is an argument whose type has at most 14 digits. */
-    static boolean isShort(Value value) {
-        ArgumentShape.Value argument = value.origin() instanceof Sent sent ? sent.argument() : null;
-        return argument != null && isShort(argument.type());
-    }
-
-    private static boolean isShort(ValueType type) {
-        return SHORT_TYPES.stream().anyMatch(type::is);
-    }
-
-    private Stream<ValueType> asNumbers() {
-        return Stream.concat(converted.stream(), decoded.stream()).map(ArgumentShape.Value::type);
+    private void addPrinted(List<Node> expressions) {
+        Deque<Type> pending =
+                new ArrayDeque<>(expressions.stream().map(types::of).toList());
+        Set<Table> seen = new HashSet<>();
+        while (!pending.isEmpty()) {
+            for (Value value : pending.remove().values()) {
+                Table table = value.table();
+                if (table != null && seen.add(table)) {
+                    pending.addAll(List.of(table.numbered(), table.named()));
+                } else if (value.is(ValueKind.NUMBER) && value.origin() instanceof Sent sent) {
+                    printed.add(sent.argument());
+                } else if (value.is(ValueKind.NUMBER) || value.is(ValueKind.UNKNOWN)) {
+                    printsFractions |= value.digits() != Digits.WHOLE;
+                }
+            }
+        }
     }
 
     private void addMapKeys(ArgumentShape shape) {
@@ -158,7 +173,10 @@ final class ArgumentNumbers {
             }
         }
         List<ArgumentShape.Value> numbers = candidates.stream()
-                .filter(argument -> hasNumberType(argument) || isShort(argument.type()))
+                .filter(argument -> Number.class.isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(
+                                argument.type().raw()))
+                        || argument.unit() != null
+                        || argument.type().is(Boolean.class))
                 .toList();
         if (numbers.size() == 1 && candidates.size() > 1) {
             converted.addAll(numbers);
@@ -168,9 +186,20 @@ final class ArgumentNumbers {
     /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
     private static boolean picksSomeElements(Node expression) {
         Node origin = expression.origin();
-        return origin.is(Kind.INDEX)
-                && origin.child(1).string() == null
-                && !ConvertedOperands.isPosition(origin.child(1));
+        return origin.is(Kind.INDEX) && origin.child(1).string() == null && !isPosition(origin.child(1));
+    }
+
+    /** Whether it is the index of an {@code ipairs} loop, or of one that counts up from a constant by one. */
+    private static boolean isPosition(Node name) {
+        Variable variable = name.variable();
+        Node declaration = variable == null || variable.isReassigned() ? null : variable.declaration();
+        if (declaration == null || declaration.index() != 0) {
+            return false;
+        }
+        Node loop = declaration.parent().parent();
+        return loop.is(Kind.FOR)
+                && (loop.child(1).child(0).calls("ipairs")
+                        || (loop.child(1).size() == 2 && loop.child(1).child(0).number() != null));
     }
 
     // The key of a map is more likely an id than an amount.

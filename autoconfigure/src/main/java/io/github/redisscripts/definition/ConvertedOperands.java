@@ -1,28 +1,24 @@
-package io.github.redisscripts.definition.numbers;
+package io.github.redisscripts.definition;
 
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.lua.Formats;
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.Uses;
-import io.github.redisscripts.lua.Variable;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.types.Types;
 import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The expressions of a script that Lua or Redis converts between text and number. */
 final class ConvertedOperands {
 
     private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", "^");
-    private static final Pattern FORMAT_SPECIFIER = Pattern.compile("%[-+ #0-9.]*(.)");
 
     /** Made into a Lua number, or into a score. */
     final List<Node> toNumber = new ArrayList<>();
@@ -30,17 +26,11 @@ final class ConvertedOperands {
     /** Tables of scores and members, which are unpacked into {@code ZADD}. */
     final List<Node> scoresAndMembers = new ArrayList<>();
 
-    /** Made into text with 14 digits, by the operand's parent. */
+    /** Made into text, with every number inside. */
     final List<Node> toText = new ArrayList<>();
 
     /** Given to {@code cjson.decode}. */
     final List<Node> decoded = new ArrayList<>();
-
-    /** Given to a function that writes every number inside with 14 digits. */
-    final List<Node> printed = new ArrayList<>();
-
-    /** Put into a table that the inference does not follow. */
-    final List<Node> storedInUnknownTables = new ArrayList<>();
 
     private final Types types;
 
@@ -48,14 +38,6 @@ final class ConvertedOperands {
         LuaScript script = typed.script();
         this.types = typed.types();
         typed.calls().forEach(this::addScores);
-        for (Node assignment : script.all(Kind.ASSIGNMENT)) {
-            for (Node value : assignment.child(1).children()) {
-                Node target = value.target();
-                if (target != null && target.is(Kind.INDEX)) {
-                    addStored(target.child(0), value);
-                }
-            }
-        }
         for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
             for (Node operation : script.all(kind)) {
                 if (ARITHMETIC.contains(operation.text())) {
@@ -91,11 +73,10 @@ final class ConvertedOperands {
                     toNumber.add(first);
                 }
             }
-            case "tostring" -> toText.add(first);
+            case "tostring", "cjson.encode", "table.concat" -> toText.add(first);
             case "string.format" -> addFormatted(argumentsOf(call));
             case "cjson.decode" -> decoded.add(first);
-            case "cjson.encode", "table.concat" -> printed.add(first);
-            case "table.insert" -> addStored(first, call.child(call.size() - 1));
+
             default -> {
                 if (function.startsWith("math.")) {
                     toNumber.addAll(argumentsOf(call));
@@ -135,17 +116,9 @@ final class ConvertedOperands {
     /** @param arguments the format, and then its values */
     private void addFormatted(List<Node> arguments) {
         String format = arguments.get(0).string();
-        Matcher specifier = FORMAT_SPECIFIER.matcher(format == null ? "" : format);
-        for (int next = 1; next < arguments.size() && specifier.find(); ) {
-            String letter = specifier.group(1);
-            if (!letter.equals("%")) {
-                Node argument = arguments.get(next++);
-                if (!letter.equals("s") && !letter.equals("q")) {
-                    toNumber.add(argument);
-                } else if (next < arguments.size() || !types.mayExpand(argument)) {
-                    toText.add(argument);
-                }
-            }
+        List<Boolean> takesText = Formats.takesText(format == null ? "" : format);
+        for (int i = 0; i < takesText.size() && i + 1 < arguments.size(); i++) {
+            (takesText.get(i) ? toText : toNumber).add(arguments.get(i + 1));
         }
     }
 
@@ -160,29 +133,5 @@ final class ConvertedOperands {
         if (call.name().equals("ZADD") && last.calls("unpack") && last.size() > 1) {
             scoresAndMembers.add(last.child(1));
         }
-    }
-
-    private void addStored(Node table, Node value) {
-        if (types.of(table).first(ConvertedOperands::isOpaque) != null) {
-            storedInUnknownTables.add(value);
-        }
-    }
-
-    /** Whether it may be a table whose contents are unknown. */
-    static boolean isOpaque(Value value) {
-        return value.is(ValueKind.UNKNOWN) || (value.is(ValueKind.TABLE) && value.table() == null);
-    }
-
-    /** Whether it is the index of an {@code ipairs} loop, or of one that counts up from a constant by one. */
-    static boolean isPosition(Node name) {
-        Variable variable = name.variable();
-        Node declaration = variable == null || variable.isReassigned() ? null : variable.declaration();
-        if (declaration == null || declaration.index() != 0) {
-            return false;
-        }
-        Node loop = declaration.parent().parent();
-        return loop.is(Kind.FOR)
-                && (loop.child(1).child(0).calls("ipairs")
-                        || (loop.child(1).size() == 2 && loop.child(1).child(0).number() != null));
     }
 }
