@@ -129,7 +129,7 @@ public abstract class Call {
         state = state.mayHaveRun() ? state : state.lost(reason);
     }
 
-    /** @param cold whether to bring the program along */
+    /** With {@code cold}, the attempt brings the program along. */
     protected final void queueOn(NodeConnection connection, boolean cold) {
         Program program = request.program();
         Claim claim = claim();

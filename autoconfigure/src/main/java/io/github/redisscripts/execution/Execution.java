@@ -38,7 +38,7 @@ public final class Execution {
         return probed == null ? result : probed.unwrap(result);
     }
 
-    /** @param claimArgument what {@link Claim#argument} gave for this sending; null if there is no claim */
+    /** Writes its command. The last parameter is what {@link Claim#argument} gave, or null if there is no claim. */
     public void write(RespWriter out, Verb verb, byte @Nullable [] claimArgument) {
         List<byte[]> values = request.values();
         int keyCount = request.keyCount();
