@@ -11,16 +11,14 @@ import java.lang.annotation.Target;
  * a repeat, from any instance of the application, gets the first outcome.
  *
  * <pre>
- * long credit(&#64;RequestId UUID payment, &#64;Key("wallet:{&lt;user&gt;}") String user, &#64;Arg long cents);
+ * long credit(&#64;RequestId("credit") UUID payment, &#64;Key("wallet:{&lt;user&gt;}") String user, &#64;Arg long cents);
  * </pre>
  *
- * <p>An id has 1 to 256 bytes, and is unique within its scope and the call's first key. The script does not see it,
- * unless the parameter is also an {@link Arg} or part of a key.
+ * <p>An id has 1 to 256 bytes, and is unique within its {@link #scope} and its {@link #key}. The script does not see it,
+ * unless the parameter is also an {@link Arg} or part of a key. A repeat must have equal parameters, apart from those
+ * to {@link #ignore}.
  *
- * <p>If the method has no key of its own and could use several of its interface's, repeat the one that comes first as a
- * {@link Key} on the method. Startup asks for this, so that a key added to the interface cannot change where ids are
- * remembered.
- *
+ * @see Receipt
  * @see RequestIdReusedException
  */
 @Documented
@@ -28,12 +26,27 @@ import java.lang.annotation.Target;
 @Target(ElementType.PARAMETER)
 public @interface RequestId {
 
-    /** How long Redis remembers the outcome. A later repeat runs again. May be a {@code ${...}} property. */
-    String keep() default "24h";
+    /** Another name for {@link #scope}. */
+    String value() default "";
 
     /**
-     * The name under which ids are remembered. By default, the interface's simple name and the method's name, such as
-     * {@code Wallets.credit}: set it to the old value when you rename either. May be a {@code ${...}} property.
+     * The name under which ids are remembered. It is required, and must never change while receipts last. Methods may
+     * share one only if they run the same script. May be a {@code ${...}} property.
      */
     String scope() default "";
+
+    /**
+     * The name of the {@link Key} within which an id is unique. It is required if the method and its interface declare more
+     * than one. The key must be the same in every repeat, and the script need not read it.
+     */
+    String key() default "";
+
+    /**
+     * What may differ in a repeat: parameters, such as {@code "traceId"}, their components, such as
+     * {@code "order.sentAt"}, and the beans of key templates, such as {@code "@today"}.
+     */
+    String[] ignore() default {};
+
+    /** How long Redis remembers the outcome. A later repeat runs again. May be a {@code ${...}} property. */
+    String keep() default "24h";
 }

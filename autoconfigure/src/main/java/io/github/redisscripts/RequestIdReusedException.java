@@ -1,7 +1,7 @@
 package io.github.redisscripts;
 
 /**
- * A {@link RequestId} was used before with other keys or arguments. The script did not run for this call.
+ * A call with this {@link RequestId} has already run, with other parameters. The script did not run for this call.
  *
  * <pre>
  * try { wallets.credit(payment, user, cents); } catch (RequestIdReusedException ex) { return unprocessable(); }

@@ -9,8 +9,9 @@ import java.util.List;
 /** Holds a script against the method that calls it. */
 public final class Checks {
 
-    /** The parser enforces the first, and each call the others. */
-    static final List<String> ENFORCED_ELSEWHERE = List.of("syntax", "ambiguous-key", MethodContract.EXACT_NUMBERS);
+    /** These are enforced by the parser, by the reading of declarations, or at each call. */
+    static final List<String> ENFORCED_ELSEWHERE =
+            List.of("syntax", "unsafe-retry", "ambiguous-key", MethodContract.EXACT_NUMBERS);
 
     private Checks() {}
 

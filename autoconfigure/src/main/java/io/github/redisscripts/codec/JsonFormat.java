@@ -62,6 +62,14 @@ public final class JsonFormat {
         };
     }
 
+    /** A document as maps, lists, strings, booleans and exact numbers. */
+    public static @Nullable Object parse(byte[] document) {
+        return JsonMapper.shared()
+                .readerFor(Object.class)
+                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .readValue(document);
+    }
+
     private JavaType javaType(ResolvableType type) {
         if (type.isArray()) {
             return mapper.getTypeFactory().constructArrayType(javaType(type.getComponentType()));

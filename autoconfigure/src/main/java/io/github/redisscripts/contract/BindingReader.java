@@ -27,6 +27,7 @@ final class BindingReader {
     private static final String LETTUCE_KEY = "io.lettuce.core.dynamic.annotation.Key";
 
     private final Consumer<String> problems;
+    private final List<CallInput> parameters;
     private final KeyReader keys;
     private final List<ArgumentSpec> arguments = new ArrayList<>();
     private final Map<CallInput, RequestId> requestIds = new LinkedHashMap<>();
@@ -38,7 +39,7 @@ final class BindingReader {
             UnaryOperator<String> properties,
             Consumer<String> problems) {
         MethodSignature signature = MethodSignature.of(type, method);
-        List<CallInput> parameters = IntStream.range(0, signature.parameterCount())
+        this.parameters = IntStream.range(0, signature.parameterCount())
                 .mapToObj(index -> new CallInput(index, signature.parameterName(index), signature.parameter(index)))
                 .toList();
         List<MergedAnnotations> annotations = Stream.of(new AnnotatedMethod(method).getMethodParameters())
@@ -52,8 +53,8 @@ final class BindingReader {
             parameter.type().problems(parameter.label()).forEach(problems);
             declared.stream(RequestId.class).forEach(id -> requestIds.put(parameter, id.synthesize()));
             declared.stream(Arg.class).forEach(arg -> arguments.add(argument(parameter, arg.synthesize(), shapes)));
-            checkBound(parameter, declared);
         }
+        parameters.forEach(parameter -> checkBound(parameter, annotations.get(parameter.index())));
         checkNames(keys.layout().declared(), "keys", "@Key(name = ...)");
         checkNames(arguments, "arguments", "@Arg(\"...\")");
     }
@@ -62,12 +63,12 @@ final class BindingReader {
         return keys.layout();
     }
 
-    List<KeySpec> identifyingKeys() {
-        return keys.identifyingKeys();
+    KeyReader keyReader() {
+        return keys;
     }
 
-    List<KeySpec> sharedFirstKeys() {
-        return keys.sharedFirstKeys();
+    List<CallInput> parameters() {
+        return parameters;
     }
 
     EntryLayout<ArgumentSpec> arguments() {
@@ -93,7 +94,8 @@ final class BindingReader {
         } else if (declared.isPresent(Json.class) && !declared.isPresent(Arg.class)) {
             problems.accept("@Json on " + parameter.label() + " needs @Arg beside it.");
         } else if (Stream.of(Arg.class, Key.class, RequestId.class).noneMatch(declared::isPresent)
-                && !keys.uses(parameter)) {
+                && !keys.uses(parameter)
+                && !isInKeyOfRequestId(parameter)) {
             List<String> unread = keys.sharedKeysWith(parameter);
             problems.accept("Nothing binds " + parameter.label() + ". "
                     + (unread.isEmpty()
@@ -101,6 +103,12 @@ final class BindingReader {
                             : "The script reads none of the interface's keys that use it: " + String.join(", ", unread)
                                     + "."));
         }
+    }
+
+    private boolean isInKeyOfRequestId(CallInput parameter) {
+        return requestIds.values().stream()
+                .flatMap(id -> Stream.ofNullable(keys.named(id.key())))
+                .anyMatch(key -> KeyReader.mentions(key, parameter));
     }
 
     private void checkNames(List<? extends Entry> entries, String what, String naming) {

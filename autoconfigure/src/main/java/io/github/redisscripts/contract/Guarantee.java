@@ -2,6 +2,7 @@ package io.github.redisscripts.contract;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param replicas how many replicas must have the writes before the call succeeds
  */
 public record Guarantee(Kind kind, @Nullable CallerId callerId, int replicas) {
+
+    /** Whether running a call again from outside, as a {@code @Retryable} does, can do no harm. */
+    public boolean isSafeToRetry() {
+        return kind == Kind.IDEMPOTENT || kind == Kind.READ_ONLY || callerId != null;
+    }
+
+    /** Whether the entry has a use even if the script never reads it. */
+    public boolean namesReceiptBy(Entry entry) {
+        return callerId != null && callerId.key().equals(entry);
+    }
 
     /** What may be done when a reply is lost. */
     public enum Kind {
@@ -28,7 +39,17 @@ public record Guarantee(Kind kind, @Nullable CallerId callerId, int replicas) {
     /**
      * A {@code @RequestId}, with its properties resolved.
      *
-     * @param keys the keys that identify a request, whatever the script reads; the receipt belongs to the first
+     * @param key the key within which the id is unique, whether or not it is sent
+     * @param compared the parameters and beans whose values make up a request
+     * @param ignored paths into those, such as {@code order.sentAt}
+     * @param formatOneKeys the keys in the fingerprint of a receipt of format 1
      */
-    public record CallerId(CallInput input, Duration keep, String scope, List<KeySpec> keys) {}
+    public record CallerId(
+            CallInput input,
+            Duration keep,
+            String scope,
+            KeySpec key,
+            List<CallInput> compared,
+            Set<String> ignored,
+            List<KeySpec> formatOneKeys) {}
 }

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /** Reads the keys of one method: its own, and those of its interface that its script reads. */
@@ -25,6 +26,8 @@ final class KeyReader {
 
     /** The interface's keys that the method has the parameters for, whether the script reads them or not. */
     private final List<KeySpec> available = new ArrayList<>();
+
+    private int declaredCount;
 
     /** @param annotations those of each parameter */
     KeyReader(
@@ -44,10 +47,12 @@ final class KeyReader {
             annotations.get(parameter.index()).stream(Key.class)
                     .forEach(key -> own.add(templates.read(key.synthesize(), parameter)));
         }
+        declaredCount = own.size();
         for (Key key : SharedKeys.of(type, method)) {
             if (own.stream().anyMatch(other -> key.name().equals(other.name()))) {
                 continue;
             }
+            declaredCount++;
             // The problems of an interface's key are reported only for the methods that use it.
             List<String> found = new ArrayList<>();
             KeySpec spec = new KeyTemplateParser(placeholders, properties, found::add).read(key, null);
@@ -90,7 +95,7 @@ final class KeyReader {
                 .toList();
     }
 
-    private static boolean mentions(KeySpec key, CallInput parameter) {
+    static boolean mentions(KeySpec key, CallInput parameter) {
         return KeyTemplateParser.parametersIn(key.template()).contains(parameter.name());
     }
 
@@ -102,41 +107,45 @@ final class KeyReader {
                 : EntryLayout.of(keys());
     }
 
-    /**
-     * The keys that identify a request with a {@code @RequestId}. Its receipt belongs to the first.
-     *
-     * <p>An edit of the script changes which of the interface's keys are sent, and a receipt must survive that. So
-     * these keys count only by the values in their templates. The exception is one that stands in for a method's
-     * missing first key.
-     */
-    List<KeySpec> identifyingKeys() {
+    /** How many keys the method and its interface declare. */
+    int declaredCount() {
+        return declaredCount;
+    }
+
+    /** The method's own keys, and then those of its interface that it has the parameters for. */
+    List<KeySpec> usable() {
+        return Stream.concat(own.stream(), available.stream()).toList();
+    }
+
+    /** A usable key. The empty name stands for the only key that is declared. */
+    @Nullable KeySpec named(String name) {
+        return usable().stream()
+                .filter(key -> name.isEmpty() ? declaredCount == 1 : name.equals(key.name()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The keys in the fingerprint of a receipt of format 1. That is stored data: see docs/exactly-once.md. */
+    List<KeySpec> formatOneKeys(KeySpec receiptKey) {
         List<KeySpec> keys = new ArrayList<>(own);
         keys.sort(Comparator.comparing(KeySpec::spreads));
-        sharedFirstKeys().stream().findFirst().ifPresent(key -> keys.add(0, key));
+        if (!own.contains(receiptKey)) {
+            keys.add(0, receiptKey);
+        }
         Map<String, KeySpec> values = sharedValues();
         keys.forEach(key -> values.keySet().removeAll(pathsIn(key)));
         keys.addAll(values.values());
         return List.copyOf(keys);
     }
 
-    /** The interface's keys that some script could make the call's first key; none if the method has its own. */
-    List<KeySpec> sharedFirstKeys() {
-        return own.stream().allMatch(KeySpec::spreads)
-                ? available.stream().filter(key -> !key.spreads()).toList()
-                : List.of();
-    }
-
     /** The values in the interface's keys that are sent, each as a key of its own, sorted by path. */
     private Map<String, KeySpec> sharedValues() {
         Map<String, KeySpec> values = new TreeMap<>();
         for (KeySpec key : shared) {
-            // A value that is the whole key may have no text form, so it keeps the key's serializer.
-            String serializer = key.segments().size() == 1 ? key.serializer() : null;
-            key.placeholders()
-                    .filter(value -> !isAlsoArgument(value))
-                    .forEach(value -> values.put(
-                            value.path(),
-                            new KeySpec(null, value.path(), List.of(value), value.elementOf(), serializer)));
+            key.parts()
+                    .filter(part ->
+                            !isAlsoArgument((Placeholder) part.segments().get(0)))
+                    .forEach(part -> values.put(part.template(), part));
         }
         return values;
     }

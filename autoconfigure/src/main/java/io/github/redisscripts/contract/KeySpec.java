@@ -31,6 +31,13 @@ public record KeySpec(
         return segments.stream().filter(Placeholder.class::isInstance).map(Placeholder.class::cast);
     }
 
+    /** Each placeholder as a key of its own, whose template is its path. */
+    public Stream<KeySpec> parts() {
+        // A value that is the whole key may have no text form, so it keeps the key's serializer.
+        String bean = segments.size() == 1 ? serializer : null;
+        return placeholders().map(value -> new KeySpec(null, value.path(), List.of(value), value.elementOf(), bean));
+    }
+
     /** The part of the template that decides the slot: its first hash tag, or all of it if that is missing or empty. */
     public String hashedPart() {
         StringBuilder text = new StringBuilder();

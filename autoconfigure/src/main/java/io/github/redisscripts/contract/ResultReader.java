@@ -3,6 +3,7 @@ package io.github.redisscripts.contract;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.Receipt;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptResult;
@@ -49,9 +50,16 @@ final class ResultReader {
         if (shape != Shape.BLOCKING && shape != Shape.SUSPENDING) {
             value = value.argument(0);
         }
+        boolean inReceipt = value.declaredClass() == Receipt.class;
+        if (inReceipt) {
+            value = value.argument(0);
+        }
         boolean optional = value.declaredClass() == Optional.class;
         if (optional) {
             value = value.argument(0);
+        }
+        if (value.declaredClass() == Receipt.class) {
+            problems.accept("A Receipt goes around the whole result, as in Receipt<Optional<String>>.");
         }
         if (value.is(Unit.class)) {
             problems.accept("The result is the annotation " + Unit.class.getName()
@@ -66,7 +74,7 @@ final class ResultReader {
                         "A ScriptResult is always a tuple: it takes no Optional around it, and no other reply form.");
             }
             value = value.argument(0);
-        } else if (shape == Shape.MONO && !optional && kind != Kind.VOID && !value.is(Boolean.class)) {
+        } else if (shape == Shape.MONO && !inReceipt && !optional && kind != Kind.VOID && !value.is(Boolean.class)) {
             // Lua's false arrives as nil, so a Mono<Boolean> must emit it rather than be empty.
             value = value.orNull();
         }
@@ -79,7 +87,7 @@ final class ResultReader {
                         Collectors.mapping(MergedAnnotation::synthesize, Collectors.toList())))
                 .values()
                 .forEach(ofOneInterface -> statuses.addAll(checkDistinct(raised(ofOneInterface, true))));
-        return new ResultSpec(shape, kind, value, optional, reply, List.copyOf(statuses), exactNumbers);
+        return new ResultSpec(shape, kind, value, optional, inReceipt, reply, List.copyOf(statuses), exactNumbers);
     }
 
     private void checkKotlinLibraries(MethodSignature signature) {

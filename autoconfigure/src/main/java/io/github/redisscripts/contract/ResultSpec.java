@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value the type inside the shape and the {@code Optional}; for a {@code ScriptResult}, that of its payload
  * @param optional whether the result is wrapped in an {@code Optional}
+ * @param inReceipt whether that is wrapped in a {@code Receipt}
  * @param statuses in the order in which they are tried: the result type's, the method's, the interface's
  * @param exactNumbers whether an integer that Lua may have rounded is refused
  */
@@ -19,16 +20,17 @@ public record ResultSpec(
         Kind kind,
         ValueType value,
         boolean optional,
+        boolean inReceipt,
         Reply reply,
         List<StatusSpec> statuses,
         boolean exactNumbers) {
 
     public ResultSpec withReply(Reply resolved) {
-        return new ResultSpec(shape, kind, value, optional, resolved, statuses, exactNumbers);
+        return new ResultSpec(shape, kind, value, optional, inReceipt, resolved, statuses, exactNumbers);
     }
 
     public ResultSpec withStatuses(List<StatusSpec> others) {
-        return new ResultSpec(shape, kind, value, optional, reply, others, exactNumbers);
+        return new ResultSpec(shape, kind, value, optional, inReceipt, reply, others, exactNumbers);
     }
 
     /** Whether a nil reply is empty or null, rather than an error. */

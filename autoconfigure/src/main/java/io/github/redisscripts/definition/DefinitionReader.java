@@ -28,6 +28,7 @@ public final class DefinitionReader {
     private final ContractReader contracts;
     private final Conversions conversions;
     private final boolean warningsAsErrors;
+    private final ScopeOwners scopes = new ScopeOwners();
 
     public DefinitionReader(
             ResourceLoader resources,
@@ -51,9 +52,11 @@ public final class DefinitionReader {
             return List.of();
         }
         Target target = targets.apply(ContractReader.annotationOf(type));
-        return ContractReader.scriptMethods(type).stream()
+        List<Definition> definitions = ContractReader.scriptMethods(type).stream()
                 .flatMap(method -> Stream.ofNullable(read(type, method, target, report)))
                 .toList();
+        definitions.forEach(definition -> scopes.add(definition, report));
+        return definitions;
     }
 
     private @Nullable Definition read(Class<?> type, Method method, Target target, ProblemReport report) {
@@ -100,7 +103,8 @@ public final class DefinitionReader {
             // Checks against a contract that is incomplete would report faults that are not there.
             return null;
         }
-        GuaranteeCheck.run(contract, script, target, problems);
+        GuaranteeCheck.run(contract, typed, target, problems);
+        RetryCheck.run(type, contract, report);
         List<Problem> found = Checks.run(contract, typed, decoder, target, warningsAsErrors);
         found.forEach(report::add);
         return new Definition(

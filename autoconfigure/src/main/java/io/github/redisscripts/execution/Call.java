@@ -187,6 +187,7 @@ public abstract class Call {
             }
         }
         if (decision instanceof Decision.Done done) {
+            execution.ended(done.result(), state);
             ended(done.result());
         } else {
             retry((Decision.Retry) decision);

@@ -33,6 +33,14 @@ public sealed interface CallResult {
     /** The script has run for this request before, and its receipt could not hold the reply. */
     record ReplyNotKept() implements CallResult {}
 
-    /** The request's id has a receipt from other keys or arguments, so the script did not run. */
+    /**
+     * Another call has run the script for this request.
+     *
+     * @param signature what that call's method made of replies; null if the receipt does not say
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
+    record Replayed(CallResult first, byte @Nullable [] signature) implements CallResult {}
+
+    /** The request's id has a receipt from other parameters, so the script did not run. */
     record IdReused() implements CallResult {}
 }

@@ -2,6 +2,7 @@ package io.github.redisscripts.execution;
 
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Result;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** One execution's claim on its receipt. With one, a call can be sent again after its reply was lost. */
@@ -26,10 +27,30 @@ public interface Claim {
     /** For how long after the start of a call a missing receipt shows that the script has not run. */
     long trustedNanos();
 
-    /** Whether its id is the library's own, so that no other call can ever send it. */
-    boolean isGenerated();
+    /** The caller's id; null if the library made one, which no other call can ever send. */
+    @Nullable ByteBuffer requestId();
+
+    /** What its receipt starts with. */
+    byte[] head();
+
+    /** Whether a receipt under its key is that of the same request. */
+    boolean matches(byte[] receipt);
 
     ReplyFormat replies();
+
+    /** Says that the script has answered, and that no other sending can still arrive. */
+    void settle();
+
+    /** Makes the claims of one request, one for each execution. */
+    interface Source {
+
+        Claim next();
+
+        /** The receipt's key, if every execution has the same. */
+        default byte @Nullable [] key() {
+            return null;
+        }
+    }
 
     /** What a retry does when it finds no receipt. */
     enum IfNoReceipt {

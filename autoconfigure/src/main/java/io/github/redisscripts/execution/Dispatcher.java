@@ -55,6 +55,11 @@ public final class Dispatcher {
         return proxy;
     }
 
+    /** Whether the keys of one command must share a slot. */
+    public boolean hasSlots() {
+        return cluster || proxy;
+    }
+
     /** Blocks a thread that sends by itself until one of the signals has fired after the mark, or the deadline has passed. */
     public void await(Collection<WaitQueue.Signal> signals, long mark, long started, Deadline deadline) {
         CompletableFuture<Boolean> woken = new CompletableFuture<>();
@@ -95,7 +100,7 @@ public final class Dispatcher {
 
     /** Learns from the reply with which a call ends. */
     public void noteEnd(Request request, ReplyFormat replies, Result reply, CallResult end, NodeConnection from) {
-        if (reply instanceof Result.Value value && replies.isReplay(value)) {
+        if (reply instanceof Result.Value value && replies.isReplay(value) && !(end instanceof CallResult.IdReused)) {
             request.operation().countReplay();
         } else if (end instanceof CallResult.Failed failed) {
             noteFailure(failed.error(), from);

@@ -17,7 +17,7 @@ public final class Execution {
     public Execution(Request request) {
         Probe probe = request.operation().probe();
         this.request = request;
-        this.claim = request.claims() != null ? request.claims().get() : null;
+        this.claim = request.claims() != null ? request.claims().next() : null;
         this.probed = probe != null ? new ProbedCall(probe, request.program()) : null;
     }
 
@@ -31,6 +31,15 @@ public final class Execution {
 
     public ReplyFormat replies() {
         return claim != null ? claim.replies() : ReplyFormat.PLAIN;
+    }
+
+    /** Takes how it ended. An attempt that was lost may still arrive, and then needs the receipt. */
+    public void ended(CallResult end, RetryState state) {
+        if (claim != null
+                && !state.mayHaveRun()
+                && (end instanceof CallResult.Replied || end instanceof CallResult.Failed)) {
+            claim.settle();
+        }
     }
 
     /** The result of its command, without what a probe has added. */

@@ -26,6 +26,9 @@ public final class ReplicaWait {
 
     /** Whether a result may be reported only once replicas have the writes behind it. */
     static boolean isNeededFor(CallResult result) {
+        if (result instanceof CallResult.Replayed replay) {
+            return isNeededFor(replay.first());
+        }
         return result instanceof CallResult.Replied
                 || result instanceof CallResult.ReplyNotKept
                 || (result instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED);

@@ -3,7 +3,6 @@ package io.github.redisscripts.execution;
 import io.github.redisscripts.program.Program;
 import io.github.redisscripts.transport.HashSlots;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param values the keys, then the arguments
  * @param claims makes the claim of each execution; null unless the operation runs exactly once
  */
-public record Request(
-        Operation operation,
-        List<byte[]> values,
-        int keyCount,
-        @Nullable Supplier<Claim> claims) {
+public record Request(Operation operation, List<byte[]> values, int keyCount, Claim.@Nullable Source claims) {
 
     /** The slot of a request without keys. */
     public static final int NO_SLOT = HashSlots.NONE;

@@ -99,7 +99,10 @@ public final class Batches implements RedisScripts {
                 Outcome<T> outcome;
                 try {
                     outcome = new Settled<>(
-                            calls.get(positions[index]).method().finish(result, observations[index]), null);
+                            calls.get(positions[index])
+                                    .method()
+                                    .finish(requests.get(index), result, observations[index]),
+                            null);
                 } catch (RuntimeException ex) {
                     outcome = new Settled<>(null, ex);
                 }

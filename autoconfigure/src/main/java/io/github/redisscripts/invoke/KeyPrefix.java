@@ -21,11 +21,14 @@ final class KeyPrefix {
             return values;
         }
         List<byte[]> prefixed = new ArrayList<>(values);
-        prefixed.subList(0, keyCount)
-                .replaceAll(key -> ByteBuffer.allocate(prefix.length + key.length)
-                        .put(prefix)
-                        .put(key)
-                        .array());
+        prefixed.subList(0, keyCount).replaceAll(this::apply);
         return prefixed;
+    }
+
+    byte[] apply(byte[] key) {
+        return ByteBuffer.allocate(prefix.length + key.length)
+                .put(prefix)
+                .put(key)
+                .array();
     }
 }

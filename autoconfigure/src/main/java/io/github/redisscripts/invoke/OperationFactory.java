@@ -6,6 +6,7 @@ import io.github.redisscripts.contract.ResultLayout;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.execution.Probe;
+import io.github.redisscripts.execution.receipts.ReceiptGuard;
 import io.github.redisscripts.execution.receipts.Receipts;
 import io.github.redisscripts.program.Program;
 import io.github.redisscripts.program.ReplyWrapper;
@@ -44,15 +45,16 @@ final class OperationFactory {
         return new Operation(program, effectOf(definition), guarantee.replicas(), limit.toNanos(), probe);
     }
 
-    static @Nullable Receipts receiptsOf(Guarantee guarantee, CallSettings settings, Duration timeout) {
+    static @Nullable Receipts receiptsOf(
+            Guarantee guarantee, ReceiptGuard guard, CallSettings settings, Duration timeout) {
         if (guarantee.kind() != Guarantee.Kind.EXACTLY_ONCE) {
             return null;
         }
         String prefix = settings.keyPrefix() + settings.receiptPrefix();
         Guarantee.CallerId id = guarantee.callerId();
         return id != null
-                ? Receipts.ofCallersIds(prefix, id.keep(), id.scope(), settings.allowEviction())
-                : Receipts.ofGeneratedIds(prefix, timeout);
+                ? new Receipts(guard, prefix, id.keep(), !settings.allowEviction())
+                : new Receipts(guard, prefix, Receipts.keepFor(timeout), false);
     }
 
     private static Operation.Effect effectOf(Definition definition) {

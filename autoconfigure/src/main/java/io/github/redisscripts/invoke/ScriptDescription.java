@@ -24,7 +24,7 @@ import org.springframework.format.datetime.standard.DurationFormatterUtils;
  * @param sha the script's SHA; null in function mode
  * @param function the name of the function and its library; null in script mode
  * @param keys templates as written, with {@code ${...}} unresolved
- * @param returns the result's type, without the future, {@code Mono} or {@code ScriptCall} around it
+ * @param returns the result's type, without the future, {@code Mono}, {@code Receipt} or {@code ScriptCall} around it
  * @param statuses in the order in which they are tried
  */
 public record ScriptDescription(
@@ -97,11 +97,13 @@ public record ScriptDescription(
     }
 
     /** A {@code @RequestId}. */
-    public record RequestIdEntry(@Nullable String parameter, String keep, String scope) {
+    public record RequestIdEntry(
+            @Nullable String parameter, String keep, String scope, String key, List<String> ignore) {
 
         static RequestIdEntry of(Guarantee.CallerId id) {
             String keep = DurationFormatterUtils.print(id.keep(), DurationFormat.Style.COMPOSITE);
-            return new RequestIdEntry(id.input().name(), keep, id.scope());
+            return new RequestIdEntry(
+                    id.input().name(), keep, id.scope(), id.key().template(), List.copyOf(id.ignored()));
         }
     }
 

@@ -12,6 +12,7 @@ import io.github.redisscripts.lua.SourceLocation;
 import io.github.redisscripts.program.LocatedError;
 import io.github.redisscripts.program.Program;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a failed call into an exception that names the user's method, file and line. */
 final class ScriptErrors {
@@ -24,41 +25,53 @@ final class ScriptErrors {
             "^ERR Error (running script \\(call to \\w+\\)|compiling \\w+( \\(new function\\))?): "
                     + "|(^ERR )?@?(user_script|user_function|enable_strict_lua): ?[0-9]+: | ?script: \\w+, on @user_\\w+:[0-9]+\\.$");
 
-    private ScriptErrors() {}
+    private final Definition definition;
+    private final Program program;
+    private final @Nullable String receiptPrefix;
+
+    /** @param receiptPrefix null unless the method runs exactly once */
+    ScriptErrors(Definition definition, Program program, @Nullable String receiptPrefix) {
+        this.definition = definition;
+        this.program = program;
+        this.receiptPrefix = receiptPrefix;
+    }
 
     /** The exception for a call that ended without a reply. */
-    static RedisScriptException of(CallResult result, Definition definition, Program program) {
+    RedisScriptException of(CallResult result, String subject) {
         if (result instanceof CallResult.NotRun notRun) {
+            boolean mayBeReceipt = receiptPrefix != null && notRun.reason().matches("(?s).*(NOPERM|its receipt).*");
             return new ScriptNotRunException(
-                    definition.subject() + " did not run: " + notRun.reason() + ".", notRun.cause());
+                    subject + " did not run: " + notRun.reason() + "."
+                            + (mayBeReceipt ? " Its receipts need the key pattern ~" + receiptPrefix + "*." : ""),
+                    notRun.cause());
         }
         if (result instanceof CallResult.Unknown unknown) {
             String remedy = definition.contract().guarantee().callerId() != null
                     ? "Call again with the same request id to find out."
                     : "Check its effect before calling again.";
             return new OutcomeUnknownException(
-                    definition.subject() + " was sent, and may or may not have run: " + unknown.reason() + ". "
-                            + remedy,
+                    subject + " was sent, and may or may not have run: " + unknown.reason() + ". " + remedy,
                     unknown.cause());
         }
         if (result instanceof CallResult.IdReused) {
             return new RequestIdReusedException(
-                    definition.subject()
-                            + " did not run: its request id has been used with other keys or arguments. Give each request an id of its own.");
+                    "A call with this request id has already run, with other parameters, so " + subject
+                            + " did not run now. If this call repeats that one, a new id would run it a second time."
+                            + " List what may differ in a repeat in @RequestId(ignore = ...).");
         }
         if (result instanceof CallResult.ReplyNotKept) {
             return new UnexpectedReplyException(
-                    definition.subject()
+                    subject
                             + " has already run for this request, and its receipt could not hold the reply. "
                             + "A receipt holds numbers, strings, booleans, and plain tables of them nested up to 15 deep.",
                     null);
         }
-        return failure((CallResult.Failed) result, definition, program);
+        return failure((CallResult.Failed) result, subject);
     }
 
-    private static ScriptFailedException failure(CallResult.Failed failed, Definition definition, Program program) {
+    private ScriptFailedException failure(CallResult.Failed failed, String subject) {
         LocatedError error = program.locate(failed.error());
-        StringBuilder message = new StringBuilder(definition.subject())
+        StringBuilder message = new StringBuilder(subject)
                 .append(
                         failed.how() == CallResult.Failed.How.NESTED
                                 ? " returned an error within its reply: "

@@ -1,10 +1,13 @@
 package io.github.redisscripts.invoke;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.codec.arguments.Binder;
+import io.github.redisscripts.codec.arguments.RequestIdentity;
+import io.github.redisscripts.contract.Guarantee;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.CallResult;
@@ -13,14 +16,12 @@ import io.github.redisscripts.execution.Operation;
 import io.github.redisscripts.execution.Request;
 import io.github.redisscripts.execution.ScriptClient;
 import io.github.redisscripts.execution.receipts.ReceiptGuard;
-import io.github.redisscripts.execution.receipts.ReceiptId;
 import io.github.redisscripts.execution.receipts.Receipts;
 import io.github.redisscripts.program.Program;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that a call of one method needs, fixed at startup: bind, send, decode. */
@@ -28,8 +29,11 @@ final class ScriptMethod {
 
     private final Definition definition;
     private final ScriptClient client;
-    private final ReceiptGuard receiptGuard;
+
     private final @Nullable Receipts receipts;
+    private final byte[] scope;
+    private final byte[] signature;
+    private final CallOutcomes outcomes;
     private final KeyPrefix keyPrefix;
     private final Operation operation;
     private final Duration timeout;
@@ -48,11 +52,15 @@ final class ScriptMethod {
         this.client = client;
         this.timeout = requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
         Duration limit = OperationFactory.limitOf(timeout);
-        this.receiptGuard = receiptGuard;
-        this.receipts = OperationFactory.receiptsOf(contract.guarantee(), settings, limit);
+
+        this.receipts = OperationFactory.receiptsOf(contract.guarantee(), receiptGuard, settings, limit);
         this.keyPrefix = new KeyPrefix(settings.keyPrefix());
         this.operation = OperationFactory.of(definition, settings, receipts, limit);
         this.observer = new CallObserver(definition, telemetry);
+        this.outcomes = new CallOutcomes(definition, operation.program(), receipts != null ? receipts.prefix() : null);
+        Guarantee.CallerId id = contract.guarantee().callerId();
+        this.scope = id != null ? id.scope().getBytes(UTF_8) : new byte[0];
+        this.signature = id != null ? definition.decoder().signature() : new byte[0];
     }
 
     Definition definition() {
@@ -93,10 +101,7 @@ final class ScriptMethod {
             Binder.Bound bound = definition.binder().bind(parameters);
             List<byte[]> values = keyPrefix.apply(bound.values(), bound.keyCount());
             Request request = new Request(
-                    operation,
-                    values,
-                    bound.keyCount(),
-                    receipts != null ? claimsOf(receipts, bound, values.get(0)) : null);
+                    operation, values, bound.keyCount(), receipts != null ? claimsOf(receipts, bound, values) : null);
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }
@@ -107,14 +112,24 @@ final class ScriptMethod {
         }
     }
 
-    private Supplier<Claim> claimsOf(Receipts names, Binder.Bound bound, byte[] firstKey) {
-        byte[] id = bound.requestId();
-        if (id == null) {
-            return () -> receiptGuard.claim(names, names.generate(firstKey));
+    private Claim.Source claimsOf(Receipts source, Binder.Bound bound, List<byte[]> values) {
+        if (bound.keyCount() == 0) {
+            throw new InvalidScriptArgumentException(
+                    definition.subject()
+                            + " was not sent: its spread of keys is empty, and a receipt is kept beside a key.",
+                    null);
         }
-        int keyCount = bound.identity().keyCount();
-        ReceiptId receipt = names.forId(id, keyPrefix.apply(bound.identity().values(), keyCount), keyCount);
-        return () -> receiptGuard.claim(names, receipt);
+        RequestIdentity id = bound.identity();
+        return id == null
+                ? source.generated(values.get(0))
+                : source.of(new Receipts.CallersRequest(
+                        scope,
+                        keyPrefix.apply(id.key()),
+                        id.id(),
+                        id.parameters(),
+                        signature,
+                        id.sent(),
+                        id.sentKeys()));
     }
 
     @Nullable Object execute(Request request) {
@@ -122,7 +137,7 @@ final class ScriptMethod {
         Observation observation = observer.start(null);
         CallResult result = client.execute(request);
         observer.noteDuration(started);
-        return finish(result, observation);
+        return finish(request, result, observation);
     }
 
     /** @param parent the observation to continue, when it is not the current thread's */
@@ -133,7 +148,7 @@ final class ScriptMethod {
         Runnable cancel = client.submit(request, result -> {
             try {
                 observer.noteDuration(started);
-                future.complete(finish(result, observation));
+                future.complete(finish(request, result, observation));
             } catch (RuntimeException | Error ex) {
                 future.completeExceptionally(ex);
             }
@@ -147,26 +162,16 @@ final class ScriptMethod {
     }
 
     /** Returns the method's result, or throws its exception. */
-    @Nullable Object finish(CallResult result, @Nullable Observation observation) {
-        Object reply = result instanceof CallResult.Replied replied ? replied.reply() : statusOf(result);
+    @Nullable Object finish(Request request, CallResult result, @Nullable Observation observation) {
+        Object reply = outcomes.replyIn(result);
         Object value;
         try {
-            if (reply == null && !(result instanceof CallResult.Replied)) {
-                throw ScriptErrors.of(result, definition, program());
-            }
-            value = definition.decoder().decode(reply);
+            value = outcomes.valueOf(request, result, reply);
         } catch (RuntimeException ex) {
             observer.stop(observation, reply, ex);
             throw ex;
         }
         observer.stop(observation, reply, null);
         return value;
-    }
-
-    /** The reply that an error stands for, if the script returned it and the method declares it as a status. */
-    private @Nullable Object statusOf(CallResult result) {
-        return result instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED
-                ? definition.decoder().tupleOfError(failed.error())
-                : null;
     }
 }

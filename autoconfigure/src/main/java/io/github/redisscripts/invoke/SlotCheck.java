@@ -4,6 +4,7 @@ import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.definition.Definition;
 import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.transport.HashSlots;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +22,17 @@ final class SlotCheck {
     private SlotCheck() {}
 
     static void ofCall(Request request, Definition definition) {
+        byte[] receipt = request.claims() != null ? request.claims().key() : null;
+        if (receipt != null
+                && HashSlots.of(receipt) != request.slot()
+                && definition.contract().keys().stream()
+                        .noneMatch(definition.contract().guarantee()::namesReceiptBy)) {
+            throw new InvalidScriptArgumentException(
+                    definition.subject()
+                            + " was not sent: the key of its @RequestId is in another Cluster slot than its other keys."
+                            + REMEDY,
+                    null);
+        }
         int first = request.keyCount() > 1 ? request.slot() : Request.NO_SLOT;
         for (int key = 1; key < request.keyCount(); key++) {
             if (request.slotOf(key) != first) {

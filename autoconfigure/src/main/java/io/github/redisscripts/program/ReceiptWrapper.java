@@ -11,19 +11,21 @@ import org.springframework.util.PropertyPlaceholderHelper;
  * starts, so nothing that goes wrong later can allow a second run.
  *
  * <p>A call brings the receipt's key as its last key, and a claim as its last argument. Both are removed before the script
- * sees them. A claim is the receipt's head; that of a retry goes on with {@link #RUN} or {@link #CANCEL} and a time.
+ * sees them. A claim is the receipt's head. That of a retry starts with {@link #RUN} or {@link #CANCEL}, a time and a space.
  *
  * <p>A receipt is its head, and then its {@link Answer} and a value in MessagePack. That is stored data: see
- * docs/exactly-once.md before changing it.
+ * docs/exactly-once.md before changing it. A repeat gets the stored head too, and judges whether it is the same request.
  *
- * @param headLength the bytes of the format's version and of the arguments' hash
  * @param keepMillis how long a receipt lasts
  * @param rewritesOnReplay whether a repeat writes the receipt again, to give {@code WAIT} something to wait for
  */
-public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOnReplay) {
+public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
 
-    /** The first byte of a receipt. */
-    public static final byte FORMAT = '1';
+    /** The first byte of a receipt. The length of the rest of its head follows, in two bytes. */
+    public static final byte FORMAT = '2';
+
+    public static final byte FORMAT_ONE = '1';
+    public static final int FORMAT_ONE_HEAD = 17;
 
     /** A retry that finds no receipt runs the script, if its time has not come yet. */
     public static final char RUN = 'r';
@@ -32,7 +34,8 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
     public static final char CANCEL = 'c';
 
     /**
-     * The first element of the wrapper's reply; the second is a value. A reply that is no array is the script's own, from its
+     * The first element of the wrapper's reply; the second is a value. For an answer from a receipt, the head comes before
+     * the value. A reply that is no array is the script's own, from its
      * first run.
      */
     public enum Answer {
@@ -44,8 +47,7 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
         /** The script has run, and its reply could not be kept. */
         NOT_KEPT(12),
         CANCELLED(13),
-        /** The receipt is of a call with other arguments. */
-        REUSED(20),
+
         UNKNOWN_FORMAT(21),
         /** A retry found no receipt, and there may have been one. */
         NO_RECEIPT(22),
@@ -74,26 +76,28 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
             local key, claim = KEYS[lastKey], ARGV[lastArgument]
             KEYS[lastKey], ARGV[lastArgument] = nil, nil
             local head = claim
-            local claimed = #claim == ${HEAD} and command('SET', key, head, 'NX', 'PX', '${KEEP}')
+            local claimed = string.byte(claim) == ${FORMAT} and command('SET', key, head, 'NX', 'PX', '${KEEP}')
             if not (claimed and claimed.ok) then
-              head = string.sub(claim, 1, ${HEAD})
               local receipt = command('GET', key)
               if type(receipt) == 'table' then return {${REFUSED}, receipt.err} end
               if receipt then
-                if string.byte(receipt) ~= ${FORMAT} then return {${UNKNOWN_FORMAT}} end
-                if string.sub(receipt, 1, ${HEAD}) ~= head then return {${REUSED}} end
+                local format = string.byte(receipt)
+                local length = format == ${FORMAT} and 3 + struct.unpack('>H', receipt, 2) or format == ${FORMAT_ONE} and ${FORMAT_ONE_HEAD}
+                if not length then return {${UNKNOWN_FORMAT}} end
                 local rewritten = ${REWRITES} and command('SET', key, receipt, 'KEEPTTL')
                 if rewritten and rewritten.err then return {${REFUSED}, rewritten.err} end
-                if #receipt == ${HEAD} then return {${NOT_KEPT}} end
-                return {cmsgpack.unpack(string.sub(receipt, ${HEAD} + 1))}
+                if #receipt == length then return {${NOT_KEPT}, receipt} end
+                local answer, value = cmsgpack.unpack(string.sub(receipt, length + 1))
+                return {answer, string.sub(receipt, 1, length), value}
               end
               if not claimed then
-                local deadline = tonumber(string.sub(claim, ${HEAD} + 2))
-                local now = deadline > 0 and command('TIME')
-                if not now or now.err or now[1] * 1000 + now[2] / 1000 >= deadline then return {${NO_RECEIPT}} end
-                local cancels = string.sub(claim, ${HEAD} + 1, ${HEAD} + 1) == '${CANCEL}'
+                local action, deadline, start = string.match(claim, '^(.)(%d+) ()')
+                head = string.sub(claim, start)
+                local now = deadline ~= '0' and command('TIME')
+                if not now or now.err or now[1] * 1000 + now[2] / 1000 >= tonumber(deadline) then return {${NO_RECEIPT}} end
+                local cancels = action == '${CANCEL}'
                 claimed = command('SET', key, cancels and head .. cmsgpack.pack(${CANCELLED}) or head, 'PX', '${KEEP}')
-                if cancels and claimed.ok then return {${CANCELLED}} end
+                if cancels and claimed.ok then return {${CANCELLED}, head} end
               end
               if claimed.err then return {${REFUSED}, claimed.err} end
             end
@@ -111,10 +115,6 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               return {${RAISED}, tostring(reply)}
             end
             local kind = type(reply)
-            -- The usual reply, by the shortest way. The ten bytes are MessagePack: the answer, and a float 64.
-            if kind == 'number' and command('APPEND', key, struct.pack('>BBd', ${REPLAYED_REPLY}, 0xcb, reply)) == ${HEAD} + 10 then
-              return reply
-            end
             local keeps = kind == 'number' or kind == 'string' or kind == 'nil'
             if not keeps then
               -- MessagePack would change a deeper table, the order of a map or a set, and anything that is not plain data.
@@ -129,27 +129,30 @@ public record ReceiptWrapper(int headLength, long keepMillis, boolean rewritesOn
               end
               keeps = survives(reply, 1)
             end
-            if keeps then
-              -- APPEND is faster than SET, but reserves as much memory again.
-              local outcome = cmsgpack.pack(${REPLAYED_REPLY}, reply)
-              if #outcome > 32 or command('APPEND', key, outcome) ~= ${HEAD} + #outcome then
-                command('SET', key, head .. outcome, 'PX', '${KEEP}')
-              end
-            end
+            if keeps then command('SET', key, head .. cmsgpack.pack(${REPLAYED_REPLY}, reply), 'PX', '${KEEP}') end
             if kind == 'table' then return {${REPLY}, reply} end
             return reply""";
 
     /** @param version names the script's text in the errors that it raises, since their lines are lines of that text */
     Chunk wrap(Chunk chunk, String version) {
         Map<String, Object> values = new HashMap<>(Map.of(
-                "HEAD", headLength,
-                "KEEP", keepMillis,
-                "FORMAT", FORMAT,
-                "REWRITES", rewritesOnReplay,
-                "CANCEL", CANCEL,
-                "VERSION", version,
+                "FORMAT_ONE",
+                FORMAT_ONE,
+                "FORMAT_ONE_HEAD",
+                FORMAT_ONE_HEAD,
+                "KEEP",
+                keepMillis,
+                "FORMAT",
+                FORMAT,
+                "REWRITES",
+                rewritesOnReplay,
+                "CANCEL",
+                CANCEL,
+                "VERSION",
+                version,
                 // After setresp(3) Redis sends a boolean in another form, which a replay would not.
-                "BOOLEANS", !chunk.code().contains("setresp")));
+                "BOOLEANS",
+                !chunk.code().contains("setresp")));
         Stream.of(Answer.values()).forEach(answer -> values.put(answer.name(), answer.code));
         // The claim is a write, after which Redis 6.2 would make replicate_commands() return false.
         return chunk.withReplicateCommands()

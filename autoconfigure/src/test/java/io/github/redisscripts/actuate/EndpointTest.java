@@ -108,7 +108,11 @@ class EndpointTest {
     interface Orders {
         @Key(name = "orders", value = "{<shop>}:orders")
         @Script(source = "return KEYS.orders .. #KEYS.stocks", replicas = 1)
-        String place(@RequestId(keep = "36h") UUID id, String shop, @Arg Line gift, @Arg List<Line> lines);
+        String place(
+                @RequestId(value = "place", key = "orders", keep = "36h") UUID id,
+                String shop,
+                @Arg Line gift,
+                @Arg List<Line> lines);
     }
 
     @Test
@@ -118,7 +122,8 @@ class EndpointTest {
         ScriptDescription method = endpoint().scripts().methods().get(0);
 
         assertThat(method.guarantee())
-                .isEqualTo(new GuaranteeEntry("exactly-once", new RequestIdEntry("id", "1d12h", "Orders.place"), 1));
+                .isEqualTo(new GuaranteeEntry(
+                        "exactly-once", new RequestIdEntry("id", "1d12h", "place", "{<shop>}:orders", List.of()), 1));
         assertThat(method.file()).isEqualTo("@Script(source)");
         assertThat(method.keys())
                 .containsExactly(

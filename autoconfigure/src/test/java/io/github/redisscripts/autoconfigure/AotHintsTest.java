@@ -65,7 +65,7 @@ class AotHintsTest {
         List<@Json Job> submit(@Arg List<Item> items, @Arg Profile profile, @Arg @Serialized("java") Session session);
 
         @Script("once")
-        void pay(@RequestId(keep = "${keep.at.run.time}") String id, @Key String wallet);
+        void pay(@RequestId(value = "pay", keep = "${keep.at.run.time}") String id, @Key String wallet);
 
         default boolean isGood() {
             return grade() == Grade.GOOD;

@@ -53,7 +53,7 @@ class CallingLinesTest {
         long run(@Key String key, @Arg String first, @Arg String second);
 
         @Script("run")
-        long once(@RequestId String id, @Key String key, @Arg String first, @Arg String second);
+        long once(@RequestId("once") String id, @Key String key, @Arg String first, @Arg String second);
     }
 
     @RedisScript

@@ -39,7 +39,8 @@ class FormsOnAClusterTest {
                 for i, line in ipairs(ARGV.lines) do redis.call('INCRBY', KEYS.sold[i], line.quantity) end
                 return {'number', redis.call('INCR', KEYS.orders), 'lines', #ARGV.lines,
                         'tags', table.concat(ARGV.tags, ',')}""")
-        ScriptCall<Order> order(@RequestId UUID id, @Arg List<Line> lines, @Arg List<String> tags);
+        ScriptCall<Order> order(
+                @RequestId(value = "order", key = "orders") UUID id, @Arg List<Line> lines, @Arg List<String> tags);
 
         @Script(source = "return redis.call('EXISTS', KEYS.orders, unpack(KEYS.others))")
         long count(@Key List<String> others);

@@ -9,14 +9,11 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
-import io.github.redisscripts.RequestId;
-import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisServer;
-import io.github.redisscripts.test.ScriptChecks;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,8 +24,6 @@ import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import reactor.core.publisher.Mono;
@@ -94,64 +89,6 @@ class KeysTest {
         assertThat(queue.besideOwnSpread("a", List.of("x", "y"))).containsExactly("q:{a}:stats", "x", "y");
         assertThat(queue.none()).isEmpty();
         assertThat(queue.withLibrary("a", "count")).containsExactly("q:{a}:stats");
-    }
-
-    @RedisScript
-    @Key(name = "audit", value = "{<user>}:audit")
-    @Key(name = "amounts", value = "{<user>}:amount:<cents>")
-    @Key(name = "balance", value = "{<user>}:balance")
-    interface Wallets {
-        @Key(name = "balance", value = "{<user>}:balance")
-        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
-        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
-
-        @Key(name = "balance", value = "{<user>}:balance")
-        @Script(source = """
-                redis.call('INCR', KEYS.audit)
-                redis.call('INCR', KEYS.amounts)
-                return redis.call('INCRBY', KEYS.balance, ARGV.cents)""")
-        long creditAfterEdit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"standalone", "cluster"})
-    void receiptSurvivesAnEditThatReadsAnotherKeyOfTheInterface(String target) {
-        Wallets wallets = app.with("redis-scripts.target=" + target).start(Wallets.class);
-        String user = UUID.randomUUID().toString();
-
-        assertThat(wallets.credit("first", user, 5)).isEqualTo(5);
-        assertThat(wallets.creditAfterEdit("first", user, 5)).isEqualTo(5);
-        assertThat(wallets.creditAfterEdit("second", user, 5)).isEqualTo(10);
-        assertThat(wallets.credit("second", user, 5)).isEqualTo(10);
-        assertThatThrownBy(() -> wallets.creditAfterEdit("first", user, 6))
-                .isInstanceOf(RequestIdReusedException.class);
-    }
-
-    @RedisScript
-    @Key(name = "balance", value = "{<user>}:balance")
-    interface OneKey {
-        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
-        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
-    }
-
-    @RedisScript
-    @Key(name = "audit", value = "{<user>}:audit")
-    @Key(name = "balance", value = "{<user>}:balance")
-    interface KeyInserted {
-        @Script(source = "return redis.call('INCRBY', KEYS.balance, ARGV.cents)")
-        long credit(@RequestId(scope = "credit") String id, String user, @Arg int cents);
-    }
-
-    @Test
-    void keyAddedToTheInterfaceStopsStartupAndTheRemedyKeepsTheReceipts() {
-        String user = UUID.randomUUID().toString();
-        assertThat(app.start(OneKey.class, Wallets.class).credit("first", user, 5))
-                .isEqualTo(5);
-
-        assertThatThrownBy(() -> ScriptChecks.verify(KeyInserted.class))
-                .hasMessageContainingAll(
-                        "Repeat one of them on the method", "@Key(name = \"balance\", value = \"{<user>}:balance\")");
-        assertThat(app.get(Wallets.class).credit("first", user, 5)).isEqualTo(5);
     }
 
     @RedisScript(unchecked = "unused")

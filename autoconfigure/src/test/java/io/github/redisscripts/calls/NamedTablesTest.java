@@ -99,7 +99,11 @@ class NamedTablesTest extends ContractTest {
         String onlyKeysHaveSizes(@Key List<String> a, @Key List<String> b, @Arg Optional<String> last);
 
         @Lua("return redis.call('INCR', KEYS.count) .. ' ' .. #KEYS .. #ARGV .. #KEYS.a .. #ARGV.a .. #ARGV.b")
-        String once(@RequestId String id, @Key @Arg List<String> a, @Arg List<String> b, @Key String count);
+        String once(
+                @RequestId(value = "once", key = "count") String id,
+                @Key @Arg List<String> a,
+                @Arg List<String> b,
+                @Key String count);
 
         @Lua("return ARGV.values")
         List<String> absentElements(@Arg @Nullable List<@Nullable String> values);

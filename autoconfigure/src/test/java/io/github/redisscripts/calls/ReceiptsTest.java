@@ -65,7 +65,7 @@ class ReceiptsTest {
         @Nullable Object plain(@Key String key, @Arg String lua);
 
         @Script("plain")
-        @Nullable Object once(@RequestId String id, @Key String key, @Arg String lua);
+        @Nullable Object once(@RequestId("once") String id, @Key String key, @Arg String lua);
     }
 
     private static Object outcome(Supplier<Object> call) {
@@ -174,7 +174,11 @@ class ReceiptsTest {
     interface Sizes {
 
         @Lua("return {#KEYS, #ARGV, KEYS[#KEYS], ARGV[#ARGV], redis.replicate_commands() and 1}")
-        List<Object> see(@RequestId String id, @Key String first, @Key List<String> keys, @Arg List<String> values);
+        List<Object> see(
+                @RequestId(value = "see", key = "first") String id,
+                @Key String first,
+                @Key List<String> keys,
+                @Arg List<String> values);
     }
 
     @Test
@@ -189,10 +193,10 @@ class ReceiptsTest {
     interface Varargs {
 
         @Script(source = "return select('#', ...)", unchecked = "unused")
-        long count(@RequestId String id, @Key String key);
+        long count(@RequestId("count") String id, @Key String key);
 
         @Script(source = "return (pcall(function() return #arg end))", unchecked = "unused")
-        boolean seesArg(@RequestId String id, @Key String key);
+        boolean seesArg(@RequestId("seesArg") String id, @Key String key);
     }
 
     @RedisScript
@@ -222,7 +226,9 @@ class ReceiptsTest {
                 .hasMessageContainingAll(error, "fail.lua:" + line + ":");
         assertThatThrownBy(() -> failing.fail("id", key, how))
                 .isInstanceOf(ScriptFailedException.class)
-                .hasMessage(first.getMessage());
+                .hasMessageContaining("in a replay of its receipt redis-scripts:receipt:{")
+                .hasMessageEndingWith(
+                        first.getMessage().substring(first.getMessage().indexOf(" failed: ")));
 
         try (App edited =
                 new App().on(RedisServer.shared()).file("fail.lua", "redis.call('INCR', KEYS.key)\nreturn #ARGV.how")) {

@@ -5,35 +5,106 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.Arg;
+import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.Receipt;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.RequestIdReusedException;
+import io.github.redisscripts.ScriptFailedException;
+import io.github.redisscripts.Status;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisServer;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.core.io.ClassPathResource;
 
-/** Receipts of format 1, byte for byte. Users have these stored, so no expected value here may ever change. */
+/** Receipts byte for byte. Users have these stored, so no expected value here may ever change. */
 class StoredReceiptsTest {
 
-    private static final byte[] KEY = "redis-scripts:receipt:{jng}RHXahz6ya4un5b1riwoMJBje7XU".getBytes(UTF_8);
-    private static final String HEAD = "3148233ed47e6ee89d3e9aa42c5834469f";
+    sealed interface Payment {
+        @Status(0)
+        record Paid(long run, String note) implements Payment {}
 
+        @Status(200)
+        record Declined(long run) implements Payment {}
+    }
+
+    /** The methods that wrote receipts-format-1.txt, with the annotations that startup asks for. */
     @RedisScript
+    @Key(name = "total", value = "total:<shop>")
     interface Stored {
 
         @Lua("return {redis.call('INCR', KEYS.key), #ARGV.card, 'paid'}")
-        @Nullable Object pay(@RequestId(scope = "stored") String id, @Key String key, @Arg String card);
+        @Nullable Object plain(@RequestId(value = "Stored.plain", key = "key") String id, @Key String key, @Arg String card);
 
-        @Lua("redis.call('INCR', KEYS.key) return #ARGV.card / 2")
-        double half(@RequestId(scope = "stored") String id, @Key String key, @Arg String card);
+        @Lua("redis.call('HSET', KEYS.hash, unpack(ARGV.fields)) return redis.call('INCR', KEYS.key)")
+        long map(
+                @RequestId(value = "Stored.map", key = "key") String id,
+                @Key String key,
+                @Key String hash,
+                @Arg Map<String, Integer> fields);
+
+        @Lua("return redis.call('INCRBYFLOAT', KEYS.key, ARGV.amount)")
+        BigDecimal decimal(
+                @RequestId(value = "Stored.decimal", key = "key") long id, @Key String key, @Arg BigDecimal amount);
+
+        @Lua("return redis.call('INCR', KEYS.key) + #ARGV.document")
+        long json(
+                @RequestId(value = "Stored.json", key = "key") String id,
+                @Key String key,
+                @Arg @Json Map<String, BigDecimal> document);
+
+        @Lua("return tostring(redis.call('INCR', KEYS.key) / 3)")
+        double fraction(@RequestId(value = "Stored.fraction", key = "key") String id, @Key String key);
+
+        @Lua(
+                "local run = redis.call('INCR', KEYS.key) if ARGV.good == '1' then return {0, run, 'thanks'} end return {200, run}")
+        Receipt<Payment> status(
+                @RequestId(value = "Stored.status", key = "key") String id, @Key String key, @Arg boolean good);
+
+        @Lua("return redis.call('INCR', KEYS.key) + #KEYS.others + #ARGV.a + #ARGV.b")
+        long spreads(
+                @RequestId(value = "Stored.spreads", key = "key") String id,
+                @Key List<String> others,
+                @Key String key,
+                @Arg List<String> a,
+                @Arg List<String> b);
+
+        @Lua("error('broke at ' .. redis.call('INCR', KEYS.key))")
+        void fail(@RequestId(value = "Stored.fail", key = "key") String id, @Key String key);
+
+        @Lua("redis.call('INCR', KEYS.total) return redis.call('INCR', KEYS.key)")
+        long sell(@RequestId(value = "OwnAndShared.sell", key = "key") String id, @Key String key, String shop);
     }
+
+    @RedisScript
+    @Key(name = "wallet", value = "wallet:<user>")
+    interface OneShared {
+
+        @Lua("return redis.call('INCRBY', KEYS.wallet, ARGV.cents)")
+        long credit(@RequestId("OneShared.credit") String id, String user, @Arg int cents);
+    }
+
+    private static final byte[] PLAIN_KEY = "redis-scripts:receipt:{k}3aCBA-e_8jvbDrzr4PHpqU16i58".getBytes(UTF_8);
+    private static final String FORMAT_ONE_HEAD = "3179c3516db53ec364ec698d0631bfac70";
+    private static final HexFormat HEX = HexFormat.of();
 
     @AutoClose
     private final RedisServer redis = RedisServer.start();
@@ -41,54 +112,135 @@ class StoredReceiptsTest {
     @AutoClose
     private final App app = new App().on(redis);
 
-    private final Stored stored = app.start(Stored.class);
+    private final Stored stored = app.start(Stored.class, OneShared.class);
+
+    private static String resource(String name) throws IOException {
+        return new ClassPathResource(name, StoredReceiptsTest.class).getContentAsString(UTF_8);
+    }
+
+    private static <T> Map<String, T> zBeforeA(T z, T a) {
+        Map<String, T> map = new LinkedHashMap<>();
+        map.put("z", z);
+        map.put("a", a);
+        return map;
+    }
 
     private Object pay() {
-        return stored.pay("order-1", "wallet:ann", "card-4242");
+        return stored.plain("id", "k", "card-4242");
     }
 
     private Object payAfterStoring(String hex) {
-        redis.run(jedis -> jedis.set(KEY, HexFormat.of().parseHex(hex)));
+        redis.run(jedis -> jedis.set(PLAIN_KEY, HEX.parseHex(hex)));
         return pay();
     }
 
-    @Test
-    void receiptHoldsAHashOfTheArgumentsAndTheOutcomeForADay() {
-        pay();
-        assertThat(HexFormat.of().formatHex(redis.ask(jedis -> jedis.get(KEY)))).isEqualTo(HEAD + "0a930109a470616964");
-        assertThat(redis.<Long>ask(jedis -> jedis.ttl(KEY))).isBetween(86_000L, 86_400L);
+    private void assertNothingRan() {
+        assertThat(redis.<Set<String>>ask(jedis -> jedis.keys("*")))
+                .allMatch(key -> key.startsWith("redis-scripts:receipt:"));
     }
 
     @Test
-    void storedReceiptsOpen() {
-        assertThat(payAfterStoring(HEAD + "0a930709a470616964")).isEqualTo(List.of(7L, 9L, "paid"));
-        assertThat(payAfterStoring(HEAD + "0ac0")).isNull();
-        assertThat(payAfterStoring(HEAD + "0acb4045000000000000")).isEqualTo(42L);
-        assertThatThrownBy(() -> payAfterStoring(HEAD + "0a81a3657272a64e4f20776179"))
+    void receiptsOfFormatOneGiveTheirFirstOutcome() throws IOException {
+        resource("receipts-format-1.txt")
+                .lines()
+                .skip(1)
+                .map(line -> line.split(" ", -1))
+                .forEach(
+                        receipt -> redis.run(jedis -> jedis.set(receipt[1].getBytes(UTF_8), HEX.parseHex(receipt[2]))));
+
+        assertThat(pay()).isEqualTo(List.of(1L, 9L, "paid"));
+        assertThat(stored.map("id", "k", "h", zBeforeA(1, 2))).isOne();
+        assertThat(stored.decimal(7, "k", new BigDecimal("10.50"))).isEqualByComparingTo("10.5");
+        assertThat(stored.json("id", "k", zBeforeA(new BigDecimal("1.50"), BigDecimal.TEN)))
+                .isEqualTo(18);
+        assertThat(stored.fraction("id", "k")).isEqualTo(1 / 3.0);
+        assertThat(stored.status("id", "k", true))
+                .extracting(Receipt::value, Receipt::replayed)
+                .containsExactly(new Payment.Paid(1, "thanks"), true);
+        assertThat(stored.status("other", "k", false).value()).isEqualTo(new Payment.Declined(1));
+        assertThat(stored.spreads("id", List.of("x", "y"), "k", List.of("1"), List.of("2", "3")))
+                .isEqualTo(6);
+        assertThatThrownBy(() -> stored.fail("id", "k"))
+                .isInstanceOf(ScriptFailedException.class)
+                .hasMessageContaining("broke at 1");
+        assertThat(app.get(OneShared.class).credit("id", "ann", 5)).isEqualTo(5);
+        assertThat(stored.sell("id", "k", "oslo")).isOne();
+        assertThatThrownBy(() -> stored.sell("id", "k", "bergen")).isInstanceOf(RequestIdReusedException.class);
+        assertNothingRan();
+    }
+
+    @Test
+    void eachOutcomeOfFormatOneOpens() {
+        assertThat(payAfterStoring(FORMAT_ONE_HEAD + "0ac0")).isNull();
+        assertThatThrownBy(() -> payAfterStoring(FORMAT_ONE_HEAD + "0a81a3657272a64e4f20776179"))
                 .hasMessageContaining("failed: NO way");
-        assertThatThrownBy(() -> payAfterStoring(HEAD + "0ba94552522062726f6b65"))
-                .hasMessageContaining("failed: ERR broke");
-        assertThatThrownBy(() -> payAfterStoring(HEAD)).hasMessageContaining("already run");
-        assertThatThrownBy(() -> payAfterStoring("31" + "00".repeat(16))).isInstanceOf(RequestIdReusedException.class);
-        assertThat(redis.<String>ask(jedis -> jedis.get("wallet:ann"))).isNull();
+        assertThatThrownBy(() -> payAfterStoring(FORMAT_ONE_HEAD)).hasMessageContaining("already run");
+        assertNothingRan();
+    }
+
+    /** The program is the one that commit 9864744 made of {@link Stored#plain}, and the last argument is its claim. */
+    @Test
+    void releaseThatKnowsOnlyFormatOneDoesNotRunTheScriptAgain() throws IOException {
+        pay();
+        byte[] program = resource("program-format-1.lua").getBytes(UTF_8);
+        List<byte[]> keys = List.of("k".getBytes(UTF_8), PLAIN_KEY);
+        List<byte[]> arguments = List.of("card-4242".getBytes(UTF_8), HEX.parseHex(FORMAT_ONE_HEAD));
+
+        Object reply = redis.ask(jedis -> jedis.eval(program, keys, arguments));
+
+        assertThat(reply).as("its answer for a format that it does not know").isEqualTo(List.of(21L));
+        assertThat(redis.<String>ask(jedis -> jedis.get("k"))).isEqualTo("1");
     }
 
     @Test
-    void storedFractionOpensAsTextAndIsNeverCut() {
-        redis.run(jedis -> jedis.set(KEY, HexFormat.of().parseHex(HEAD + "0aa3342e35")));
-        assertThat(stored.half("order-1", "wallet:ann", "card-4242")).isEqualTo(4.5);
+    void receiptOfFormatTwoIsAsDocumented() throws NoSuchAlgorithmException {
+        pay();
 
-        redis.run(jedis -> jedis.set(KEY, HexFormat.of().parseHex(HEAD + "0acb4012000000000000")));
-        assertThatThrownBy(() -> stored.half("order-1", "wallet:ann", "card-4242"))
-                .hasMessageContaining("cut a fraction");
-        assertThat(redis.<String>ask(jedis -> jedis.get("wallet:ann"))).isNull();
+        byte[] parameters = parts(parts(utf8("key"), utf8("k")), parts(utf8("card"), utf8("card-4242")));
+        byte[] hashed = ByteBuffer.allocate(8 + parameters.length)
+                .putInt(0)
+                .put(parts(parameters))
+                .array();
+        CRC32 type = new CRC32();
+        type.update(utf8("VALUE Object"));
+        assertThat(HEX.formatHex(redis.ask(jedis -> jedis.get(PLAIN_KEY))))
+                .matches("32001d"
+                        + HEX.formatHex(MessageDigest.getInstance("SHA-256").digest(hashed), 0, 16) + ".{16}" + "42"
+                        + HEX.toHexDigits((int) type.getValue()) + "0a930109a470616964");
+        assertThat(redis.<Long>ask(jedis -> jedis.ttl(PLAIN_KEY))).isBetween(86_000L, 86_400L);
+    }
+
+    @Test
+    void formatTwoOfMapsDecimalsAndStatusesDoesNotChange() {
+        stored.json("id", "k", zBeforeA(new BigDecimal("1.50"), BigDecimal.TEN));
+        stored.spreads("id", List.of("x", "y"), "k", List.of("1"), List.of("2", "3"));
+        stored.status("id", "k", true);
+
+        assertThat(redis.<Set<String>>ask(jedis -> jedis.keys("redis-scripts:*")))
+                .map(key -> HEX.formatHex(redis.ask(jedis -> jedis.get(utf8(key)))))
+                .as("without the random part")
+                .map(hex -> hex.substring(0, 38) + " " + hex.substring(54))
+                .containsExactlyInAnyOrder(
+                        "32002d9b307b108d81277894a109859641e14b 54f5f8b460f4dbdf21e63cedbe2131eeb30c53ab350a930003a67468616e6b73",
+                        "32001d9080824b6002f9eea180d7bf4cc2dd0e 42b503f51e0a12",
+                        "32001da8b362a7357dd80e6420874ef449263a 42b503f51e0a07");
     }
 
     @Test
     void receiptOfALaterFormatStopsTheScriptToo() {
-        assertThatThrownBy(() -> payAfterStoring("32"))
+        assertThatThrownBy(() -> payAfterStoring("33"))
                 .isInstanceOf(OutcomeUnknownException.class)
                 .hasMessageContaining("format");
-        assertThat(redis.<String>ask(jedis -> jedis.get("wallet:ann"))).isNull();
+        assertNothingRan();
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    private static byte[] parts(byte[]... parts) {
+        ByteBuffer bytes = ByteBuffer.allocate(1_000);
+        Stream.of(parts).forEach(part -> bytes.putInt(part.length).put(part));
+        return Arrays.copyOf(bytes.array(), bytes.position());
     }
 }

@@ -30,7 +30,8 @@ class DocumentedExamplesTest {
 
     static List<String> rules() {
         return Checks.ids().stream()
-                .filter(id -> !List.of("ambiguous-key", "exact-numbers").contains(id))
+                .filter(id -> !List.of("unsafe-retry", "ambiguous-key", "exact-numbers")
+                        .contains(id))
                 .toList();
     }
 

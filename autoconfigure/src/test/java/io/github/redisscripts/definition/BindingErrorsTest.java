@@ -92,34 +92,34 @@ class BindingErrorsTest {
         void keyless();
 
         @Script("ok")
-        void onlySpread(@RequestId UUID id, @Key List<String> keys);
+        void onlySpread(@RequestId(value = "onlySpread", key = "keys") UUID id, @Key List<String> keys);
 
         @Script("ok")
-        void twoIds(@RequestId UUID a, @RequestId UUID b, @Key String key);
+        void twoIds(@RequestId("twoIds") UUID a, @RequestId UUID b, @Key String key);
 
         @Script(value = "ok", readOnly = true)
-        void readOnlyId(@RequestId UUID id, @Key String key);
+        void readOnlyId(@RequestId("readOnlyId") UUID id, @Key String key);
 
         @Script(value = "ok", exactlyOnce = true, idempotent = true)
         void idempotentOnce(@Key String key);
 
         @Script("ok")
-        void badKeep(@RequestId(keep = "a day") UUID id, @Key String key);
+        void badKeep(@RequestId(value = "badKeep", keep = "a day") UUID id, @Key String key);
 
         @Script("ok")
-        void keepWithoutUnit(@RequestId(keep = "24") UUID id, @Key String key);
+        void keepWithoutUnit(@RequestId(value = "keepWithoutUnit", keep = "24") UUID id, @Key String key);
 
         @Script("ok")
-        void emptyKeep(@RequestId(keep = "${no.such.keep:}") UUID id, @Key String key);
+        void emptyKeep(@RequestId(value = "emptyKeep", keep = "${no.such.keep:}") UUID id, @Key String key);
 
         @Script("ok")
-        void fractionalId(@RequestId double id, @Key String key);
+        void fractionalId(@RequestId(value = "fractionalId", key = "key") double id, @Key String key);
 
         @Script("ok")
-        void optionalId(@RequestId Optional<String> id, @Key String key);
+        void optionalId(@RequestId(value = "optionalId", key = "key") Optional<String> id, @Key String key);
 
         @Script("ok")
-        void nullableId(@RequestId @Nullable String id, @Key String key);
+        void nullableId(@RequestId(value = "nullableId", key = "key") @Nullable String id, @Key String key);
 
         @Script(source = "#!lua flags=no-writes\nreturn 0", exactlyOnce = true)
         void noWrites(@Key String key);
@@ -169,8 +169,8 @@ class BindingErrorsTest {
             noSupplier               | there is no Supplier bean named 'tenant'
             noSeparator              | has nothing after <a>, so different values could give the same key
             noSerializer             | needs a RedisSerializer bean of that name
-            keyless                  | exactlyOnce keeps its receipt beside the method's first key, but the method has none
-            onlySpread               | a spread may be empty. Add a @Key that does not spread.
+            keyless                  | exactlyOnce keeps its receipt beside a key, but the method sends none
+            onlySpread               | is a spread, which may be empty. Name a @Key that does not spread.
             twoIds                   | parameter 'a' and parameter 'b' each have one
             readOnlyId               | @RequestId writes a receipt, which a readOnly method may not do
             idempotentOnce           | exactlyOnce prevents a second run, and idempotent allows one

@@ -35,11 +35,6 @@ class BoundBytesTest {
     record Line(String sku, int quantity) {}
 
     @RedisScript(unchecked = {"unused", "cross-slot"})
-    @Key(name = "config", value = "config")
-    @Key(name = "balance", value = "wallet:{<user>}")
-    @Key(name = "history", value = "wallet:{<user>}:history")
-    @Key(name = "untagged", value = "user:<user>")
-    @Key(name = "day", value = "wallet:{<user>}:<day>")
     interface Calls {
         @Script(source = "return 0")
         void values(
@@ -63,29 +58,10 @@ class BoundBytesTest {
                 @Arg Optional<String> last);
 
         @Script(source = "return 0")
-        void idOnly(@RequestId UUID id, @Key String key);
+        void idOnly(@RequestId("idOnly") UUID id, @Key String key);
 
         @Script(source = "return 0")
-        void idAlsoSent(@RequestId @Arg String id, @Key String key);
-
-        @Script(source = "return KEYS.balance")
-        @Key(name = "balance", value = "wallet:{<user>}")
-        void beforeEdit(@RequestId long id, String user, @Arg int cents);
-
-        @Script(source = "return KEYS.history .. KEYS.untagged")
-        @Key(name = "balance", value = "wallet:{<user>}")
-        void afterEdit(@RequestId long id, String user, @Arg int cents);
-
-        @Script(source = "return KEYS.config .. KEYS.balance")
-        @Key(name = "balance", value = "wallet:{<user>}")
-        void afterEditThatAddsTheFirst(@RequestId long id, String user, @Arg int cents);
-
-        @Script(source = "return KEYS.untagged")
-        @Key(name = "balance", value = "wallet:{<user>}")
-        void inAnotherSlot(@RequestId long id, String user, @Arg int cents);
-
-        @Script(source = "return KEYS.day")
-        void besideOwnKey(@RequestId long id, @Key String own, String user, int day);
+        void idAlsoSent(@RequestId("idAlsoSent") @Arg String id, @Key String key);
     }
 
     @Test
@@ -120,58 +96,33 @@ class BoundBytesTest {
     void requestIdIsNoArgumentUnlessDeclaredAsOne() {
         Bound alone = bind("idOnly", ID, "key");
 
-        assertThat(alone.requestId()).asString(UTF_8).isEqualTo("00000000-0000-0001-0000-000000000002");
-        assertThat(text(alone)).isEqualTo(text(alone.identity())).isEqualTo("key | ");
+        assertThat(alone.identity().id()).asString(UTF_8).isEqualTo("00000000-0000-0001-0000-000000000002");
+        assertThat(text(alone)).isEqualTo("key | ");
         assertThat(text(bind("idAlsoSent", "r1", "key"))).isEqualTo("key | r1");
     }
 
     @Test
     void requestIdHasOneTo256Bytes() {
-        assertThat(bind("idAlsoSent", "é".repeat(128), "key").requestId()).hasSize(256);
+        assertThat(bind("idAlsoSent", "é".repeat(128), "key").identity().id()).hasSize(256);
         assertThatThrownBy(() -> bind("idAlsoSent", "é".repeat(128) + "x", "key"))
                 .hasMessageContaining("the @RequestId in parameter 'id' is over 256 bytes");
         assertThatThrownBy(() -> bind("idAlsoSent", "", "key")).hasMessageContaining("'id' is empty");
         assertThatThrownBy(() -> bind("idOnly", null, "key")).hasMessageContaining("'id' is null");
     }
 
-    @Test
-    void identityDoesNotDependOnWhichSharedKeysTheScriptReads() {
-        Bound after = bind("afterEdit", 1L, "ann", 5);
+    private static final List<Definition> ON_CLUSTER = read();
 
-        assertThat(text(after)).isEqualTo("wallet:{ann} wallet:{ann}:history user:ann | 5");
-        assertThat(text(after.identity()))
-                .isEqualTo(text(bind("beforeEdit", 1L, "ann", 5).identity()))
-                .isEqualTo("wallet:{ann} | 5");
-        assertThat(text(bind("inAnotherSlot", 1L, "ann", 5).identity())).isEqualTo("wallet:{ann} | 5");
-        assertThat(text(bind("besideOwnKey", 1L, "own", "ann", 3).identity())).isEqualTo("own 3 ann | ");
-    }
-
-    @Test
-    void identityIsTheSameOnOneServerAsOnACluster() {
-        List<Definition> standalone = read(Target.STANDALONE);
-
-        for (String method : List.of("beforeEdit", "afterEdit", "afterEditThatAddsTheFirst", "inAnotherSlot")) {
-            assertThat(text(bind(standalone, method, 1L, "ann", 5).identity())).isEqualTo("wallet:{ann} | 5");
-        }
-    }
-
-    private static final List<Definition> ON_CLUSTER = read(Target.CLUSTER);
-
-    private static List<Definition> read(Target target) {
+    private static List<Definition> read() {
         ProblemReport report = new ProblemReport();
         List<Definition> definitions = new DefinitionReader(
                         new DefaultResourceLoader(), "", new StandardEnvironment(), new JsonOnlyConversions(), false)
-                .read(Calls.class, annotation -> target, report);
+                .read(Calls.class, annotation -> Target.CLUSTER, report);
         report.conclude();
         return definitions;
     }
 
     private static Bound bind(String method, Object... parameters) {
-        return bind(ON_CLUSTER, method, parameters);
-    }
-
-    private static Bound bind(List<Definition> definitions, String method, Object... parameters) {
-        return definitions.stream()
+        return ON_CLUSTER.stream()
                 .filter(definition -> definition.contract().name().equals("Calls." + method))
                 .findFirst()
                 .orElseThrow()

@@ -5,13 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
+import io.github.redisscripts.Receipt;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
-import java.util.List;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +25,15 @@ class ExactlyOncePageTest {
         @Script(value = "credit", exactlyOnce = true)
         long reward(@Key("wallet:{<user>}") String user, @Arg long cents);
 
-        long credit(@RequestId UUID payment, @Key("wallet:{<user>}") String user, @Arg long cents);
+        @Script(
+                source =
+                        "redis.call('SET', KEYS.wallet .. ':at', ARGV.sentAt) return redis.call('INCRBY', KEYS.wallet, ARGV.cents)",
+                unchecked = "undeclared-key")
+        Receipt<Long> pay(
+                @RequestId(value = "pay", key = "wallet", ignore = "sentAt") UUID payment,
+                @Key(name = "wallet", value = "w:{<user>}") String user,
+                @Arg long cents,
+                @Arg(unit = ChronoUnit.MILLIS) Instant sentAt);
     }
 
     @RedisScript
@@ -46,16 +56,16 @@ class ExactlyOncePageTest {
                         .on(proxy.port())
                         .with("redis-scripts.target=cluster", "redis-scripts.warnings-as-errors=true")) {
             Wallet wallet = app.file("credit.lua", CREDIT).start(Wallet.class, Refunds.class);
-            proxy.dropNextReply(TcpProxy.Close.FIN);
+            proxy.dropNextReplyStarting(":");
             assertThat(wallet.reward("ann", 500)).isEqualTo(500);
             assertThat(redis.calls("evalsha")).isEqualTo(2);
 
             UUID payment = UUID.randomUUID();
-            assertThat(List.of(wallet.credit(payment, "ann", 100), wallet.credit(payment, "ann", 100)))
-                    .containsOnly(600L);
+            Receipt<Long> paid = wallet.pay(payment, "ann", 100, Instant.EPOCH);
+            assertThat(wallet.pay(payment, "ann", 100, Instant.now())).isEqualTo(new Receipt<>(100L, true, paid.key()));
 
-            assertThat(app.get(Refunds.class).refund("ann", 1)).isEqualTo(601);
-            assertThat(replica.<String>ask(jedis -> jedis.get("wallet:{ann}"))).isEqualTo("601");
+            assertThat(app.get(Refunds.class).refund("ann", 1)).isEqualTo(501);
+            assertThat(replica.<String>ask(jedis -> jedis.get("wallet:{ann}"))).isEqualTo("501");
         }
     }
 }

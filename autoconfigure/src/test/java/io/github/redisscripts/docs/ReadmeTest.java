@@ -42,7 +42,7 @@ class ReadmeTest {
     @RedisScript
     interface Wallets {
         @Script(source = "return redis.call('INCRBY', KEYS.wallet, ARGV.cents)")
-        long deposit(@RequestId String payment, @Key String wallet, @Arg long cents);
+        long deposit(@RequestId("deposit") String payment, @Key String wallet, @Arg long cents);
     }
 
     private static String readme;

@@ -55,7 +55,12 @@ class RetryPolicyTest {
     private static Event anyEvent(Random random, boolean hasReceipt) {
         Event event = anyEvent(random);
         if (hasReceipt && event.result() instanceof Result.Value value) {
-            return new Event(new Result.Value(List.of(random.nextBoolean() ? 0L : 10L, value.reply())), Truth.RAN);
+            return new Event(
+                    new Result.Value(
+                            random.nextBoolean()
+                                    ? List.of(0L, value.reply())
+                                    : List.of(10L, new byte[] {'2', 0, 0}, value.reply())),
+                    Truth.RAN);
         }
         if (hasReceipt
                 && event.truth() == Truth.DID_NOT_RUN
@@ -109,7 +114,7 @@ class RetryPolicyTest {
                 // Whether a read is repeatable depends on its verb, so it can change from one sending to the next.
                 SentCommand sending = new SentCommand(
                         random.nextInt(3) > 0,
-                        hasReceipt ? new ReceiptReplies() : ReplyFormat.PLAIN,
+                        hasReceipt ? new ReceiptReplies((head, first) -> first) : ReplyFormat.PLAIN,
                         random.nextBoolean(),
                         random.nextInt(10) == 0,
                         node);

@@ -20,6 +20,7 @@ import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.ref.Reference;
@@ -30,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +43,12 @@ import redis.clients.jedis.args.ClientPauseMode;
 
 /** A lost reply or a repeated request gets the first outcome. */
 class ExactlyOnceTest extends OwnServerTest {
+
+    /** Keeps spent receipts, so that the reply that a test loses is never that of their deletion. */
+    @BeforeEach
+    void denyDeleting() {
+        redis.run(jedis -> jedis.aclSetUser("default", "-del"));
+    }
 
     private Set<String> receipts() {
         return redis.ask(jedis -> jedis.keys("redis-scripts:receipt:*"));
@@ -150,7 +158,7 @@ class ExactlyOnceTest extends OwnServerTest {
         proxy.holdReplies();
         CompletableFuture<Long> call = payments.payAsync("k", 5);
         waitUntil("it has run", () -> runs("k") == 10);
-        redis.run(jedis -> jedis.del(receipts().toArray(String[]::new)));
+        redis.run(jedis -> jedis.unlink(receipts().toArray(String[]::new)));
         loseReply(Way.ALONE);
         proxy.releaseReplies();
 
@@ -160,6 +168,39 @@ class ExactlyOnceTest extends OwnServerTest {
                 .hasMessageContaining("evict");
         assertThat(runs("k")).isEqualTo(10);
         assertThat(payments.payOnce("id", "k", 1).execute()).isEqualTo(11);
+    }
+
+    @Test
+    void retryDoesNotRunIfAnEarlierNodeMayHaveEvictedItsReceipt() {
+        mayEvict();
+        Payments payments =
+                app.with("redis-scripts.receipts.allow-eviction=true").start(Payments.class);
+        proxy.holdRepliesStarting(":");
+        CompletableFuture<Long> call = payments.payAsync("k", 5);
+        waitUntil("it has run", () -> runs("k") == 5);
+
+        try (RedisServer heir = RedisServer.start()) {
+            proxy.leadTo(heir);
+            loseReply(Way.ALONE);
+            proxy.releaseReplies();
+
+            assertThatThrownBy(call::join)
+                    .cause()
+                    .isInstanceOf(OutcomeUnknownException.class)
+                    .hasMessageContaining("evict");
+            assertThat(heir.ask(Jedis::dbSize)).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aclThatLacksThePrefixIsToldIt(Way way) {
+        redis.run(jedis -> jedis.aclSetUser("default", "resetkeys", "~shop:*"));
+        Payments payments = app.start(Payments.class);
+
+        assertThatThrownBy(() -> send(way, payments.pay("shop:k", 1)))
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContainingAll("NOPERM", "~redis-scripts:receipt:*");
     }
 
     private void mayEvict() {
@@ -199,7 +240,7 @@ class ExactlyOnceTest extends OwnServerTest {
 
         @Lua("return redis.call('INCR', KEYS.key)")
         @Script(timeout = "1h")
-        CompletableFuture<Long> count(@RequestId(keep = "4s") String id, @Key String key);
+        CompletableFuture<Long> count(@RequestId(value = "count", keep = "4s") String id, @Key String key);
     }
 
     @Test
@@ -245,10 +286,9 @@ class ExactlyOnceTest extends OwnServerTest {
 
     @ParameterizedTest
     @ValueSource(longs = {0, -1, 5, 16_777_217, 9_007_199_254_740_991L})
-    void numberIsReplayedWhenAppendIsRefused(long total) {
+    void numberIsReplayedWithEveryDigit(long total) {
         Payments payments = app.start(Payments.class);
         redis.run(jedis -> jedis.set("k", Long.toString(total - 5)));
-        redis.run(jedis -> jedis.aclSetUser("default", "-append"));
 
         assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);
         assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);

@@ -62,7 +62,7 @@ class FaultHistoryTest {
         @Script("enter")
         @Key("{<ledger>}:ledger")
         @Key("{<ledger>}:total")
-        ScriptCall<Long> enterRequest(int ledger, @RequestId @Arg int id);
+        ScriptCall<Long> enterRequest(int ledger, @RequestId("enterRequest") @Arg int id);
     }
 
     private final Silencer silencer = new Silencer();

@@ -47,7 +47,7 @@ class ReplicasTest extends OwnServerTest {
         ScriptCall<Long> addOnce(@Key String key, @Arg long id);
 
         @Script(value = "add", replicas = 1, timeout = "1s")
-        ScriptCall<Long> addRequest(@RequestId @Arg long id, @Key String key);
+        ScriptCall<Long> addRequest(@RequestId("addRequest") @Arg long id, @Key String key);
 
         @Script(value = "add", replicas = 1, timeout = "1h")
         CompletableFuture<Long> addPatiently(@Key String key, @Arg long id);

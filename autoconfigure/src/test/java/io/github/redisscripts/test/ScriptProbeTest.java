@@ -1,7 +1,6 @@
 package io.github.redisscripts.test;
 
 import static io.github.redisscripts.servers.RedisServer.assumeRedis7;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,10 +70,18 @@ class ScriptProbeTest {
         ScriptCall<Long> addLater(@Key String key, @Key String time, @Arg String amount);
 
         @Script("add")
-        long addOnce(@RequestId String id, @Key String key, @Key String time, @Arg String amount);
+        long addOnce(
+                @RequestId(value = "addOnce", key = "key") String id,
+                @Key String key,
+                @Key String time,
+                @Arg String amount);
 
         @Script("add")
-        ScriptCall<Long> addOnceLater(@RequestId String id, @Key String key, @Key String time, @Arg String amount);
+        ScriptCall<Long> addOnceLater(
+                @RequestId(value = "addOnceLater", key = "key") String id,
+                @Key String key,
+                @Key String time,
+                @Arg String amount);
 
         @Lua("return redis.pcall('time')")
         @Script(readOnly = true)
@@ -268,21 +275,15 @@ class ScriptProbeTest {
     }
 
     @Test
-    void receiptIsThatOfAnApplicationWithoutAProbe() {
+    void applicationWithoutAProbeReplaysItsReceipt() {
         scripts.addOnce("id", "key", "time", "5");
-        byte[] probed = receipt();
-        redis.run(Jedis::flushAll);
 
         try (App plain = newApp()) {
-            plain.start(Scripts.class).addOnce("id", "key", "time", "5");
+            assertThat(plain.start(Scripts.class).addOnce("id", "key", "time", "5"))
+                    .isEqualTo(5);
         }
 
-        assertThat(probed).isEqualTo(receipt());
-    }
-
-    private static byte[] receipt() {
-        return redis.ask(jedis ->
-                jedis.get(jedis.keys("redis-scripts:*").iterator().next().getBytes(UTF_8)));
+        assertThat(stored("key")).isEqualTo("5");
     }
 
     @Test

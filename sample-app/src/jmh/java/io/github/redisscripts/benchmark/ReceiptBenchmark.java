@@ -77,6 +77,6 @@ public class ReceiptBenchmark {
         long deductOnce(@Key("stock:<sku>") String sku, @Arg int quantity);
 
         @Script("deduct")
-        long deductRequest(@RequestId UUID id, @Key("stock:<sku>") String sku, @Arg int quantity);
+        long deductRequest(@RequestId("deductRequest") UUID id, @Key("stock:<sku>") String sku, @Arg int quantity);
     }
 }

@@ -152,8 +152,10 @@ class ShopTest {
         http.send("POST /wallets/ann/deposits?cents=1000").expect(200);
 
         for (int attempt = 0; attempt < 2; attempt++) {
-            assertThat(cents(http.send(transfer + 300, "", "Idempotency-Key", "first")))
-                    .isEqualTo(700);
+            Http.Response response = http.send(transfer + 300, "", "Idempotency-Key", "first");
+            assertThat(cents(response)).isEqualTo(700);
+            assertThat(response.headers().firstValue("Idempotent-Replayed").isPresent())
+                    .isEqualTo(attempt > 0);
         }
         http.send(transfer + 301, "", "Idempotency-Key", "first").expectProblem(422);
         http.send(transfer + 701, "", "Idempotency-Key", "second").expectProblem(409);

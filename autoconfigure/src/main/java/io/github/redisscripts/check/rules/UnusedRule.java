@@ -26,6 +26,11 @@ final class UnusedRule implements Rule {
             }
             for (int position = 1; position <= entries.declared().size(); position++) {
                 List<Node> places = entries.at(position);
+                if (subject.contract()
+                        .guarantee()
+                        .namesReceiptBy(entries.declared().get(position - 1))) {
+                    continue;
+                }
                 if (isUnread(entries, position)) {
                     findings.warning(
                             null,

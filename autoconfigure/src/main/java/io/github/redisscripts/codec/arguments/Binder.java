@@ -31,10 +31,7 @@ public final class Binder {
     private final boolean argumentsNeedSizes;
     private final int fixedArguments;
     private final int optionalAfterSpread;
-    private final @Nullable RequestIdEncoder requestId;
-
-    /** Null when a request is identified by the keys that are sent. */
-    private final EntryWriter @Nullable [] identifyingKeys;
+    private final @Nullable RequestIdentifier identifier;
 
     /**
      * Builds the encoders, and reports each type that has none.
@@ -53,7 +50,7 @@ public final class Binder {
         CallerId callerId = contract.guarantee().callerId();
         this.subject = subject;
         this.supplied = Stream.concat(
-                        contract.keys().stream(), callerId != null ? callerId.keys().stream() : Stream.empty())
+                        contract.keys().stream(), Stream.ofNullable(callerId).map(CallerId::key))
                 .flatMap(KeySpec::placeholders)
                 .map(KeySpec.Placeholder::input)
                 .filter(input -> input.bean() != null)
@@ -66,13 +63,10 @@ public final class Binder {
         this.argumentsNeedSizes = contract.argumentLayout().needsSizes();
         this.fixedArguments = contract.argumentLayout().fixedCount();
         this.optionalAfterSpread = contract.argumentLayout().optionalAfterSpread();
-        this.requestId = callerId != null ? new RequestIdEncoder(callerId.input(), encoders, problems) : null;
-        this.identifyingKeys = callerId != null && !callerId.keys().equals(contract.keys())
-                ? writersOf(callerId.keys(), contract, encoders, problems)
-                : null;
+        this.identifier = callerId != null ? new RequestIdentifier(contract, callerId, encoders, problems) : null;
     }
 
-    private static EntryWriter[] writersOf(
+    static EntryWriter[] writersOf(
             List<KeySpec> keys, MethodContract contract, Encoders encoders, Consumer<String> problems) {
         boolean ambiguityAllowed = contract.unchecked().contains(KeySeparator.RULE);
         return keys.stream()
@@ -97,11 +91,14 @@ public final class Binder {
             } else if (optionalAfterSpread > 0) {
                 argumentSizes.add(0, absentBefore(keyCount + fixedArguments, values));
             }
-            Bound identity = identifyingKeys == null
-                    ? null
-                    : identity(identifyingKeys, inputs, values.subList(keyCount, values.size()), argumentSizes);
+            int argumentsEnd = values.size();
             addSizes(values, keySizes, argumentSizes);
-            return new Bound(values, keyCount, requestId != null ? requestId.encode(inputs) : null, identity);
+            return new Bound(
+                    values,
+                    keyCount,
+                    identifier != null
+                            ? identifier.identify(inputs, values, keyCount, argumentsEnd, argumentSizes)
+                            : null);
         } catch (ConversionFailure ex) {
             throw new InvalidScriptArgumentException(
                     subject + " was not sent: " + ex.getMessage() + ".", ex.getCause());
@@ -116,28 +113,14 @@ public final class Binder {
         return absent;
     }
 
-    private static Bound identity(
-            EntryWriter[] keys,
-            @Nullable Object[] inputs,
-            List<byte[]> arguments,
-            @Nullable List<Integer> argumentSizes) {
-        List<byte[]> values = new ArrayList<>();
-        List<Integer> keySizes = new ArrayList<>();
-        write(keys, inputs, values, keySizes);
-        int keyCount = values.size();
-        values.addAll(arguments);
-        addSizes(values, keySizes.size() > 1 ? keySizes : null, argumentSizes);
-        return new Bound(values, keyCount, null, null);
-    }
-
-    private static void write(
+    static void write(
             EntryWriter[] entries, @Nullable Object[] inputs, List<byte[]> values, @Nullable List<Integer> sizes) {
         for (EntryWriter entry : entries) {
             entry.write(inputs, values, sizes);
         }
     }
 
-    private static void addSizes(List<byte[]> values, @Nullable List<Integer> keys, @Nullable List<Integer> arguments) {
+    static void addSizes(List<byte[]> values, @Nullable List<Integer> keys, @Nullable List<Integer> arguments) {
         if (keys == null && arguments == null) {
             return;
         }
@@ -167,41 +150,12 @@ public final class Binder {
 
     private record SuppliedValue(CallInput input, @Nullable Supplier<?> supplier) {}
 
-    /** What one call sends. */
-    public static final class Bound {
-
-        private final List<byte[]> values;
-        private final int keyCount;
-        private final byte @Nullable [] requestId;
-        private final @Nullable Bound identity;
-
-        private Bound(List<byte[]> values, int keyCount, byte @Nullable [] requestId, @Nullable Bound identity) {
-            this.values = values;
-            this.keyCount = keyCount;
-            this.requestId = requestId;
-            this.identity = identity;
-        }
-
-        /** The keys, then the arguments. */
-        public List<byte[]> values() {
-            return values;
-        }
-
-        public int keyCount() {
-            return keyCount;
-        }
-
-        /** Null unless the method has a {@code @RequestId}. */
-        public byte @Nullable [] requestId() {
-            return requestId;
-        }
-
-        /**
-         * The keys and arguments that identify the request in its receipt. The receipt belongs to the first of these
-         * keys.
-         */
-        public Bound identity() {
-            return identity != null ? identity : this;
-        }
-    }
+    /**
+     * What one call sends.
+     *
+     * @param values the keys, then the arguments
+     * @param identity null unless the method has a {@code @RequestId}
+     */
+    public record Bound(
+            List<byte[]> values, int keyCount, @Nullable RequestIdentity identity) {}
 }

@@ -44,16 +44,20 @@ final class Encoders {
 
     Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, String label) {
         if (type.json()) {
-            JsonFormat json = conversions.json();
-            return json != null
-                    ? json.writer(type.type())::apply
-                    : unusable("@Json on " + label + " needs Jackson. Add spring-boot-starter-jackson.");
+            return json(type, label);
         }
         String serializer = type.serializer();
         if (serializer != null) {
             return serializer(serializer, type);
         }
         return unit != null ? counted(unit) : text(type, label);
+    }
+
+    Encoder json(ValueType type, String label) {
+        JsonFormat json = conversions.json();
+        return json != null
+                ? json.writer(type.type())::apply
+                : unusable("@Json on " + label + " needs Jackson. Add spring-boot-starter-jackson.");
     }
 
     Encoder ofKeyPart(Placeholder placeholder, ValueType type) {

@@ -54,6 +54,34 @@ public final class ReplyDecoder {
         return new ReplyDecoder(spec.withReply(reply), subject, decoders);
     }
 
+    /** What a receipt keeps of the result type, so that a later version of the method can tell whether it has changed. */
+    public byte[] signature() {
+        return ResultSignature.of(spec).bytes();
+    }
+
+    /**
+     * Decodes a reply that an earlier call has stored, in the form that its script had then.
+     *
+     * @param stored the {@link #signature} of that call's method; null if the receipt has none
+     * @param replay how messages name the method, and say that this is a replay
+     */
+    public @Nullable Object decodeStored(@Nullable Object reply, byte @Nullable [] stored, String replay) {
+        ResultSignature earlier = stored != null ? ResultSignature.parse(stored) : null;
+        ReplyDecoder then =
+                new ReplyDecoder(earlier != null ? spec.withReply(earlier.reply()) : spec, replay, decoders);
+        boolean tuple = then.isTuple(reply);
+        Object code = codeIn(reply, tuple);
+        boolean mayBeCode = Replies.isScalar(code) && !(tuple && SUCCESS.equals(code));
+        if (earlier != null && !earlier.agreesWith(ResultSignature.of(spec), statusOf(code, tuple), mayBeCode)) {
+            throw new UnexpectedReplyException(
+                    replay
+                            + " cannot give the first outcome: the request has run under an older result type. getReply() has what it returned.",
+                    null,
+                    Replies.natural(reply));
+        }
+        return then.decode(reply);
+    }
+
     /**
      * Why every reply of this shape would fail or be misread, with a remedy; null if one may be accepted, or if only
      * its status code is undeclared.
@@ -106,7 +134,7 @@ public final class ReplyDecoder {
      */
     public @Nullable String statusLabel(@Nullable Object reply) {
         boolean tuple = isTuple(reply);
-        Object code = !tuple ? reply : reply instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
+        Object code = codeIn(reply, tuple);
         StatusSpec status = statusOf(code, tuple);
         if (status != null) {
             return code instanceof Long number
@@ -119,6 +147,10 @@ public final class ReplyDecoder {
             return null;
         }
         return SUCCESS.equals(code) && spec.kind() != Kind.STATUS_TYPE ? "0" : "undeclared";
+    }
+
+    private static @Nullable Object codeIn(@Nullable Object reply, boolean tuple) {
+        return !tuple ? reply : reply instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
     }
 
     private boolean isTuple(@Nullable Object reply) {

@@ -48,7 +48,7 @@ final class KeyOrder {
         } else {
             // A caller's id is not cancelled, because the caller may send it again.
             call.keepFromRunning(
-                    claim.isGenerated() ? Claim.IfNoReceipt.CANCEL : Claim.IfNoReceipt.GIVE_UP, Claim.OVERTAKEN);
+                    claim.requestId() == null ? Claim.IfNoReceipt.CANCEL : Claim.IfNoReceipt.GIVE_UP, Claim.OVERTAKEN);
         }
     }
 }

@@ -117,7 +117,10 @@ final class MultiExec extends Command {
 
     @Override
     protected void ended(Result exec) {
-        if (exec instanceof Result.Value value) {
+        if (exec instanceof Result.Value value && value.reply() == null) {
+            leftMulti = true;
+            result.complete(new Result.NotSent(Obstacle.PREPARING, "another call was writing one of its receipts"));
+        } else if (exec instanceof Result.Value value) {
             leftMulti = value.reply() instanceof List<?> elements && elements.size() == replies - 1;
             result.complete(
                     leftMulti ? exec : new Result.Lost("Redis did not answer as it does to a transaction", null));

@@ -18,6 +18,7 @@ import io.github.redisscripts.execution.SentCommand;
 import io.github.redisscripts.transport.Lease;
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Obstacle;
+import io.github.redisscripts.transport.Query;
 import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.Route;
 import io.github.redisscripts.transport.WaitQueue;
@@ -26,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool: all of them once, or none. */
@@ -35,7 +37,11 @@ public final class Transaction {
             Obstacle.REFUSED,
             "the proxy closed the connection on MULTI, as one does that has no transactions. Use one script, or a pipeline");
 
+    private static final Result.NotSent ID_REUSED =
+            new Result.NotSent(Obstacle.CLOSED, "its receipts do not agree with one another");
+
     private final Dispatcher dispatcher;
+    private final ReusedIds reusedIds;
     private final List<Execution> executions;
     private final List<Claim> claims;
     private final List<Request> requests;
@@ -60,6 +66,7 @@ public final class Transaction {
                 .map(Execution::claim)
                 .filter(Objects::nonNull)
                 .toList();
+        this.reusedIds = new ReusedIds(executions);
         this.since = dispatcher.waiting().mark();
         this.slot = requests.stream()
                 .filter(request -> request.keyCount() > 0)
@@ -88,6 +95,9 @@ public final class Transaction {
 
     /** One result for each request. */
     private List<CallResult> run() {
+        if (reusedIds.clashWithEachOther()) {
+            return reusedIds.results();
+        }
         try {
             return tryUntilDone();
         } finally {
@@ -111,6 +121,9 @@ public final class Transaction {
                 Result result = send(body, connection);
                 if (result instanceof Result.Value value) {
                     return conclude(body.results(value), connection);
+                }
+                if (reusedIds.wereFound() && !state.mayHaveRun()) {
+                    return reusedIds.results();
                 }
                 SentCommand sent = new SentCommand(
                         repeatable,
@@ -178,6 +191,7 @@ public final class Transaction {
             ReplyFormat format = executions.get(i).replies();
             results.add(RetryPolicy.conclude(state, format, replies.get(i)));
             dispatcher.noteEnd(requests.get(i), format, replies.get(i), results.get(i), connection);
+            executions.get(i).ended(results.get(i), state);
         }
         return results;
     }
@@ -200,10 +214,17 @@ public final class Transaction {
 
     /** Sends MULTI and waits for it, since calls behind a MULTI that was refused would run on their own. */
     private @Nullable Result begin(NodeConnection connection) {
-        if (state.needsAsking()) {
-            connection.ask("ASKING");
+        Function<List<byte[]>, Query> ask = words -> {
+            if (state.needsAsking()) {
+                connection.ask("ASKING");
+            }
+            return connection.ask(words);
+        };
+        Result unread = reusedIds.read(ask, deadline);
+        if (reusedIds.wereFound()) {
+            return ID_REUSED;
         }
-        Result result = deadline.await(connection.ask("MULTI"));
+        Result result = unread != null ? unread : deadline.await(ask.apply(Query.words("MULTI")));
         if (result instanceof Result.Lost lost) {
             return dispatcher.isProxy() && !deadline.hasPassed()
                     ? NOT_THROUGH_PROXY
@@ -211,9 +232,13 @@ public final class Transaction {
         }
         if (result instanceof Result.ServerError error) {
             Refusal refusal = Refusal.of(error);
-            return refusal != null && refusal.isTemporary()
+            return refusal != null
+                            && (refusal.isTemporary() || refusal == Refusal.REDIRECT || refusal == Refusal.MIGRATING)
                     ? error
-                    : new Result.NotSent(Obstacle.REFUSED, "Redis refused MULTI: " + error.text());
+                    : new Result.NotSent(
+                            Obstacle.REFUSED,
+                            "Redis refused " + (unread != null ? "WATCH or GET on its receipts: " : "MULTI: ")
+                                    + error.withoutArguments());
         }
         return result instanceof Result.Value ? null : result;
     }

@@ -1,28 +1,22 @@
 package io.github.redisscripts.execution.receipts;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
-
-import io.github.redisscripts.execution.Claim;
 import io.github.redisscripts.execution.Dispatcher;
 import io.github.redisscripts.execution.PerConnection;
 import io.github.redisscripts.execution.Refusal;
-import io.github.redisscripts.execution.ReplyFormat;
 import io.github.redisscripts.execution.RetryState;
-import io.github.redisscripts.program.ReceiptWrapper;
 import io.github.redisscripts.transport.NodeConnection;
 import io.github.redisscripts.transport.Obstacle;
 import io.github.redisscripts.transport.Result;
 import io.github.redisscripts.transport.WaitQueue;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes sure that a missing receipt is believed only where it proves that the script has not run: on a node that does not
- * evict, and before the receipt could have expired. The server checks the time itself, because a retry may wait in a frozen
+ * Makes sure that a missing receipt is believed only where it proves that the script has not run: if no node that the
+ * call has reached evicts, and before the receipt could have expired. The server checks the time itself, because a retry may wait in a frozen
  * server's socket for longer than any margin.
  */
 public final class ReceiptGuard {
@@ -32,108 +26,79 @@ public final class ReceiptGuard {
 
     private static final long REFUSAL_VALID = TimeUnit.MILLISECONDS.toNanos(100);
 
-    private static final long NO_TIME = 0;
-    private static final ReplyFormat REPLIES = new ReceiptReplies();
+    static final long NO_TIME = 0;
     private static final Result.NotSent ASKING =
             new Result.NotSent(Obstacle.PREPARING, "Redis had not said whether it evicts keys");
 
     private final boolean proxy;
     private final WaitQueue waiting;
+    private final SpentReceipts spent;
     private final PerConnection<NodeWatch> watches = new PerConnection<>(NodeWatch::new);
 
     public ReceiptGuard(Dispatcher dispatcher) {
         this.proxy = dispatcher.isProxy();
         this.waiting = dispatcher.waiting();
+        this.spent = new SpentReceipts(dispatcher);
     }
 
-    public Claim claim(Receipts receipts, ReceiptId receipt) {
-        return new ReceiptClaim(receipts, receipt);
+    SpentReceipts spent() {
+        return spent;
     }
 
-    private Result.@Nullable NotSent obstacle(Receipts receipts, RetryState state, NodeConnection connection) {
-        if (!state.mayHaveRun() && !receipts.needsNoEviction()) {
-            return null;
+    Trail newTrail() {
+        return new Trail();
+    }
+
+    /** Why a call cannot be sent on this connection, for now or for good; or null. */
+    Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state, boolean needsNoEviction) {
+        // A retry is sent all the same, to look for its receipt.
+        boolean refusesRisk = needsNoEviction && !state.mayHaveRun();
+        if (proxy) {
+            return refusesRisk ? new Result.NotSent(Obstacle.REFUSED, Eviction.BEHIND_PROXY) : null;
         }
-        NodeFacts facts = proxy
-                ? new NodeFacts(Eviction.BEHIND_PROXY, null, NO_TIME, 0)
-                : watches.of(connection).recent();
+        NodeWatch watch = watches.of(connection);
+        NodeFacts facts = watch.recent();
         if (facts == null) {
-            return ASKING.until(watches.of(connection).answered);
+            // A first sending that any node may take needs the answer only if it is lost, and an older one will do.
+            NodeFacts older = watch.latest;
+            boolean mayGo = older != null && older.refusal == null && !needsNoEviction && !state.mayHaveRun();
+            return mayGo ? null : ASKING.until(watch.answered);
         }
         if (facts.refusal != null) {
             return new Result.NotSent(
                     state.waitedForRedis() ? Obstacle.UNAVAILABLE : Obstacle.REFUSED, facts.refusal.reason());
         }
-        // A retry is sent all the same, to look for its receipt.
-        return facts.evictionRisk != null && !state.mayHaveRun()
+        return refusesRisk && facts.evictionRisk != null
                 ? new Result.NotSent(Obstacle.REFUSED, facts.evictionRisk)
                 : null;
     }
 
-    /**
-     * What a retry adds to its claim: what to do if there is no receipt, and until when by the server's clock.
-     *
-     * @param trustedUntil by {@code System.nanoTime()}
-     */
-    private byte[] retryTerms(NodeConnection connection, Claim.IfNoReceipt action, long trustedUntil) {
-        NodeFacts facts = proxy ? null : watches.of(connection).latest;
-        boolean trusted = action != Claim.IfNoReceipt.GIVE_UP
-                && facts != null
-                && facts.evictionRisk == null
-                && facts.serverMillis != NO_TIME;
-        long deadline = trusted
-                ? requireNonNull(facts).serverMillis + TimeUnit.NANOSECONDS.toMillis(trustedUntil - facts.at)
-                : NO_TIME;
-        return ((action == Claim.IfNoReceipt.CANCEL ? ReceiptWrapper.CANCEL : ReceiptWrapper.RUN)
-                        + Long.toString(deadline))
-                .getBytes(US_ASCII);
-    }
+    /** The nodes that one call has been sent to. Any of them may have evicted its receipt. */
+    final class Trail {
 
-    private final class ReceiptClaim implements Claim {
+        private final List<NodeWatch> reached = new ArrayList<>(1);
+        private boolean safe = !proxy;
 
-        private final Receipts receipts;
-        private final ReceiptId receipt;
-
-        ReceiptClaim(Receipts receipts, ReceiptId receipt) {
-            this.receipts = receipts;
-            this.receipt = receipt;
-        }
-
-        @Override
-        public byte[] key() {
-            return receipt.key();
-        }
-
-        @Override
-        public Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state) {
-            return ReceiptGuard.this.obstacle(receipts, state, connection);
-        }
-
-        @Override
-        public byte[] argument(NodeConnection connection, RetryState state, IfNoReceipt action, long trustedUntil) {
-            if (!state.mayHaveRun()) {
-                return receipt.head();
+        void add(NodeConnection connection) {
+            if (safe) {
+                reached.add(watches.of(connection));
+                for (NodeWatch node : reached) {
+                    NodeFacts facts = node.latest;
+                    safe &= facts != null && facts.evictionRisk == null;
+                }
             }
-            byte[] terms = retryTerms(connection, action, trustedUntil);
-            return ByteBuffer.allocate(receipt.head().length + terms.length)
-                    .put(receipt.head())
-                    .put(terms)
-                    .array();
         }
 
-        @Override
-        public long trustedNanos() {
-            return receipts.trustedNanos();
-        }
-
-        @Override
-        public boolean isGenerated() {
-            return receipts.isGenerated();
-        }
-
-        @Override
-        public ReplyFormat replies() {
-            return REPLIES;
+        /**
+         * Until when, by the clock of the last node, a missing receipt shows that the script has not run; or {@link #NO_TIME}.
+         *
+         * @param trustedUntil by {@code System.nanoTime()}
+         */
+        long serverDeadline(long trustedUntil) {
+            NodeFacts facts = safe ? reached.get(reached.size() - 1).latest : null;
+            return facts != null && facts.serverMillis != NO_TIME
+                    ? facts.serverMillis + TimeUnit.NANOSECONDS.toMillis(trustedUntil - facts.at)
+                    : NO_TIME;
         }
     }
 

@@ -1,106 +1,187 @@
 package io.github.redisscripts.execution.receipts;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Claim;
+import io.github.redisscripts.execution.ReplyFormat;
+import io.github.redisscripts.execution.RetryState;
 import io.github.redisscripts.program.ReceiptWrapper;
-import io.github.redisscripts.transport.HashSlots;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Result;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Names the receipts of one method. The names are stored data: see docs/exactly-once.md before changing them. */
+/** Makes the claims of one method's calls. */
 public final class Receipts {
 
     private static final Duration MARGIN = Duration.ofMinutes(1);
     private static final Duration LONGEST_RETRYING = Duration.ofMinutes(10);
 
-    private static final int NAME_BYTES = 20;
-    private static final int FINGERPRINT_BYTES = 16;
-    private static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT};
-    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
-
+    private final ReceiptGuard guard;
     private final byte[] prefix;
     private final Duration keep;
-    private final byte @Nullable [] scope;
+    private final long trustedNanos;
     private final boolean needsNoEviction;
 
-    private Receipts(String prefix, Duration keep, byte @Nullable [] scope, boolean needsNoEviction) {
+    /** With {@code needsNoEviction}, its calls are refused on a node that may evict. */
+    public Receipts(ReceiptGuard guard, String prefix, Duration keep, boolean needsNoEviction) {
+        this.guard = guard;
         this.prefix = prefix.getBytes(UTF_8);
         this.keep = keep;
-        this.scope = scope;
+        this.trustedNanos =
+                keep.minus(Collections.min(List.of(keep, MARGIN)).dividedBy(2)).toNanos();
         this.needsNoEviction = needsNoEviction;
     }
 
-    /** For ids that the library makes. A receipt is needed only while its call may be retried. */
-    public static Receipts ofGeneratedIds(String prefix, Duration timeout) {
-        return new Receipts(
-                prefix, Collections.min(List.of(timeout, LONGEST_RETRYING)).plus(MARGIN), null, false);
-    }
-
-    public static Receipts ofCallersIds(String prefix, Duration keep, String scope, boolean allowEviction) {
-        return new Receipts(prefix, keep, scope.getBytes(UTF_8), !allowEviction);
+    /** How long the receipt of a generated id is kept at most. It is needed only while its call may be retried. */
+    public static Duration keepFor(Duration timeout) {
+        return Collections.min(List.of(timeout, LONGEST_RETRYING)).plus(MARGIN);
     }
 
     public ReceiptWrapper wrapper(boolean waitsForReplicas) {
-        return new ReceiptWrapper(isGenerated() ? 1 : 1 + FINGERPRINT_BYTES, keep.toMillis(), waitsForReplicas);
+        return new ReceiptWrapper(keep.toMillis(), waitsForReplicas);
     }
 
-    /**
-     * The receipt for a caller's id.
-     *
-     * @param values the keys and arguments that make up the request; the receipt goes in the slot of the first
-     */
-    public ReceiptId forId(byte[] id, List<byte[]> values, int keyCount) {
-        ReceiptHash hash = ReceiptHash.borrow();
-        byte[] name = new byte[NAME_BYTES];
-        hash.count(0).part(requireNonNull(scope)).part(values.get(0)).part(id).finishInto(name, 0);
-
-        hash.count(keyCount);
-        for (byte[] value : values) {
-            hash.part(value);
-        }
-        byte[] head = Arrays.copyOf(PLAIN_HEAD, PLAIN_HEAD.length + FINGERPRINT_BYTES);
-        hash.finishInto(head, PLAIN_HEAD.length);
-        hash.giveBack();
-        return new ReceiptId(keyBeside(values.get(0), name), head);
+    public String prefix() {
+        return new String(prefix, UTF_8);
     }
 
-    /** A receipt that no other execution has. */
-    public ReceiptId generate(byte[] firstKey) {
-        UUID id = UUID.randomUUID();
-        byte[] name = ByteBuffer.allocate(2 * Long.BYTES)
-                .putLong(id.getMostSignificantBits())
-                .putLong(id.getLeastSignificantBits())
-                .array();
-        return new ReceiptId(keyBeside(firstKey, name), PLAIN_HEAD);
-    }
-
-    boolean isGenerated() {
-        return scope == null;
-    }
-
-    /** Whether its calls must be refused on a node that may evict. */
     public boolean needsNoEviction() {
         return needsNoEviction;
     }
 
-    /** For how long after the start of a call a missing receipt shows that the script has not run. */
-    long trustedNanos() {
-        return keep.minus(Collections.min(List.of(keep, MARGIN)).dividedBy(2)).toNanos();
+    /** Each execution gets a receipt that no other has, in the slot of this key. */
+    public Claim.Source generated(byte[] firstKey) {
+        return () -> new ReceiptClaim(
+                ReceiptFormat.keyBeside(firstKey, prefix, ReceiptFormat.randomName()), ReceiptFormat.PLAIN_HEAD, null);
     }
 
-    private byte[] keyBeside(byte[] key, byte[] name) {
-        byte[] tag = SlotTags.of(HashSlots.of(key));
-        byte[] text = BASE64.encode(name);
-        byte[] receiptKey = Arrays.copyOf(prefix, prefix.length + tag.length + text.length);
-        System.arraycopy(tag, 0, receiptKey, prefix.length, tag.length);
-        System.arraycopy(text, 0, receiptKey, prefix.length + tag.length, text.length);
-        return receiptKey;
+    /** All executions share the receipt of the caller's id. */
+    public Claim.Source of(CallersRequest request) {
+        byte[] key = ReceiptFormat.keyBeside(
+                request.key(), prefix, ReceiptFormat.nameOf(request.scope(), request.key(), request.id()));
+        return new Claim.Source() {
+            @Override
+            public Claim next() {
+                return new ReceiptClaim(
+                        key,
+                        ReceiptFormat.newHead(ReceiptFormat.fingerprintOf(request.parameters()), request.signature()),
+                        request);
+            }
+
+            @Override
+            public byte[] key() {
+                return key;
+            }
+        };
+    }
+
+    /**
+     * A request with the caller's id.
+     *
+     * @param key the key within which the id is unique
+     * @param parameters equal for requests whose parameters are equal
+     * @param signature what the method makes of replies
+     * @param sent the keys and arguments in the fingerprint of a receipt of format 1
+     * @param sentKeys how many of those are keys
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
+    public record CallersRequest(
+            byte[] scope,
+            byte[] key,
+            byte[] id,
+            byte[] parameters,
+            byte[] signature,
+            List<byte[]> sent,
+            int sentKeys) {}
+
+    private final class ReceiptClaim implements Claim {
+
+        private final byte[] key;
+        private final byte[] head;
+        private final @Nullable CallersRequest request;
+        private final ReceiptGuard.Trail trail = guard.newTrail();
+
+        ReceiptClaim(byte[] key, byte[] head, @Nullable CallersRequest request) {
+            this.key = key;
+            this.head = head;
+            this.request = request;
+        }
+
+        @Override
+        public byte[] key() {
+            return key;
+        }
+
+        @Override
+        public byte[] head() {
+            return head;
+        }
+
+        @Override
+        public @Nullable ByteBuffer requestId() {
+            return request != null ? ByteBuffer.wrap(request.id()) : null;
+        }
+
+        @Override
+        public Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state) {
+            return guard.obstacle(connection, state, needsNoEviction);
+        }
+
+        @Override
+        public byte[] argument(NodeConnection connection, RetryState state, IfNoReceipt action, long trustedUntil) {
+            trail.add(connection);
+            if (!state.mayHaveRun()) {
+                return head;
+            }
+            long deadline = action == IfNoReceipt.GIVE_UP ? ReceiptGuard.NO_TIME : trail.serverDeadline(trustedUntil);
+            byte[] terms = ((action == IfNoReceipt.CANCEL ? ReceiptWrapper.CANCEL : ReceiptWrapper.RUN)
+                            + (deadline + " "))
+                    .getBytes(US_ASCII);
+            return ByteBuffer.allocate(terms.length + head.length)
+                    .put(terms)
+                    .put(head)
+                    .array();
+        }
+
+        @Override
+        public long trustedNanos() {
+            return trustedNanos;
+        }
+
+        @Override
+        public boolean matches(byte[] receipt) {
+            return request != null
+                    && ReceiptFormat.isOfRequest(
+                            receipt,
+                            ReceiptFormat.fingerprintOf(request.parameters()),
+                            request.sent(),
+                            request.sentKeys());
+        }
+
+        @Override
+        public ReplyFormat replies() {
+            return new ReceiptReplies((stored, first) -> {
+                if (Arrays.equals(stored, head)) {
+                    return first;
+                }
+                return matches(stored)
+                        ? new CallResult.Replayed(first, ReceiptFormat.signatureIn(stored))
+                        : new CallResult.IdReused();
+            });
+        }
+
+        @Override
+        public void settle() {
+            if (request == null) {
+                guard.spent().add(key);
+            }
+        }
     }
 }

@@ -1,11 +1,13 @@
 package io.github.redisscripts.sample.wallet;
 
+import io.github.redisscripts.Receipt;
 import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.sample.Id;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -37,12 +39,17 @@ class WalletController {
 
     /** A client that gets no answer sends the same request again, and gets the first outcome. */
     @PostMapping("/transfers")
-    Balance transfer(
+    ResponseEntity<Balance> transfer(
             @RequestHeader("Idempotency-Key") @Size(min = 1, max = 255) String idempotencyKey,
             @PathVariable @Id String user,
             @RequestParam @Id String to,
             @RequestParam @Positive int cents) {
-        return new Balance(wallets.transfer(idempotencyKey, user, to, cents));
+        Receipt<Long> left = wallets.transfer(idempotencyKey, user, to, cents);
+        ResponseEntity.BodyBuilder response = ResponseEntity.ok();
+        if (left.replayed()) {
+            response.header("Idempotent-Replayed", "true");
+        }
+        return response.body(new Balance(left.value()));
     }
 
     @ExceptionHandler(Wallets.InsufficientFundsException.class)

@@ -3,6 +3,7 @@ package io.github.redisscripts.sample.wallet;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.Receipt;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
@@ -14,8 +15,8 @@ interface Wallets {
 
     /** Returns what the sender has left. The script knows nothing of the id. */
     @OnStatus(code = 200, raise = InsufficientFundsException.class)
-    long transfer(
-            @RequestId String idempotencyKey,
+    Receipt<Long> transfer(
+            @RequestId(value = "Wallets.transfer", key = "from") String idempotencyKey,
             @Key("{wallets}:<from>") String from,
             @Key("{wallets}:<to>") String to,
             @Arg int cents);

@@ -15,10 +15,10 @@ class WalletsTest extends ScriptTestSupport {
     @Test
     void repeatedTransferRunsNoCommand() {
         wallets.deposit("ann", 100);
-        assertThat(wallets.transfer("payment-1", "ann", "bob", 30)).isEqualTo(70);
+        assertThat(wallets.transfer("payment-1", "ann", "bob", 30).value()).isEqualTo(70);
         assertThat(probe.trace()).isNotEmpty();
 
-        assertThat(wallets.transfer("payment-1", "ann", "bob", 30)).isEqualTo(70);
+        assertThat(wallets.transfer("payment-1", "ann", "bob", 30).value()).isEqualTo(70);
         assertThat(probe.trace()).isEmpty();
         assertThat(wallets.balance("bob")).isEqualTo(30);
     }

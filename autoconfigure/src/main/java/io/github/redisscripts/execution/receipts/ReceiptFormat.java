@@ -1,0 +1,99 @@
+package io.github.redisscripts.execution.receipts;
+
+import io.github.redisscripts.program.ReceiptWrapper;
+import io.github.redisscripts.transport.HashSlots;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** The key and the head of a receipt. They are stored data: see docs/exactly-once.md before changing them. */
+final class ReceiptFormat {
+
+    /** The head of a generated id, which no other call ever reads. */
+    static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT, 0, 0};
+
+    private static final int NAME_BYTES = 20;
+    private static final int FINGERPRINT_BYTES = 16;
+    private static final int FINGERPRINT = PLAIN_HEAD.length;
+    private static final int RUN = FINGERPRINT + FINGERPRINT_BYTES;
+    private static final int SIGNATURE = RUN + Long.BYTES;
+    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+
+    private ReceiptFormat() {}
+
+    static byte[] nameOf(byte[] scope, byte[] key, byte[] id) {
+        return Arrays.copyOf(hash(0, List.of(scope, key, id)), NAME_BYTES);
+    }
+
+    static byte[] randomName() {
+        UUID id = UUID.randomUUID();
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(id.getMostSignificantBits())
+                .putLong(id.getLeastSignificantBits())
+                .array();
+    }
+
+    /** The receipt's key, in the slot of another key. */
+    static byte[] keyBeside(byte[] other, byte[] prefix, byte[] name) {
+        byte[] tag = SlotTags.of(HashSlots.of(other));
+        byte[] text = BASE64.encode(name);
+        return ByteBuffer.allocate(prefix.length + tag.length + text.length)
+                .put(prefix)
+                .put(tag)
+                .put(text)
+                .array();
+    }
+
+    static byte[] fingerprintOf(byte[] parameters) {
+        return Arrays.copyOf(hash(0, List.of(parameters)), FINGERPRINT_BYTES);
+    }
+
+    /** The head of one execution. Its random part lets the call tell its own run from another's. */
+    static byte[] newHead(byte[] fingerprint, byte[] signature) {
+        return ByteBuffer.allocate(SIGNATURE + signature.length)
+                .put(ReceiptWrapper.FORMAT)
+                .putShort((short) (SIGNATURE - FINGERPRINT + signature.length))
+                .put(fingerprint)
+                .putLong(ThreadLocalRandom.current().nextLong())
+                .put(signature)
+                .array();
+    }
+
+    /** Whether a receipt is of the same request. One of format 1 knows only the keys and arguments that were sent. */
+    static boolean isOfRequest(byte[] receipt, byte[] fingerprint, List<byte[]> sent, int sentKeys) {
+        boolean formatOne = receipt.length > 0 && receipt[0] == ReceiptWrapper.FORMAT_ONE;
+        int from = formatOne ? 1 : FINGERPRINT;
+        return receipt.length >= from + FINGERPRINT_BYTES
+                && Arrays.equals(
+                        receipt,
+                        from,
+                        from + FINGERPRINT_BYTES,
+                        formatOne ? hash(sentKeys, sent) : fingerprint,
+                        0,
+                        FINGERPRINT_BYTES);
+    }
+
+    /** Null for format 1, which has none. */
+    static byte @Nullable [] signatureIn(byte[] head) {
+        return head[0] == ReceiptWrapper.FORMAT_ONE ? null : Arrays.copyOfRange(head, SIGNATURE, head.length);
+    }
+
+    /** With the lengths, no two lists of parts give the same bytes. */
+    private static byte[] hash(int count, List<byte[]> parts) {
+        MessageDigest sha256 =
+                ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
+        ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
+        sha256.update(number.putInt(0, count).array());
+        for (byte[] part : parts) {
+            sha256.update(number.putInt(0, part.length).array());
+            sha256.update(part);
+        }
+        return sha256.digest();
+    }
+}

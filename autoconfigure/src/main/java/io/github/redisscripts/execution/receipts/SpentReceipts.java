@@ -1,0 +1,88 @@
+package io.github.redisscripts.execution.receipts;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.github.redisscripts.execution.Dispatcher;
+import io.github.redisscripts.execution.Refusal;
+import io.github.redisscripts.transport.Destination;
+import io.github.redisscripts.transport.HashSlots;
+import io.github.redisscripts.transport.Lane;
+import io.github.redisscripts.transport.NodeConnection;
+import io.github.redisscripts.transport.Result;
+import io.github.redisscripts.transport.Route;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Deletes the receipts that no attempt can still need, many at a time, so that they do not crowd out the application's
+ * data. Nothing depends on it: a receipt that is not deleted expires.
+ */
+final class SpentReceipts {
+
+    private static final Log logger = LogFactory.getLog(SpentReceipts.class);
+    private static final long DELAY = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long AFTER_DENIAL = TimeUnit.MINUTES.toNanos(10);
+    private static final int KEYS_PER_COMMAND = 500;
+    private static final byte[] DEL = "DEL".getBytes(US_ASCII);
+
+    private final Dispatcher dispatcher;
+    private final Queue<byte[]> keys = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean scheduled = new AtomicBoolean();
+    private final AtomicBoolean denied = new AtomicBoolean();
+
+    SpentReceipts(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    void add(byte[] key) {
+        if (denied.get()) {
+            return;
+        }
+        keys.add(key);
+        if (!scheduled.get() && scheduled.compareAndSet(false, true)) {
+            dispatcher.scheduler().schedule(this::deleteAll, DELAY);
+        }
+    }
+
+    private void deleteAll() {
+        scheduled.set(false);
+        Map<Integer, List<byte[]>> bySlot = new HashMap<>();
+        for (int left = keys.size(); left > 0; left--) {
+            byte[] key = keys.remove();
+            bySlot.computeIfAbsent(
+                            dispatcher.hasSlots() ? HashSlots.of(key) : HashSlots.NONE, slot -> new ArrayList<>())
+                    .add(key);
+        }
+        bySlot.forEach(this::delete);
+    }
+
+    private void delete(int slot, List<byte[]> spent) {
+        Route route = dispatcher.transport().route(new Destination(slot, false, null, Lane.SHARED), 0);
+        if (route instanceof Result.NotSent reason && reason.isPending()) {
+            spent.forEach(this::add);
+        }
+        for (int from = 0;
+                route instanceof NodeConnection connection && from < spent.size();
+                from += KEYS_PER_COMMAND) {
+            List<byte[]> words = new ArrayList<>(List.of(DEL));
+            words.addAll(spent.subList(from, Math.min(spent.size(), from + KEYS_PER_COMMAND)));
+            connection.ask(words).result().thenAccept(this::noteDenial);
+        }
+    }
+
+    private void noteDenial(Result answer) {
+        if (Refusal.of(answer) == Refusal.NO_PERMISSION && denied.compareAndSet(false, true)) {
+            logger.warn(
+                    "The ACL denies DEL, so the receipts of exactlyOnce calls take memory until they expire. Grant +del");
+            dispatcher.scheduler().schedule(() -> denied.set(false), AFTER_DENIAL);
+        }
+    }
+}

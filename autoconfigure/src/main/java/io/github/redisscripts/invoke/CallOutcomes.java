@@ -1,0 +1,80 @@
+package io.github.redisscripts.invoke;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.Receipt;
+import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.execution.CallResult;
+import io.github.redisscripts.execution.Request;
+import io.github.redisscripts.program.Program;
+import org.jspecify.annotations.Nullable;
+
+/** Turns how a call ended into its method's result or exception. */
+final class CallOutcomes {
+
+    private final Definition definition;
+    private final ScriptErrors errors;
+
+    /** @param receiptPrefix null unless the method runs exactly once */
+    CallOutcomes(Definition definition, Program program, @Nullable String receiptPrefix) {
+        this.definition = definition;
+        this.errors = new ScriptErrors(definition, program, receiptPrefix);
+    }
+
+    /** The script's reply; or the one that its error stands for, if the method declares that as a status. */
+    @Nullable Object replyIn(CallResult result) {
+        CallResult first = result instanceof CallResult.Replayed replay ? replay.first() : result;
+        if (first instanceof CallResult.Replied replied) {
+            return replied.reply();
+        }
+        return first instanceof CallResult.Failed failed && failed.how() == CallResult.Failed.How.RETURNED
+                ? definition.decoder().tupleOfError(failed.error())
+                : null;
+    }
+
+    /** @param reply what {@link #replyIn} gave */
+    @Nullable Object valueOf(Request request, CallResult result, @Nullable Object reply) {
+        Object value;
+        if (result instanceof CallResult.Replayed replay) {
+            value = replay(replay, reply, receiptKeyOf(request));
+        } else if (reply != null || result instanceof CallResult.Replied) {
+            value = definition.decoder().decode(reply);
+        } else {
+            throw errors.of(result, definition.subject());
+        }
+        return definition.contract().result().inReceipt()
+                ? new Receipt<@Nullable Object>(value, result instanceof CallResult.Replayed, receiptKeyOf(request))
+                : value;
+    }
+
+    private @Nullable Object replay(CallResult.Replayed replay, @Nullable Object reply, String key) {
+        String subject = definition.subject() + ", in a replay of its receipt " + key + ",";
+        try {
+            if (reply == null && !(replay.first() instanceof CallResult.Replied)) {
+                throw errors.of(replay.first(), subject);
+            }
+            return definition.decoder().decodeStored(reply, replay.signature(), subject);
+        } catch (RuntimeException ex) {
+            // The exception of an @OnStatus may have no message of ours.
+            ex.addSuppressed(new ReplayNote(key));
+            throw ex;
+        }
+    }
+
+    private static String receiptKeyOf(Request request) {
+        return new String(requireNonNull(requireNonNull(request.claims()).key()), UTF_8);
+    }
+
+    private static final class ReplayNote extends RuntimeException {
+
+        ReplayNote(String key) {
+            super(
+                    "This is the first outcome of the request, and the script did not run again. To let it run again, delete the key "
+                            + key,
+                    null,
+                    false,
+                    false);
+        }
+    }
+}
