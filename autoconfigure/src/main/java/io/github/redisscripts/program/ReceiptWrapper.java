@@ -129,7 +129,13 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
               end
               keeps = survives(reply, 1)
             end
-            if keeps then command('SET', key, head .. cmsgpack.pack(${REPLAYED_REPLY}, reply), 'PX', '${KEEP}') end
+            if keeps then
+              -- APPEND is faster than SET, but reserves as much memory again.
+              local outcome = cmsgpack.pack(${REPLAYED_REPLY}, reply)
+              if #outcome > 32 or command('APPEND', key, outcome) ~= #head + #outcome then
+                command('SET', key, head .. outcome, 'PX', '${KEEP}')
+              end
+            end
             if kind == 'table' then return {${REPLY}, reply} end
             return reply""";
 

@@ -286,9 +286,10 @@ class ExactlyOnceTest extends OwnServerTest {
 
     @ParameterizedTest
     @ValueSource(longs = {0, -1, 5, 16_777_217, 9_007_199_254_740_991L})
-    void numberIsReplayedWithEveryDigit(long total) {
+    void numberIsReplayedWhenAppendIsRefused(long total) {
         Payments payments = app.start(Payments.class);
         redis.run(jedis -> jedis.set("k", Long.toString(total - 5)));
+        redis.run(jedis -> jedis.aclSetUser("default", "-append"));
 
         assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);
         assertThat(payments.payOnce("id", "k", 5).execute()).isEqualTo(total);
