@@ -34,6 +34,7 @@ final class CallOutcomes {
     }
 
     /** @param reply what {@link #replyIn} gave */
+    @SuppressWarnings("NullAway") // A receipt's value is null only where its declared type allows it.
     @Nullable Object valueOf(Request request, CallResult result, @Nullable Object reply) {
         Object value;
         if (result instanceof CallResult.Replayed replay) {
@@ -44,7 +45,7 @@ final class CallOutcomes {
             throw errors.of(result, definition.subject());
         }
         return definition.contract().result().inReceipt()
-                ? new Receipt<@Nullable Object>(value, result instanceof CallResult.Replayed, receiptKeyOf(request))
+                ? new Receipt<>(value, result instanceof CallResult.Replayed, receiptKeyOf(request))
                 : value;
     }
 

@@ -32,6 +32,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** One version of an application runs a request, and the next version, after an ordinary edit, gets its repeat. */
+@SuppressWarnings("SameNameButDifferent") // Each version has its own Result.
 class TwoVersionsTest {
 
     sealed interface Payment {
