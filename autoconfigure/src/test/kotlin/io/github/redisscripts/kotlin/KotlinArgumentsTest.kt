@@ -90,7 +90,7 @@ class KotlinArgumentsTest {
         suspend fun suspending(sku: Sku, @Arg line: Line): String
 
         @Script(source = "return redis.call('INCR', KEYS.key)")
-        suspend fun once(@RequestId("once") id: Sku, @Key key: String): Long
+        suspend fun once(@RequestId("once", key = "key") id: Sku, @Key key: String): Long
 
         @Script(
             source =
