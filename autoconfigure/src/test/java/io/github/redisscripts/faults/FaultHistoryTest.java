@@ -60,9 +60,9 @@ class FaultHistoryTest {
         ScriptCall<Long> enterOnce(int ledger, @Arg int id);
 
         @Script("enter")
-        @Key("{<ledger>}:ledger")
+        @Key(name = "ledger", value = "{<ledger>}:ledger")
         @Key("{<ledger>}:total")
-        ScriptCall<Long> enterRequest(int ledger, @RequestId("enterRequest") @Arg int id);
+        ScriptCall<Long> enterRequest(int ledger, @RequestId(value = "enter", key = "ledger") @Arg int id);
     }
 
     private final Silencer silencer = new Silencer();
