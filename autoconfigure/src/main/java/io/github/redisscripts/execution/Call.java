@@ -139,7 +139,7 @@ public abstract class Call {
                 Verb.of(program, dispatcher.sendsAsReadOnly(request.operation()), cold),
                 state.needsAsking(),
                 cold && program.isFunction(),
-                claim != null ? claim.argument(connection, state, ifNoReceipt, started + claim.trustedNanos()) : null,
+                claim != null ? claim.argument(state, ifNoReceipt, started + claim.trustedNanos()) : null,
                 (from, outcome) -> accept(from, execution.unwrap(outcome)));
         synchronized (this) {
             if (result != null) {

@@ -18,11 +18,11 @@ public interface Claim {
     Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state);
 
     /**
-     * What goes last in {@code ARGV}, for one sending.
+     * What goes last in {@code ARGV}, for one sending on the connection that last gave no {@link #obstacle}.
      *
      * @param trustedUntil until when, by {@code System.nanoTime()}, a missing receipt shows that the script has not run
      */
-    byte[] argument(NodeConnection connection, RetryState state, IfNoReceipt action, long trustedUntil);
+    byte[] argument(RetryState state, IfNoReceipt action, long trustedUntil);
 
     /** For how long after the start of a call a missing receipt shows that the script has not run. */
     long trustedNanos();

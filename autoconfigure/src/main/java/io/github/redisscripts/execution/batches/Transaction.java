@@ -117,7 +117,7 @@ public final class Transaction {
             boolean keepsLease = lease.isGranted() && route instanceof Result.NotSent notSent && notSent.isPending();
             Decision decision;
             if (route instanceof NodeConnection connection) {
-                MultiExec body = new MultiExec(executions, dispatcher::sendsAsReadOnly, claimArguments(connection));
+                MultiExec body = new MultiExec(executions, dispatcher::sendsAsReadOnly, claimArguments());
                 Result result = send(body, connection);
                 if (result instanceof Result.Value value) {
                     return conclude(body.results(value), connection);
@@ -173,14 +173,13 @@ public final class Transaction {
     }
 
     /** A retry has the same deadline for every call, so that either all of them run or none does. */
-    private List<byte @Nullable []> claimArguments(NodeConnection connection) {
+    private List<byte @Nullable []> claimArguments() {
         long trustedUntil =
                 started + claims.stream().mapToLong(Claim::trustedNanos).min().orElse(0);
         List<byte @Nullable []> arguments = new ArrayList<>();
         for (Execution execution : executions) {
             Claim claim = execution.claim();
-            arguments.add(
-                    claim != null ? claim.argument(connection, state, Claim.IfNoReceipt.RUN, trustedUntil) : null);
+            arguments.add(claim != null ? claim.argument(state, Claim.IfNoReceipt.RUN, trustedUntil) : null);
         }
         return arguments;
     }

@@ -1,5 +1,7 @@
 package io.github.redisscripts.execution.receipts;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.execution.Dispatcher;
 import io.github.redisscripts.execution.PerConnection;
 import io.github.redisscripts.execution.Refusal;
@@ -49,43 +51,46 @@ public final class ReceiptGuard {
         return new Trail();
     }
 
-    /** Why a call cannot be sent on this connection, for now or for good; or null. */
-    Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state, boolean needsNoEviction) {
-        // A retry is sent all the same, to look for its receipt.
-        boolean refusesRisk = needsNoEviction && !state.mayHaveRun();
-        if (proxy) {
-            return refusesRisk ? new Result.NotSent(Obstacle.REFUSED, Eviction.BEHIND_PROXY) : null;
-        }
-        NodeWatch watch = watches.of(connection);
-        NodeFacts facts = watch.recent();
-        if (facts == null) {
-            // A first sending that any node may take needs the answer only if it is lost, and an older one will do.
-            NodeFacts older = watch.latest;
-            boolean mayGo = older != null && older.refusal == null && !needsNoEviction && !state.mayHaveRun();
-            return mayGo ? null : ASKING.until(watch.answered);
-        }
-        if (facts.refusal != null) {
-            return new Result.NotSent(
-                    state.waitedForRedis() ? Obstacle.UNAVAILABLE : Obstacle.REFUSED, facts.refusal.reason());
-        }
-        return refusesRisk && facts.evictionRisk != null
-                ? new Result.NotSent(Obstacle.REFUSED, facts.evictionRisk)
-                : null;
-    }
-
     /** The nodes that one call has been sent to. Any of them may have evicted its receipt. */
     final class Trail {
 
         private final List<NodeWatch> reached = new ArrayList<>(1);
+
+        /** Kept from {@link #obstacle}, since a connection that closes meanwhile is forgotten. */
+        private @Nullable NodeWatch next;
+
         private boolean safe = !proxy;
 
-        void add(NodeConnection connection) {
+        /** Why a call cannot be sent on this connection, for now or for good; or null. */
+        Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state, boolean needsNoEviction) {
+            // A retry is sent all the same, to look for its receipt.
+            boolean refusesRisk = needsNoEviction && !state.mayHaveRun();
+            if (proxy) {
+                return refusesRisk ? new Result.NotSent(Obstacle.REFUSED, Eviction.BEHIND_PROXY) : null;
+            }
+            NodeWatch watch = watches.of(connection);
+            next = watch;
+            NodeFacts facts = watch.recent();
+            if (facts == null) {
+                // A first sending that any node may take needs the answer only if it is lost, and an older one will do.
+                NodeFacts older = watch.latest;
+                boolean mayGo = older != null && older.refusal == null && !needsNoEviction && !state.mayHaveRun();
+                return mayGo ? null : ASKING.until(watch.answered);
+            }
+            if (facts.refusal != null) {
+                return new Result.NotSent(
+                        state.waitedForRedis() ? Obstacle.UNAVAILABLE : Obstacle.REFUSED, facts.refusal.reason());
+            }
+            return refusesRisk && facts.evictionRisk != null
+                    ? new Result.NotSent(Obstacle.REFUSED, facts.evictionRisk)
+                    : null;
+        }
+
+        /** Says that the call is sent on the connection that it was last admitted to. */
+        void noteSending() {
             if (safe) {
-                reached.add(watches.of(connection));
-                for (NodeWatch node : reached) {
-                    NodeFacts facts = node.latest;
-                    safe &= facts != null && facts.evictionRisk == null;
-                }
+                reached.add(requireNonNull(next));
+                safe = reached.stream().noneMatch(node -> node.mayEvict);
             }
         }
 
@@ -113,6 +118,9 @@ public final class ReceiptGuard {
         private final WaitQueue.Signal answered = waiting.newSignal();
         private volatile @Nullable NodeFacts latest;
 
+        /** Its last word on that, which a passing refusal does not change. */
+        private volatile boolean mayEvict;
+
         NodeWatch(NodeConnection connection) {
             this.connection = connection;
         }
@@ -134,12 +142,14 @@ public final class ReceiptGuard {
         private void learn(Result info, Result time) {
             Refusal refusal = Refusal.of(info);
             boolean passing = refusal != null && refusal.isTemporary();
-            if (info instanceof Result.Value || info instanceof Result.ServerError) {
+            // TIME is asked last, so if it was answered, both were.
+            if (time instanceof Result.Value || time instanceof Result.ServerError) {
                 long seconds = time instanceof Result.Value value && value.reply() instanceof List<?> parts
                         ? Long.parseLong(Result.Value.textOf(parts.get(0)))
                         : 0;
-                latest = new NodeFacts(
-                        Eviction.riskIn(info), passing ? refusal : null, seconds * 1_000, System.nanoTime());
+                String risk = Eviction.riskIn(info);
+                mayEvict = passing ? mayEvict : risk != null;
+                latest = new NodeFacts(risk, passing ? refusal : null, seconds * 1_000, System.nanoTime());
             }
             asking.set(false);
             // Without an answer the connection is closed, and its callers will get another.

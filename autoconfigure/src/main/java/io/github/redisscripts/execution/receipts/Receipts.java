@@ -131,12 +131,12 @@ public final class Receipts {
 
         @Override
         public Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state) {
-            return guard.obstacle(connection, state, needsNoEviction);
+            return trail.obstacle(connection, state, needsNoEviction);
         }
 
         @Override
-        public byte[] argument(NodeConnection connection, RetryState state, IfNoReceipt action, long trustedUntil) {
-            trail.add(connection);
+        public byte[] argument(RetryState state, IfNoReceipt action, long trustedUntil) {
+            trail.noteSending();
             if (!state.mayHaveRun()) {
                 return head;
             }
