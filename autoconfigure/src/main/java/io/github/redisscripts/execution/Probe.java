@@ -1,10 +1,10 @@
 package io.github.redisscripts.execution;
 
 import io.github.redisscripts.program.ProbeReport;
+import io.github.redisscripts.program.ProbeWrapper;
 import io.github.redisscripts.program.Program;
-import java.time.Instant;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Watches scripts for a test. An application has none. */
 public interface Probe {
@@ -12,8 +12,11 @@ public interface Probe {
     /** Called at startup for each method's program, whether or not it will ever run. */
     void add(Program program);
 
-    /** What {@code TIME} returns to a call that starts now; null for Redis's own time. */
-    @Nullable Instant time();
+    /** Called at startup with the connection factory whose servers hold the program's keys. */
+    void runsOn(Program program, RedisConnectionFactory factory);
+
+    /** The {@linkplain ProbeWrapper#clock clock} of a call that starts now. */
+    String clock();
 
     /** Called when a call starts. The result takes the call's report, if Redis sends one. */
     Consumer<ProbeReport> start(Program program);

@@ -16,7 +16,7 @@ final class ProbedCall {
     private final Consumer<ProbeReport> reports;
 
     ProbedCall(Probe probe, Program program) {
-        this.clock = ProbeWrapper.clock(probe.time()).getBytes(US_ASCII);
+        this.clock = probe.clock().getBytes(US_ASCII);
         this.reports = probe.start(program);
     }
 

@@ -97,6 +97,9 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                 settings,
                 telemetry);
         deployment.methods().add(method);
+        if (settings.probe() != null) {
+            settings.probe().runsOn(method.program(), factory.bean());
+        }
         return method;
     }
 

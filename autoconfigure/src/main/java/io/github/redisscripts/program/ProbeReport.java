@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * What the {@link ProbeWrapper} saw in one run of a script.
  *
  * @param counts how often the run passed each {@link CoverageCounter}, by its number
+ * @param keys those that the call brought and those that its commands named
  */
-public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
+public record ProbeReport(Map<Integer, Long> counts, List<Command> commands, List<ByteBuffer> keys) {
 
     /**
      * A Redis command, or a {@code redis.log}.
@@ -48,7 +49,7 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
     /**
      * Reads the wrapper's text, which is printable so that an error can hold it. It is words with percent escapes,
      * whose first letter says what they are: nil, an integer, a string, an error, or the start (a) or end (z) of a
-     * list.
+     * list. The keys come last, each after a k.
      */
     public static ProbeReport parse(String text) {
         Iterator<String> words = List.of(text.split(" ")).iterator();
@@ -64,7 +65,9 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
                     ((List<?>) values.next()).stream().map(String.class::cast).toList(),
                     values.next()));
         }
-        return new ProbeReport(counts, commands);
+        List<ByteBuffer> keys = new ArrayList<>();
+        words.forEachRemaining(word -> keys.add(ByteBuffer.wrap(contentOf(word).getBytes(ISO_8859_1))));
+        return new ProbeReport(counts, commands, keys);
     }
 
     private static List<?> nextList(Iterator<String> words) {
@@ -72,7 +75,7 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
     }
 
     private static @Nullable Object valueOf(String word, Iterator<String> following) {
-        String content = URLDecoder.decode(word.substring(1), ISO_8859_1);
+        String content = contentOf(word);
         return switch (word.charAt(0)) {
             case 'i' -> Long.valueOf((long) Double.parseDouble(content));
             case 's' -> readable(content);
@@ -80,6 +83,10 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands) {
             case 'a' -> elements(following);
             default -> null;
         };
+    }
+
+    private static String contentOf(String word) {
+        return URLDecoder.decode(word.substring(1), ISO_8859_1);
     }
 
     private static List<@Nullable Object> elements(Iterator<String> words) {

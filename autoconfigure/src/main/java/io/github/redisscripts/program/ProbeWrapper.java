@@ -2,6 +2,7 @@ package io.github.redisscripts.program;
 
 import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,9 @@ public final class ProbeWrapper {
 
     private static final String LUA = """
             local MAX_STEPS, MAX_STRING, ROOM, LEAST_ROOM = 1000, 500, 2000, 20
-            local counts, steps, total = {}, {}, 0
+            local counts, steps, total, touched = {}, {}, 0, {}
+            local function touch(keys) for _, key in ipairs(keys) do touched[key] = true end end
+            touch(KEYS)
             function __probe.count(id) counts[id] = (counts[id] or 0) + 1 return true end
             function __probe.all(...) return ... end
 
@@ -80,19 +83,57 @@ public final class ProbeWrapper {
               for number = math.max(1, total - MAX_STEPS + 1), total do
                 for _, word in ipairs(steps[number]) do words[#words + 1] = string.gsub(word, '[^0-9A-Za-z.:-]', escape) end
               end
-              return table.concat(words, ' ') .. ' z'
+              words[#words + 1] = 'z'
+              for key in pairs(touched) do words[#words + 1] = 'k' .. string.gsub(key, '[^0-9A-Za-z.:-]', escape) end
+              return table.concat(words, ' ')
+            end
+
+            -- The script's time as TIME gives it, and how many milliseconds that is ahead of Redis's.
+            local function read(real, clock)
+              local now = real.pcall('TIME')
+              if now.err then return nil, 0 end
+              local kind, seconds, micros = string.match(clock, '(.)(%d+) (%d+)')
+              if kind == '+' then seconds, micros = seconds + now[1], micros + now[2] end
+              seconds, micros = seconds + math.floor(micros / 1e6), micros % 1e6
+              local ahead = (seconds - now[1]) * 1000 + math.floor(micros / 1000) - math.floor(now[2] / 1000)
+              return {string.format('%.0f', seconds), string.format('%.0f', micros)}, ahead
+            end
+
+            -- Runs a command as a Redis would whose clock is the script's.
+            local function atClock(real, clock, ...)
+              local words, name = {...}, string.upper(tostring((...)))
+              local first = name == 'SET' and 4 or name == 'GETEX' and 3
+              local word, at = 1, string.match(name, '^P?EXPIREAT$') and 3
+              for i = first or #words, #words - 1 do
+                if string.match(string.upper(tostring(words[i])), '^[EP]XAT$') then word, at = i, i + 1 end
+              end
+              local time = at and tonumber(words[at])
+              if time and time > 0 and time < 1e15 and time % 1 == 0 then
+                local millis = string.match(words[word], '^[Pp]') and time or time * 1000
+                words[word] = word == 1 and 'PEXPIREAT' or 'PXAT'
+                words[at] = string.format('%.0f', math.max(1, millis - select(2, read(real, clock))))
+                return real.pcall(unpack(words, 1, select('#', ...)))
+              end
+              local reply = real.pcall(...)
+              if name == 'TIME' and not reply.err then return (read(real, clock)) end
+              if string.match(name, '^P?EXPIRETIME$') and type(reply) == 'number' and reply > 0 then
+                local millis = real.pcall('PEXPIRETIME', words[2]) + select(2, read(real, clock))
+                return name == 'PEXPIRETIME' and millis or math.floor(millis / 1000 + 0.5)
+              end
+              return reply
             end
 
             local function caller() ${FIND_CALLER} return 0 end
             function __probe.watch(real, clock)
               local function command(...)
-                local line, name, reply = caller(), ..., real.pcall(...)
+                local line, reply = caller(), nil
+                if clock == '' then reply = real.pcall(...) else reply = atClock(real, clock, ...) end
                 local failed = type(reply) == 'table' and reply.err
                 if failed then
                   -- Redis 6.2 puts the calling line in some errors.
                   reply.err = string.gsub(reply.err, '^@user_script: %d+', '@user_script: ' .. line)
-                elseif clock ~= '' and string.upper(name) == 'TIME' then
-                  reply = {string.match(clock, '(%d+) (%d+)')}
+                elseif select('#', ...) > 1 then
+                  touch(real.pcall('COMMAND', 'GETKEYS', ...))
                 end
                 record(line, reply, ...)
                 return reply, failed
@@ -115,9 +156,12 @@ public final class ProbeWrapper {
 
     private ProbeWrapper() {}
 
-    /** The argument that fixes what {@code TIME} returns, or leaves that to Redis if the time is null. */
-    public static String clock(@Nullable Instant time) {
-        return time == null ? "" : time.getEpochSecond() + " " + time.getNano() / 1000;
+    /** The argument that sets a script's clock: to a fixed time if there is one, and else this far ahead of Redis's. */
+    public static String clock(@Nullable Instant fixed, Duration ahead) {
+        if (fixed != null) {
+            return "=" + fixed.getEpochSecond() + " " + fixed.getNano() / 1000;
+        }
+        return ahead.isZero() ? "" : "+" + ahead.toSeconds() + " " + ahead.toNanosPart() / 1000;
     }
 
     /** Takes a report out of an error's text. Returns the text without it. */

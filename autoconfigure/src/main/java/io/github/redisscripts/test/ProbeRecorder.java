@@ -3,17 +3,22 @@ package io.github.redisscripts.test;
 import io.github.redisscripts.execution.Probe;
 import io.github.redisscripts.lua.SourceLocation;
 import io.github.redisscripts.program.ProbeReport;
+import io.github.redisscripts.program.ProbeWrapper;
 import io.github.redisscripts.program.Program;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Collects what calls report to a {@link ScriptProbe}. It may be called from any thread. */
 final class ProbeRecorder implements Probe {
 
     private final Coverage coverage = new Coverage();
-    private volatile @Nullable Instant time;
+    private final TouchedKeys keys = new TouchedKeys();
+    private @Nullable Instant time;
+    private Duration ahead = Duration.ZERO;
     private long calls;
     private List<ScriptProbe.Step> trace = List.of();
 
@@ -23,8 +28,13 @@ final class ProbeRecorder implements Probe {
     }
 
     @Override
-    public @Nullable Instant time() {
-        return time;
+    public void runsOn(Program program, RedisConnectionFactory factory) {
+        keys.register(program, factory);
+    }
+
+    @Override
+    public synchronized String clock() {
+        return ProbeWrapper.clock(time, ahead);
     }
 
     @Override
@@ -34,8 +44,18 @@ final class ProbeRecorder implements Probe {
         return report -> record(call, program, report);
     }
 
-    void setTime(@Nullable Instant time) {
+    synchronized void setTime(@Nullable Instant time) {
         this.time = time;
+        this.ahead = Duration.ZERO;
+    }
+
+    void advance(Duration duration) {
+        // Outside the lock, which the event loop that brings Redis's answers may be waiting for.
+        keys.age(duration);
+        synchronized (this) {
+            time = time != null ? time.plus(duration) : null;
+            ahead = ahead.plus(duration);
+        }
     }
 
     synchronized List<ScriptProbe.Step> trace() {
@@ -48,6 +68,7 @@ final class ProbeRecorder implements Probe {
 
     private synchronized void record(long call, Program program, ProbeReport report) {
         coverage.count(program, report.counts());
+        keys.add(program, report.keys());
         // The nodes of a cluster may answer a pipeline in any order.
         if (call == calls) {
             trace = report.commands().stream()

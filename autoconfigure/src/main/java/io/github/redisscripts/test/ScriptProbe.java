@@ -3,6 +3,7 @@ package io.github.redisscripts.test;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -12,7 +13,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.util.Assert;
 
 /**
- * Lets a test set the time that scripts see, read the commands that a call ran, and measure which lines of Lua have
+ * Lets a test set the time that scripts see, make keys expire, read the commands that a call ran, and measure which lines of Lua have
  * run. Importing this class instruments the scripts of that application context. They still run on Redis, with the same
  * results and exceptions.
  *
@@ -39,12 +40,22 @@ public final class ScriptProbe {
     }
 
     /**
-     * Fixes what {@code TIME} returns to the scripts of later calls, to the microsecond. Keys still expire by Redis's
-     * own clock.
+     * Fixes what {@code TIME} returns to the scripts of later calls, to the microsecond. A time that a script gives
+     * to {@code EXPIREAT} or its kin counts by this clock. No key ages by it: see {@link #advance}.
      */
     public void setTime(Instant time) {
         Assert.isTrue(!time.isBefore(Instant.EPOCH), "Redis's TIME is never before 1970");
         recorder.setTime(time);
+    }
+
+    /**
+     * Moves the scripts' clock forward, and takes as much off the time to live of every key that a script has touched,
+     * receipts included. A key whose time is up is gone when this returns. A clock that {@link #setTime} has not fixed
+     * keeps running.
+     */
+    public void advance(Duration duration) {
+        Assert.isTrue(!duration.isNegative(), "The clock cannot advance by a negative duration. Use setTime");
+        recorder.advance(duration);
     }
 
     /** Lets scripts see Redis's own time again. */

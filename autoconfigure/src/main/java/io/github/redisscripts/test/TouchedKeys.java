@@ -1,0 +1,65 @@
+package io.github.redisscripts.test;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.program.Program;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.ReturnType;
+
+/** Remembers the keys that scripts have touched, and ages them through the application's connection factories. */
+final class TouchedKeys {
+
+    /** When a key expires, by its server's clock; 0 if it does not. Redis 6.2 has no PEXPIRETIME. */
+    private static final byte[] EXPIRY = """
+            local left, now = redis.call('PTTL', KEYS[1]), redis.call('TIME')
+            return left < 0 and 0 or now[1] * 1000 + math.floor(now[2] / 1000) + left""".getBytes(US_ASCII);
+
+    private final Map<Program, Set<ByteBuffer>> byProgram = new ConcurrentHashMap<>();
+    private final Map<RedisConnectionFactory, Set<ByteBuffer>> byFactory = new ConcurrentHashMap<>();
+
+    void register(Program program, RedisConnectionFactory factory) {
+        byProgram.put(program, byFactory.computeIfAbsent(factory, first -> ConcurrentHashMap.newKeySet()));
+    }
+
+    void add(Program program, List<ByteBuffer> keys) {
+        requireNonNull(byProgram.get(program)).addAll(keys);
+    }
+
+    /** Reads all expiries before it sets any, so that a key which two factories reach ages once. */
+    void age(Duration duration) {
+        Map<RedisConnectionFactory, Map<ByteBuffer, Long>> expiries = new HashMap<>();
+        byFactory.forEach((factory, keys) -> {
+            if (!keys.isEmpty()) {
+                expiries.put(factory, expiriesOf(keys, factory));
+            }
+        });
+        expiries.forEach((factory, keys) -> {
+            try (RedisConnection redis = factory.getConnection()) {
+                keys.forEach((key, at) ->
+                        redis.keyCommands().pExpireAt(key.array(), Math.max(1, at - duration.toMillis())));
+            }
+        });
+    }
+
+    private static Map<ByteBuffer, Long> expiriesOf(Set<ByteBuffer> keys, RedisConnectionFactory factory) {
+        Map<ByteBuffer, Long> expiries = new HashMap<>();
+        try (RedisConnection redis = factory.getConnection()) {
+            for (ByteBuffer key : keys) {
+                Long at = redis.scriptingCommands().eval(EXPIRY, ReturnType.INTEGER, 1, key.array());
+                if (at != null && at > 0) {
+                    expiries.put(key, at);
+                }
+            }
+        }
+        return expiries;
+    }
+}
