@@ -56,7 +56,8 @@ class ArchitectureTest {
                             "program",
                             "transport",
                             "execution",
-                            "invoke")),
+                            "invoke",
+                            "autoconfigure")),
             Map.entry("actuate", List.of("root", "invoke", "program", "transport", "execution")),
             Map.entry(
                     "autoconfigure",
@@ -71,7 +72,6 @@ class ArchitectureTest {
                             "transport",
                             "execution",
                             "invoke",
-                            "test",
                             "actuate")));
 
     @Test
@@ -128,8 +128,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyActuateAndAutoconfigureUseSpringBoot() {
-        onlyIn("org.springframework.boot..", ROOT + ".actuate", ROOT + ".autoconfigure");
+    void onlyTheOutermostLayersUseSpringBoot() {
+        onlyIn("org.springframework.boot..", ROOT + ".actuate", ROOT + ".autoconfigure", ROOT + ".test");
     }
 
     @Test

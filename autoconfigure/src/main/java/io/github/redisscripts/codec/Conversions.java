@@ -38,11 +38,4 @@ public interface Conversions {
     default @Nullable ResolvableType suppliedType(String bean) {
         return null;
     }
-
-    /**
-     * Whether the beans cannot be seen, as in {@code ScriptChecks}. The converters returned here then may not exist.
-     */
-    default boolean assumed() {
-        return false;
-    }
 }

@@ -33,9 +33,8 @@ public final class ValueAdapters {
      * The type to convert. If the application has a converter for a Kotlin value class, that gets the value as it is,
      * and the adapter is dropped.
      */
-    public static ValueType converted(
-            ValueType type, Function<ResolvableType, @Nullable Object> converters, Conversions conversions) {
-        ValueType unadapted = conversions.assumed() ? null : type.unadapted();
+    public static ValueType converted(ValueType type, Function<ResolvableType, @Nullable Object> converters) {
+        ValueType unadapted = type.unadapted();
         return unadapted != null && converters.apply(unadapted.type()) != null ? unadapted : type;
     }
 }

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.reactivestreams.Publisher;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.util.ClassUtils;
@@ -47,6 +48,13 @@ final class ResultReader {
         ValueType value = signature.result();
         value.problems("the result").forEach(problems);
         Shape shape = signature.isSuspending() ? Shape.SUSPENDING : shapeOf(value.declaredClass());
+        if (shape == Shape.BLOCKING && Publisher.class.isAssignableFrom(value.declaredClass())) {
+            problems.accept("A script has one reply, so its method cannot return a "
+                    + value.declaredClass().getSimpleName()
+                    + ". Return a Mono, and call flatMapIterable on a Mono of a List to get the elements.");
+            // The rest is read as if it were one, so that this stays the only problem.
+            shape = Shape.MONO;
+        }
         if (shape != Shape.BLOCKING && shape != Shape.SUSPENDING) {
             value = value.argument(0);
         }

@@ -69,28 +69,16 @@ public final class DefinitionReader {
             return null;
         }
         ProblemReport found = new ProblemReport();
-        Definition definition =
-                define(type, method, new ScriptBindingContext(script, conversions, false), target, found);
-        if (conversions.assumed() && !found.isEmpty()) {
-            // The beans cannot be seen, so the script may be written for a record's converter. The better fit wins.
-            ProblemReport other = new ProblemReport();
-            Definition converted =
-                    define(type, method, new ScriptBindingContext(script, conversions, true), target, other);
-            if (other.isMilderThan(found)) {
-                report.addAll(other);
-                return converted;
-            }
-        }
+        Definition definition = define(type, method, script, target, found);
         report.addAll(found);
         return definition;
     }
 
     /** Null if the declarations are wrong. The report must be empty, and takes this method's problems. */
     private @Nullable Definition define(
-            Class<?> type, Method method, ScriptBindingContext context, Target target, ProblemReport report) {
-        LuaScript script = context.script();
+            Class<?> type, Method method, LuaScript script, Target target, ProblemReport report) {
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
-        MethodContract declared = contracts.read(type, method, context, problems);
+        MethodContract declared = contracts.read(type, method, new ScriptBindingContext(script, conversions), problems);
         LayoutCheck.run(declared, script, report);
         MethodContract contract =
                 declared.withResult(ReplyForm.resolve(declared.result(), script, conversions, problems));

@@ -14,7 +14,7 @@ public final class ProblemReport {
 
     private final Set<Problem> problems = new LinkedHashSet<>();
 
-    void add(Problem problem) {
+    public void add(Problem problem) {
         problems.add(problem);
     }
 
@@ -35,11 +35,8 @@ public final class ProblemReport {
         return problems.isEmpty();
     }
 
-    /** Whether this has fewer errors, or as many errors and fewer warnings. */
-    boolean isMilderThan(ProblemReport other) {
-        return errorCount() != other.errorCount()
-                ? errorCount() < other.errorCount()
-                : problems.size() < other.problems.size();
+    public List<Problem> problems() {
+        return List.copyOf(problems);
     }
 
     private long errorCount() {

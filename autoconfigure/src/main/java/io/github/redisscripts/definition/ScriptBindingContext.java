@@ -10,13 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
-/**
- * Answers a contract's questions from its script and the application's beans.
- *
- * @param assumeRecordConverters whether a record counts as having a converter where the beans cannot be seen
- */
-record ScriptBindingContext(LuaScript script, Conversions conversions, boolean assumeRecordConverters)
-        implements BindingContext {
+/** Answers a contract's questions from its script and the application's beans. */
+record ScriptBindingContext(LuaScript script, Conversions conversions) implements BindingContext {
 
     @Override
     public boolean readsKey(String name, boolean fillable) {
@@ -31,9 +26,7 @@ record ScriptBindingContext(LuaScript script, Conversions conversions, boolean a
 
     @Override
     public boolean hasConverter(ValueType type) {
-        return conversions.assumed()
-                ? assumeRecordConverters && type.record() != null
-                : conversions.writer(type.type()) != null;
+        return conversions.writer(type.type()) != null;
     }
 
     @Override

@@ -1,37 +1,129 @@
 package io.github.redisscripts.test;
 
 import io.github.redisscripts.InvalidScriptException;
-import io.github.redisscripts.check.Target;
+import io.github.redisscripts.autoconfigure.RedisScriptScan;
+import io.github.redisscripts.check.Problem;
 import io.github.redisscripts.definition.AssumedConversions;
-import io.github.redisscripts.definition.DefinitionReader;
 import io.github.redisscripts.definition.ProblemReport;
-import java.util.HashMap;
+import io.github.redisscripts.lua.SourceLocation;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.MutablePropertySources;
-import org.springframework.core.env.PropertyResolver;
-import org.springframework.core.env.PropertySourcesPropertyResolver;
-import org.springframework.core.io.DefaultResourceLoader;
+import java.util.stream.Stream;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+import org.springframework.core.type.classreading.MetadataReader;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.ThrowingSupplier;
 
 /**
- * Runs the startup checks with no Redis and no application context. It cannot see beans, so it assumes that each
- * {@code Converter}, {@code RedisSerializer} and {@code Supplier} that a method needs exists.
+ * Runs the startup checks with no Redis and no application context, as a program in a build or from a test. It knows
+ * the {@code Converter}, {@code RedisSerializer} and {@code Supplier} beans that components and {@code @Bean} methods
+ * declare.
  *
  * <pre>
+ * java io.github.redisscripts.test.ScriptChecks target/classes --spring.profiles.active=prod
+ *
  * &#64;Test
- * void scriptsMatchTheirInterface() {
- *     assertThat(ScriptChecks.verify(FlashSale.class, Map.of("redis-scripts.target", "cluster"))).isEmpty();
+ * void scriptsMatchTheirInterfaces() {
+ *     assertThat(ScriptChecks.verifyAll(ShopApplication.class)).isEmpty();
  * }
  * </pre>
  */
 public final class ScriptChecks {
 
-    private ScriptChecks() {}
+    private final ClassLoader loader;
+    private final BuildProperties properties;
+    private final ApplicationClasses classes;
+
+    private ScriptChecks(ClassLoader loader, BuildProperties properties) {
+        this.loader = loader;
+        this.properties = properties;
+        this.classes = new ApplicationClasses(loader, properties);
+    }
 
     /**
-     * Checks an interface and its scripts under the default properties.
+     * Checks every interface in some class folders or jars, under the application's own properties. It prints the
+     * problems as a compiler does, and exits with 1 if any is an error.
+     *
+     * @param arguments the folders, and properties as {@code --name=value}
+     */
+    public static void main(String[] arguments) throws IOException {
+        // Logback prints all of Spring's debug lines until it is configured.
+        LoggingSystem.get(ScriptChecks.class.getClassLoader())
+                .setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.WARN);
+        if (!run(System.err, arguments)) {
+            System.exit(1);
+        }
+    }
+
+    /** Returns whether there was no error. */
+    static boolean run(PrintStream out, String... arguments) throws IOException {
+        List<String> folders = Stream.of(arguments)
+                .filter(argument -> !argument.startsWith("--"))
+                .toList();
+        if (folders.isEmpty()) {
+            out.println("Usage: java " + ScriptChecks.class.getName() + " CLASS-FOLDER... [--property=value...]");
+            return false;
+        }
+        List<URL> roots = new ArrayList<>();
+        for (String folder : folders) {
+            Path root = Path.of(folder).toAbsolutePath().normalize();
+            if (!Files.isDirectory(root) && !(Files.exists(root) && folder.endsWith(".jar"))) {
+                out.println("error: " + root + " is no class folder or jar. Run the checks after the compiler.");
+                return false;
+            }
+            roots.add(root.toUri().toURL());
+        }
+        try (URLClassLoader loader =
+                new URLClassLoader(roots.toArray(URL[]::new), ClassUtils.getDefaultClassLoader())) {
+            ScriptChecks checks = new ScriptChecks(
+                    loader, BuildProperties.load(new SimpleCommandLinePropertySource(arguments), loader));
+            List<MetadataReader> all = roots.stream()
+                    .flatMap(root -> checks.classes.in(root).stream())
+                    .toList();
+            checks.checkAll(String.join(", ", folders), all, checks.classes.componentsFrom(all))
+                    .forEach(warning -> out.println(warning + "\n"));
+            return true;
+        } catch (InvalidScriptException ex) {
+            out.println(ex.getMessage() + "\n");
+            return false;
+        }
+    }
+
+    /**
+     * Checks the interfaces in the application's package, or those that its {@code @RedisScriptScan} names, under the
+     * application's own properties.
+     *
+     * @return the report of each warning
+     * @throws InvalidScriptException with every problem, if any is an error
+     */
+    public static List<String> verifyAll(Class<?> application) {
+        return verifyAll(application, Map.of());
+    }
+
+    /**
+     * As {@link #verifyAll(Class)}, with properties that go before the application's own.
+     *
+     * @param properties such as {@code spring.profiles.active}
+     */
+    public static List<String> verifyAll(Class<?> application, Map<String, ?> properties) {
+        ClassLoader loader = application.getClassLoader();
+        return new ScriptChecks(loader, BuildProperties.load(BuildProperties.sourceOf(properties), loader))
+                .checkApplication(application);
+    }
+
+    /**
+     * Checks one interface and its scripts under the default properties.
      *
      * @return the report of each warning
      * @throws InvalidScriptException with every problem, if any is an error
@@ -41,40 +133,75 @@ public final class ScriptChecks {
     }
 
     /**
-     * Checks an interface and its scripts.
+     * Checks one interface and its scripts. It reads no {@code application.properties}, looks for beans from the
+     * interface's own folder or jar, and assumes any serializer or supplier that it does not find.
      *
-     * @param properties {@code redis-scripts.location}, {@code redis-scripts.target},
-     *     {@code redis-scripts.warnings-as-errors}, and those that the annotations use as {@code ${...}}
+     * @param properties those under {@code redis-scripts}, and those that the annotations use as {@code ${...}}
      * @return the report of each warning
      * @throws InvalidScriptException with every problem, if any is an error
      */
     public static List<String> verify(Class<?> scripts, Map<String, ?> properties) {
-        MutablePropertySources sources = new MutablePropertySources();
-        sources.addFirst(new MapPropertySource("given", new HashMap<>(properties)));
-        PropertyResolver resolver = new PropertySourcesPropertyResolver(sources);
-        DefinitionReader reader = new DefinitionReader(
-                new DefaultResourceLoader(scripts.getClassLoader()),
-                resolver.getProperty("redis-scripts.location", "classpath:scripts/"),
-                resolver,
-                new AssumedConversions(),
-                resolver.getProperty("redis-scripts.warnings-as-errors", Boolean.class, false));
-        Target target = targetOf(resolver);
+        ScriptChecks checks = new ScriptChecks(scripts.getClassLoader(), BuildProperties.only(properties));
+        List<MetadataReader> beside =
+                checks.classes.in(scripts.getProtectionDomain().getCodeSource().getLocation());
+        return checks.check(List.of(scripts), checks.classes.componentsFrom(beside), false)
+                .conclude();
+    }
+
+    private List<String> checkApplication(Class<?> application) {
+        List<MetadataReader> own = classes.named(application.getName()).toList();
+        // A scan that a library's auto-configuration brings does not replace the application's.
+        List<MetadataReader> scans = classes.withAllBroughtInBy(own).stream()
+                .filter(type -> ApplicationClasses.has(type, RedisScriptScan.class))
+                .toList();
+        Collection<MetadataReader> components = classes.componentsFrom(own);
+        List<MetadataReader> scanned =
+                new ArrayList<>(scans.isEmpty() ? classes.inPackage(application.getPackageName()) : List.of());
+        components.forEach(
+                type -> classes.scannedBy(type, RedisScriptScan.class).forEach(scanned::add));
+        return checkAll(application.getSimpleName(), scanned, components);
+    }
+
+    private List<String> checkAll(String subject, List<MetadataReader> scanned, Collection<MetadataReader> components) {
+        if (!properties.isEnabled()) {
+            return List.of(nothingChecked(subject, "redis-scripts.enabled is not true.")
+                    .report());
+        }
+        List<Class<?>> interfaces = classes.interfacesAmong(scanned);
+        boolean isApplication =
+                components.stream().anyMatch(type -> ApplicationClasses.has(type, SpringBootConfiguration.class));
         ProblemReport report = new ProblemReport();
-        reader.read(scripts, annotation -> target, report);
+        check(interfaces, components, isApplication).problems().forEach(problem -> report.add(atSource(problem)));
+        if (interfaces.isEmpty()) {
+            report.add(nothingChecked(subject, "No @RedisScript interface was found."));
+        }
         return report.conclude();
     }
 
-    private static Target targetOf(PropertyResolver properties) {
-        String target = properties.getProperty("redis-scripts.target", "auto");
-        return switch (target.toLowerCase(Locale.ROOT)) {
-            case "auto" ->
-                properties.containsProperty("spring.data.redis.cluster.nodes") ? Target.CLUSTER : Target.STANDALONE;
-            case "standalone" -> Target.STANDALONE;
-            case "cluster" -> Target.CLUSTER;
-            case "proxy" -> Target.PROXY;
-            default ->
-                throw new IllegalArgumentException(
-                        "redis-scripts.target is '" + target + "', but must be auto, standalone, cluster or proxy");
-        };
+    private ProblemReport check(List<Class<?>> interfaces, Collection<MetadataReader> components, boolean complete) {
+        List<AssumedConversions.Bean> beans =
+                components.stream().flatMap(classes::beansOf).toList();
+        return new OfflineStartup(properties, loader)
+                .check(interfaces, new AssumedConversions(beans, complete, loader));
+    }
+
+    private static Problem nothingChecked(String subject, String reason) {
+        return new Problem(Problem.Level.WARNING, "nothing-checked", subject, null, reason);
+    }
+
+    /** Names the file by the path of its source, which an IDE links to. */
+    private Problem atSource(Problem problem) {
+        SourceLocation at = problem.location();
+        if (at == null) {
+            return problem;
+        }
+        String file =
+                ThrowingSupplier.of(() -> SourcePaths.of(at.file(), loader)).get();
+        return new Problem(
+                problem.level(),
+                problem.rule(),
+                problem.subject(),
+                new SourceLocation(file, at.line(), at.text(), at.column(), at.length()),
+                problem.message());
     }
 }

@@ -2,11 +2,13 @@ package io.github.redisscripts.test;
 
 import io.github.redisscripts.lua.LuaScript;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.ClassPathResource;
@@ -16,6 +18,8 @@ import org.springframework.util.function.ThrowingFunction;
 
 /** Finds a script's files among the project's sources, where a coverage tool or an editor will look for them. */
 final class SourcePaths {
+
+    private static final List<String> RESOURCES = List.of("src/test/resources", "src/main/resources");
 
     private final LuaScript script;
     private final Resource first;
@@ -38,17 +42,43 @@ final class SourcePaths {
     private String find(String name) throws IOException {
         // What an annotation includes is named by its path from the interface's folder.
         String location = inline ? locationOf(first.createRelative(name)) : name;
-        if (location.startsWith(ResourceUtils.FILE_URL_PREFIX)) {
-            return absolute(ResourceUtils.getFile(location).toPath());
+        // Maven and Gradle both run tests in the module's folder.
+        return inWorkingFolder(location).orElse(location);
+    }
+
+    /**
+     * The source of the file that messages call {@code name}. For a file on the class path that is in the module which
+     * built it, and failing that the built copy.
+     */
+    static String of(String name, ClassLoader loader) throws IOException {
+        URL url = name.contains(":") ? null : loader.getResource(name);
+        if (url == null || !ResourceUtils.isFileURL(url)) {
+            return inWorkingFolder(name).orElse(name);
         }
-        // Maven and Gradle both run tests in the module's folder. A URL has no file there.
-        return Stream.of("src/test/resources", "src/main/resources")
+        Path built = ResourceUtils.getFile(url).toPath();
+        for (Path folder = built.getParent(); folder != null; folder = folder.getParent()) {
+            for (String resources : RESOURCES) {
+                // The comparison tells a test's file from a main one of the same name.
+                Path source = folder.resolve(resources).resolve(name);
+                if (Files.isRegularFile(source) && Files.mismatch(source, built) < 0) {
+                    return absolute(source);
+                }
+            }
+        }
+        return absolute(built);
+    }
+
+    private static Optional<String> inWorkingFolder(String location) throws IOException {
+        if (location.startsWith(ResourceUtils.FILE_URL_PREFIX)) {
+            return Optional.of(absolute(ResourceUtils.getFile(location).toPath()));
+        }
+        // Any other URL has no file there.
+        return RESOURCES.stream()
                 .filter(folder -> !location.contains(":"))
                 .map(folder -> Path.of(folder, location))
                 .filter(Files::exists)
                 .findFirst()
-                .map(SourcePaths::absolute)
-                .orElse(location);
+                .map(SourcePaths::absolute);
     }
 
     private static String locationOf(Resource file) throws IOException {

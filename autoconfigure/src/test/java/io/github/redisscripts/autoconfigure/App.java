@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.contract.types.MethodSignature;
+import io.github.redisscripts.definition.AssumedConversions;
+import io.github.redisscripts.invoke.Preload;
 import io.github.redisscripts.invoke.ScriptCatalog;
 import io.github.redisscripts.servers.RedisServer;
+import io.github.redisscripts.test.OfflineReport;
 import io.github.redisscripts.transport.ConnectionCounts;
 import io.github.redisscripts.transport.Scheduler;
 import java.io.IOException;
@@ -30,15 +33,26 @@ import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.FileSystemUtils;
 
 /** A real application context with the auto-configuration, for the interfaces that a test names. */
 public final class App implements AutoCloseable {
 
+    /** The problems that only a server, a connection factory or a serializer's instance can show. */
+    private static final Pattern NEEDS_MORE_THAN_CLASSES = Pattern.compile(String.join(
+            "|",
+            "cannot tell how '",
+            "no connection factory named",
+            "with a NameMapper",
+            "The serializer '\\w+' is for"));
+
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
     private final List<Class<?>> automatic = new ArrayList<>(
             List.of(SslAutoConfiguration.class, DataRedisAutoConfiguration.class, RedisScriptsAutoConfiguration.class));
+    private final List<Class<?>> configurations = new ArrayList<>();
+    private final List<AssumedConversions.Bean> beans = new ArrayList<>();
     private final Path scripts;
 
     public App() {
@@ -69,6 +83,7 @@ public final class App implements AutoCloseable {
 
     public App with(Class<?> configuration) {
         context.register(configuration);
+        configurations.add(configuration);
         return this;
     }
 
@@ -80,6 +95,7 @@ public final class App implements AutoCloseable {
 
     public <T> App bean(String name, Class<T> type, Supplier<T> bean) {
         context.registerBean(name, type, bean);
+        beans.add(new AssumedConversions.Bean(name, ResolvableType.forClass(type)));
         return this;
     }
 
@@ -119,12 +135,31 @@ public final class App implements AutoCloseable {
         return context.getBean(first);
     }
 
-    /** Starts an application that must not start, and returns the report. */
+    /** Starts an application that must not start, and returns the report. The checks of a build must agree. */
     public String report(Class<?> first, Class<?>... others) {
         Throwable failure = catchThrowable(() -> start(first, others));
         assertThat(failure).as("failure to start").isNotNull();
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         assertThat(cause).isInstanceOf(InvalidScriptException.class);
+        // Preload asks the servers, and starts only once all other checks have passed.
+        boolean fromServer = Stream.of(cause.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(Preload.class.getName()));
+        List<String> offline = OfflineReport.of(
+                Stream.concat(Stream.of(first), Stream.of(others)).toList(),
+                configurations,
+                beans,
+                context.getEnvironment(),
+                context.getClassLoader());
+        if (fromServer) {
+            assertThat(offline).as("the build's problems").noneMatch(problem -> problem.contains("error ["));
+        } else {
+            assertThat(offline)
+                    .as("the build's problems")
+                    .containsExactlyElementsOf(Stream.of(cause.getMessage().split("\n\n"))
+                            .skip(1)
+                            .filter(NEEDS_MORE_THAN_CLASSES.asPredicate().negate())
+                            .toList());
+        }
         return cause.getMessage()
                 .replaceAll("file:/+" + Pattern.quote(scripts.toString().substring(1)) + "/", "");
     }

@@ -39,7 +39,7 @@ final class Encoders {
 
     /** The type to encode: a Kotlin value class that has a converter is not unwrapped. */
     ValueType converted(ValueType type) {
-        return ValueAdapters.converted(type, conversions::writer, conversions);
+        return ValueAdapters.converted(type, conversions::writer);
     }
 
     Encoder ofArgument(ValueType type, @Nullable ChronoUnit unit, String label) {

@@ -54,13 +54,13 @@ final class Decoders {
     }
 
     TypedDecoder of(ValueType declared) {
-        ValueType type = ValueAdapters.converted(declared, conversions::reader, conversions);
+        ValueType type = ValueAdapters.converted(declared, conversions::reader);
         return adapted(type, withNil(type));
     }
 
     /** The decoder of the type inside an {@code Optional}, which gives null for a missing value. */
     TypedDecoder orNull(ValueType declared) {
-        ValueType type = ValueAdapters.converted(declared, conversions::reader, conversions);
+        ValueType type = ValueAdapters.converted(declared, conversions::reader);
         return new NullableDecoder(type, adapted(type, present(type)));
     }
 
@@ -149,9 +149,7 @@ final class Decoders {
             // It is no error if the components cannot be decoded, since the converter can build the record. With
             // @Fields, though, the user has asked for the components.
             List<String> unreadable = new ArrayList<>();
-            Decoders decoders = type.fields() || conversions.assumed()
-                    ? this
-                    : new Decoders(conversions, scalars, unreadable::add, underway);
+            Decoders decoders = type.fields() ? this : new Decoders(conversions, scalars, unreadable::add, underway);
             TypedDecoder fromArray = decoders.record(type, record);
             if (unreadable.isEmpty()) {
                 return new ConvertibleRecordDecoder(fromArray, converter);
@@ -162,7 +160,7 @@ final class Decoders {
 
     private Pairs pairsOf(ValueType element) {
         RecordType record = element.isDocument() || element.fields() ? null : element.record();
-        if (record == null || record.components().size() != 2 || conversions.assumed()) {
+        if (record == null || record.components().size() != 2) {
             return Pairs.NONE;
         }
         return conversions.reader(element.type()) != null ? Pairs.CONVERTED : Pairs.READ;

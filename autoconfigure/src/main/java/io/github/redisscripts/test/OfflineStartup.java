@@ -1,0 +1,93 @@
+package io.github.redisscripts.test;
+
+import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.autoconfigure.RedisScriptsProperties;
+import io.github.redisscripts.check.Problem;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.contract.KeySpec;
+import io.github.redisscripts.definition.AssumedConversions;
+import io.github.redisscripts.definition.Definition;
+import io.github.redisscripts.definition.DefinitionReader;
+import io.github.redisscripts.definition.ProblemReport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.io.DefaultResourceLoader;
+
+/** The part of startup that needs neither Redis nor a bean's instance. */
+final class OfflineStartup {
+
+    private final BuildProperties properties;
+    private final ClassLoader loader;
+
+    OfflineStartup(BuildProperties properties, ClassLoader loader) {
+        this.properties = properties;
+        this.loader = loader;
+    }
+
+    /** The problems of the interfaces, whether or not the library is enabled. */
+    ProblemReport check(List<Class<?>> interfaces, AssumedConversions beans) {
+        ProblemReport report = new ProblemReport();
+        try {
+            read(interfaces, beans, properties.settings()).forEach(report::add);
+        } catch (BindException ex) {
+            String value = ex.getProperty() != null
+                    ? ex.getProperty().getName() + "=" + ex.getProperty().getValue()
+                    : ex.getName().toString();
+            report.error(
+                    "property",
+                    value,
+                    null,
+                    String.valueOf(NestedExceptionUtils.getMostSpecificCause(ex).getMessage()));
+        }
+        for (String unset : properties.unset()) {
+            report.add(
+                    new Problem(
+                            Problem.Level.WARNING,
+                            "property",
+                            "left to startup",
+                            null,
+                            unset
+                                    + ". Set it where the application runs. To check its use now, give the checks a value for it."));
+        }
+        return report;
+    }
+
+    private List<Problem> read(List<Class<?>> interfaces, AssumedConversions beans, RedisScriptsProperties settings) {
+        DefinitionReader reader = new DefinitionReader(
+                new DefaultResourceLoader(loader),
+                settings.getLocation(),
+                properties,
+                beans,
+                settings.isWarningsAsErrors());
+        ProblemReport report = new ProblemReport();
+        // An unset property may hold a key's hash tag, so nothing is known of that key's slot.
+        Set<String> slotsUnknown = new HashSet<>();
+        for (Class<?> type : interfaces) {
+            reader.read(type, annotation -> targetOf(annotation, settings), report).stream()
+                    .filter(OfflineStartup::hasUnsetKey)
+                    .forEach(method -> slotsUnknown.add(method.contract().name()));
+        }
+        return report.problems().stream()
+                .filter(problem -> !(problem.rule().equals("cross-slot") && slotsUnknown.contains(problem.subject())))
+                .toList();
+    }
+
+    /** The properties describe only Spring Boot's own connection factory. Any other gets the mildest checks. */
+    private Target targetOf(RedisScript annotation, RedisScriptsProperties settings) {
+        if (settings.getTarget() != RedisScriptsProperties.Target.AUTO) {
+            return Target.valueOf(settings.getTarget().name());
+        }
+        boolean ofBoot = Set.of("", "redisConnectionFactory").contains(annotation.connectionFactory());
+        return ofBoot && properties.hasCluster() ? Target.CLUSTER : Target.STANDALONE;
+    }
+
+    private static boolean hasUnsetKey(Definition method) {
+        return method.contract().keys().stream()
+                .flatMap(key -> key.segments().stream())
+                .anyMatch(segment -> segment instanceof KeySpec.Literal literal
+                        && literal.text().contains("${"));
+    }
+}
