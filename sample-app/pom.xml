@@ -87,6 +87,26 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Fails the build for an error in a script or its interface. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>check-redis-scripts</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.github.redisscripts.test.ScriptChecks</mainClass>
+              <arguments>${project.build.outputDirectory}</arguments>
+              <blockSystemExit>true</blockSystemExit>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Fails unless the tests ran every line of Lua. ScriptTestSupport writes the file. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
@@ -191,7 +211,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <executions>
               <execution>
                 <phase>test</phase>

@@ -63,12 +63,21 @@ class TutorialTest {
     @Test
     void firstScriptGetsTheReportOnThePage() throws Exception {
         write("scripts/book.lua", versionsOf("scripts/book.lua").get(0));
-        Class<?> shows = loader.loadClass("tickets.Shows");
+        Class<?> application = loader.loadClass("tickets.TicketsApplication");
 
-        String report = catchThrowableOfType(InvalidScriptException.class, () -> ScriptChecks.verify(shows))
+        String report = catchThrowableOfType(InvalidScriptException.class, () -> ScriptChecks.verifyAll(application))
                 .getMessage();
 
         assertThat(page).contains(report.substring(report.indexOf("scripts/book.lua")) + "\n```");
+    }
+
+    @Test
+    void pagesShowThePluginThatTheSamplesBuildRuns() throws IOException {
+        String plugin = page.substring(page.indexOf("<plugin>"), page.indexOf("</plugin>"));
+
+        assertThat(plugin).contains(ScriptChecks.class.getName());
+        assertThat(Pages.ROOT.resolve("sample-app/pom.xml")).content().containsIgnoringWhitespaces(plugin);
+        assertThat(Pages.ROOT.resolve("docs/testing.md")).content().containsIgnoringWhitespaces(plugin);
     }
 
     @Test
