@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.ReturnType;
+import org.springframework.data.redis.util.ByteUtils;
 
 /** Remembers the keys that scripts have touched, and ages them through the application's connection factories. */
 final class TouchedKeys {
@@ -45,7 +46,7 @@ final class TouchedKeys {
         expiries.forEach((factory, keys) -> {
             try (RedisConnection redis = factory.getConnection()) {
                 keys.forEach((key, at) ->
-                        redis.keyCommands().pExpireAt(key.array(), Math.max(1, at - duration.toMillis())));
+                        redis.keyCommands().pExpireAt(ByteUtils.getBytes(key), Math.max(1, at - duration.toMillis())));
             }
         });
     }
@@ -54,7 +55,7 @@ final class TouchedKeys {
         Map<ByteBuffer, Long> expiries = new HashMap<>();
         try (RedisConnection redis = factory.getConnection()) {
             for (ByteBuffer key : keys) {
-                Long at = redis.scriptingCommands().eval(EXPIRY, ReturnType.INTEGER, 1, key.array());
+                Long at = redis.scriptingCommands().eval(EXPIRY, ReturnType.INTEGER, 1, ByteUtils.getBytes(key));
                 if (at != null && at > 0) {
                     expiries.put(key, at);
                 }
