@@ -46,7 +46,7 @@ final class ResultReader {
         MethodSignature signature = MethodSignature.of(owner, method);
         checkKotlinLibraries(signature);
         ValueType value = signature.result();
-        value.problems("the result").forEach(problems);
+
         Shape shape = signature.isSuspending() ? Shape.SUSPENDING : shapeOf(value.declaredClass());
         if (shape == Shape.BLOCKING && Publisher.class.isAssignableFrom(value.declaredClass())) {
             problems.accept("A script has one reply, so its method cannot return a "
@@ -86,6 +86,7 @@ final class ResultReader {
             // Lua's false arrives as nil, so a Mono<Boolean> must emit it rather than be empty.
             value = value.orNull();
         }
+        value.problems("the result").forEach(problems);
         statuses.addAll(raised(InheritedAnnotations.nearest(method, OnStatus.class), false));
         checkDistinct(statuses);
         InheritedAnnotations.hierarchyOf(owner).stream(OnStatus.class)

@@ -16,6 +16,9 @@ import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.Unit;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -56,6 +59,10 @@ class ReplaysTest extends OwnServerTest {
         Receipt<Void> take(@RequestId("take") String id, @Key String key);
 
         @Script(source = ADD)
+        @Unit(ChronoUnit.SECONDS)
+        Receipt<Duration> extend(@RequestId("extend") String id, @Key String key, @Arg long cents);
+
+        @Script(source = ADD)
         ScriptCall<Long> debit(@RequestId(value = "debit", key = "key") String id, @Key String key, @Arg long cents);
     }
 
@@ -88,6 +95,7 @@ class ReplaysTest extends OwnServerTest {
         assertThat(wallets.addAsync("id", "k", 5).join().replayed()).isTrue();
         assertThat(wallets.pop("id", "list").block().value()).isEmpty();
         assertThat(wallets.take("id", "k").value()).isNull();
+        assertThat(wallets.extend("id", "lease", 5).value()).hasSeconds(5);
     }
 
     @Test

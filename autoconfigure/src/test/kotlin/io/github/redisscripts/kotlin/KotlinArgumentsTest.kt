@@ -5,8 +5,10 @@ import io.github.redisscripts.Fields
 import io.github.redisscripts.InvalidScriptArgumentException
 import io.github.redisscripts.Json
 import io.github.redisscripts.Key
+import io.github.redisscripts.Receipt
 import io.github.redisscripts.RedisScript
 import io.github.redisscripts.RequestId
+import io.github.redisscripts.RequestIdReusedException
 import io.github.redisscripts.Script
 import io.github.redisscripts.Unit as TimeUnit
 import io.github.redisscripts.autoconfigure.App
@@ -92,6 +94,14 @@ class KotlinArgumentsTest {
         @Script(source = "return redis.call('INCR', KEYS.key)")
         suspend fun once(@RequestId("once", key = "key") id: Sku, @Key key: String): Long
 
+        @Script(source = "return redis.call('INCR', KEYS.key) + #ARGV.cart.lines + #ARGV.gifts")
+        suspend fun order(
+            @RequestId("order", key = "key", ignore = ["cart.lines.hold"]) id: String,
+            @Key key: String,
+            @Arg cart: Cart,
+            @Arg gifts: Set<Sku>,
+        ): Receipt<Quantity>
+
         @Script(
             source =
                 """
@@ -171,6 +181,19 @@ class KotlinArgumentsTest {
             assertThat(scripts.suspending(Sku("jam"), tea)).isEqualTo("{acme}:jam4000000000")
             assertThat(listOf("a", "a", "b").map { scripts.once(Sku(it), key) }).containsExactly(1, 1, 2)
         }
+    }
+
+    @Test
+    fun `a repeat is compared through value classes and data classes`() {
+        val key = UUID.randomUUID().toString()
+        fun order(line: Line, vararg gifts: String) = runBlocking {
+            scripts.order("id", key, Cart("ann", listOf(line)), gifts.map(::Sku).toSet())
+        }
+
+        val first = order(tea, "a", "b")
+
+        assertThat(order(tea.copy(hold = 1.seconds), "b", "a")).isEqualTo(Receipt(Quantity(4u), true, first.key()))
+        assertThrows<RequestIdReusedException> { order(tea.copy(quantity = Quantity(1u)), "a", "b") }
     }
 
     @Test
