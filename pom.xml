@@ -13,6 +13,7 @@
 
   <modules>
     <module>autoconfigure</module>
+    <module>boot3</module>
     <module>starter</module>
     <module>sample-app</module>
   </modules>
@@ -22,6 +23,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <oldest-spring-boot.version>3.5.16</oldest-spring-boot.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <archunit.version>1.5.1</archunit.version>
     <embedded-redis.version>1.4.3</embedded-redis.version>
     <redisson.version>4.8.0</redisson.version>
@@ -181,13 +184,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <!-- An application on Spring Boot 3, which must be told that it is too old. -->
-    <profile>
-      <id>boot3</id>
-      <modules>
-        <module>.ci/boot3</module>
-      </modules>
     </profile>
     <!-- -Dlettuce.version=... tests with another Lettuce than Spring Boot's. -->
     <profile>

@@ -35,8 +35,7 @@
       <artifactId>jspecify</artifactId>
     </dependency>
 
-    <!-- The starter brings this. Spring Boot 3 does not manage its version, and would break on it before it could be told
-         that it is too old. -->
+    <!-- On Spring Boot 4, the starter brings this. Spring Boot 3 has no such module. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-data-redis</artifactId>

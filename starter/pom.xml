@@ -13,15 +13,43 @@
   <name>Redis Scripts Starter</name>
   <description>Redis Lua scripts as typed Java methods, with Spring Data Redis and Lettuce</description>
 
+  <!-- Every version that the starter names is that of the oldest Spring Boot, and the library's own are excluded. So a
+       build that takes the higher of two versions, as Gradle's platform() does, keeps the application's Spring Boot. -->
+  <properties>
+    <spring-boot.version>${oldest-spring-boot.version}</spring-boot.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.redisscripts</groupId>
       <artifactId>redis-scripts-spring-boot-autoconfigure</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.redisscripts</groupId>
+      <artifactId>redis-scripts-spring-boot3</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>${jspecify.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -14,7 +14,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
+import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -56,10 +56,13 @@ final class BeanConnectionFactories implements ConnectionFactories {
             return null;
         }
         RedisConnectionFactory bean = requireNonNull(all.get(found));
-        warnIfLettuceDisplacedJedis(found, bean);
+        BootRedis boot = makerOf(found);
+        if (boot != null) {
+            warnIfLettuceDisplacedJedis(bean);
+        }
         try {
             FactoryReader reader =
-                    FactoryReader.of(bean, () -> isMadeByBoot(found) ? JedisSslBundle.contextIn(beans) : null);
+                    FactoryReader.of(bean, () -> boot != null ? JedisSslBundle.contextIn(beans, boot) : null);
             if (reader.mapsKeys() && properties.getKeyPrefix() == null) {
                 problems.accept(
                         "'" + found + "' changes the application's keys with a NameMapper, which scripts do not use. "
@@ -98,16 +101,18 @@ final class BeanConnectionFactories implements ConnectionFactories {
                 : "There is no connection factory named '" + name + "', only " + String.join(", ", names) + ".";
     }
 
-    private boolean isMadeByBoot(String name) {
-        return beans.containsBeanDefinition(name)
-                && String.valueOf(beans.getBeanDefinition(name).getFactoryBeanName())
-                        .startsWith(DataRedisAutoConfiguration.class.getPackageName());
+    /** Null for a factory that the application declares itself. */
+    private @Nullable BootRedis makerOf(String name) {
+        String configuration = beans.containsBeanDefinition(name) ? beans.getBeanDefinition(name).getFactoryBeanName() : null;
+        return SpringFactoriesLoader.loadFactories(BootRedis.class, BootRedis.class.getClassLoader()).stream()
+                .filter(boot -> configuration != null && configuration.startsWith(boot.packageName()))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Spring Boot prefers Lettuce, so the starter, which brings it, can change an application's client unnoticed. */
-    private void warnIfLettuceDisplacedJedis(String name, RedisConnectionFactory bean) {
+    private void warnIfLettuceDisplacedJedis(RedisConnectionFactory bean) {
         boolean chosenByBoot = bean instanceof LettuceConnectionFactory
-                && isMadeByBoot(name)
                 && !context.getEnvironment().containsProperty("spring.data.redis.client-type");
         if (!warned && chosenByBoot && ClassUtils.isPresent("redis.clients.jedis.Jedis", context.getClassLoader())) {
             warned = true;

@@ -7,12 +7,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The application's converters, serializers, suppliers and JSON mapper. Only those that a method needs are created. */
 final class BeanConversions implements Conversions {
@@ -20,11 +18,11 @@ final class BeanConversions implements Conversions {
     private static final ResolvableType TEXT = ResolvableType.forClass(String.class);
 
     private final ConfigurableListableBeanFactory beans;
-    private final boolean jackson;
+    private final @Nullable ClassLoader classLoader;
 
     BeanConversions(ConfigurableListableBeanFactory beans, @Nullable ClassLoader classLoader) {
         this.beans = beans;
-        this.jackson = Conversions.hasJackson(classLoader);
+        this.classLoader = classLoader;
     }
 
     @Override
@@ -48,7 +46,7 @@ final class BeanConversions implements Conversions {
 
     @Override
     public @Nullable JsonFormat json() {
-        return jackson ? Jackson.formatOf(beans) : null;
+        return JsonFormat.of(beans, classLoader);
     }
 
     @Override
@@ -91,14 +89,5 @@ final class BeanConversions implements Conversions {
             ResolvableType from, ResolvableType to) {
         return beans.<Converter<S, T>>getBeanProvider(ResolvableType.forClassWithGenerics(Converter.class, from, to))
                 .getIfAvailable();
-    }
-
-    /** Loaded only where Jackson is. */
-    private static final class Jackson {
-
-        static JsonFormat formatOf(BeanFactory beans) {
-            JsonMapper mapper = beans.getBeanProvider(JsonMapper.class).getIfAvailable();
-            return mapper != null ? new JsonFormat(mapper) : new JsonFormat();
-        }
     }
 }

@@ -8,18 +8,18 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * Tells an application on Spring Boot 3 that it needs Boot 4, before a missing class can stop it. This class may use
- * only what both versions have.
+ * Tells an application that its Spring Boot is too old, before a missing class can stop it. This class may use only
+ * what those older versions have.
  */
 final class BootVersionCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
         String version = SpringBootVersion.getVersion();
-        if (!version.matches("[0-3]\\..*")) {
+        if (!version.matches("([0-2]|3\\.[0-4])\\..*")) {
             return;
         }
-        String message = "Redis Scripts needs Spring Boot 4.0 or later, and this application runs on " + version + ".";
+        String message = "Redis Scripts needs Spring Boot 3.5 or later, and this application runs on " + version + ".";
         if (context.getEnvironment().getProperty("redis-scripts.enabled", Boolean.class, true)) {
             throw new BootTooOldException(message);
         }
@@ -39,7 +39,7 @@ final class BootVersionCheck implements ApplicationContextInitializer<Configurab
         protected FailureAnalysis analyze(Throwable rootFailure, BootTooOldException cause) {
             return new FailureAnalysis(
                     cause.getMessage(),
-                    "Upgrade to Spring Boot 4, or remove redis-scripts-spring-boot-starter from the dependencies.",
+                    "Upgrade to Spring Boot 3.5 or 4, or remove redis-scripts-spring-boot-starter from the dependencies.",
                     cause);
         }
     }

@@ -112,7 +112,8 @@ final class InterfaceHints {
         RecordType record = type.record();
         if (raw.isEnum()) {
             // The fields carry @Status.
-            reflection.registerType(raw, MemberCategory.ACCESS_PUBLIC_FIELDS, MemberCategory.INVOKE_PUBLIC_METHODS);
+            reflection.registerType(raw, MemberCategory.INVOKE_PUBLIC_METHODS);
+            Stream.of(raw.getFields()).forEach(reflection::registerField);
         } else if (record != null) {
             creator(record.creator());
             record.components().forEach(this::property);
@@ -155,9 +156,8 @@ final class InterfaceHints {
                 MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
                 MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
                 MemberCategory.INVOKE_DECLARED_METHODS,
-                MemberCategory.INVOKE_PUBLIC_METHODS,
-                MemberCategory.ACCESS_PUBLIC_FIELDS,
-                MemberCategory.ACCESS_DECLARED_FIELDS);
+                MemberCategory.INVOKE_PUBLIC_METHODS);
+        Stream.of(type.getFields(), type.getDeclaredFields()).flatMap(Stream::of).forEach(reflection::registerField);
     }
 
     /** Spring's registrar follows properties, but not the cases of a sealed type. */

@@ -4,8 +4,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
-import org.springframework.boot.data.redis.autoconfigure.JedisClientConfigurationBuilderCustomizer;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 
@@ -15,10 +13,8 @@ final class JedisSslBundle {
     private JedisSslBundle() {}
 
     /** The bundle's context; or null if there is none, or if a customizer replaces its socket factory. */
-    static @Nullable SSLContext contextIn(BeanFactory beans) {
-        DataRedisConnectionDetails details =
-                beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
-        SslBundle bundle = details != null ? details.getSslBundle() : null;
+    static @Nullable SSLContext contextIn(BeanFactory beans, BootRedis boot) {
+        SslBundle bundle = boot.sslBundle(beans);
         if (bundle == null) {
             return null;
         }
@@ -27,9 +23,7 @@ final class JedisSslBundle {
         // A socket factory does not say where it came from, so the customizers are run again, on a builder of our own.
         JedisClientConfiguration.JedisClientConfigurationBuilder builder = JedisClientConfiguration.builder();
         builder.useSsl().sslSocketFactory(ofBundle);
-        beans.getBeanProvider(JedisClientConfigurationBuilderCustomizer.class)
-                .orderedStream()
-                .forEach(customizer -> customizer.customize(builder));
+        boot.customize(builder, beans);
         return builder.build().getSslSocketFactory().filter(ofBundle::equals).isPresent() ? context : null;
     }
 }

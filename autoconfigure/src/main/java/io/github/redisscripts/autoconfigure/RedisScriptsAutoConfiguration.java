@@ -22,10 +22,9 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -39,8 +38,8 @@ import org.springframework.util.function.SingletonSupplier;
  * new ApplicationContextRunner().withConfiguration(AutoConfigurations.of(RedisScriptsAutoConfiguration.class))
  * </pre>
  */
-@AutoConfiguration(after = DataRedisAutoConfiguration.class)
-@ConditionalOnBooleanProperty(name = "redis-scripts.enabled", matchIfMissing = true)
+@AutoConfiguration(afterName = "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration")
+@ConditionalOnProperty(name = "redis-scripts.enabled", havingValue = "true", matchIfMissing = true)
 @EnableConfigurationProperties(RedisScriptsProperties.class)
 @Import(ScriptScanner.Automatic.class)
 @ImportRuntimeHints(FactoryHints.class)

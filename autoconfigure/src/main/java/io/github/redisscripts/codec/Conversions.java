@@ -5,14 +5,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.data.redis.serializer.RedisSerializer;
-import org.springframework.util.ClassUtils;
 
 /** The application's converters, serializers, suppliers and JSON mapper. They are looked up only at startup. */
 public interface Conversions {
 
-    /** Whether {@link JsonFormat} can be loaded. */
+    /** Whether {@link JsonFormat} can be used. */
     static boolean hasJackson(@Nullable ClassLoader classLoader) {
-        return ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", classLoader);
+        return !JsonFormat.librariesIn(classLoader).isEmpty();
     }
 
     /** The application's conversion of the type to text, if it has one. */

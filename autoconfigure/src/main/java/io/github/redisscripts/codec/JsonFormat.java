@@ -1,107 +1,79 @@
 package io.github.redisscripts.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.contract.types.ValueType;
-import java.util.Map;
-import java.util.Objects;
+import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.ResolvableType;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.DeserializationContext;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.JavaType;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.deser.DeserializationProblemHandler;
-import tools.jackson.databind.json.JsonMapper;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
-/** Reads and writes JSON with Jackson. Jackson is optional, so no other class of the codec may refer to it. */
+/** Reads and writes JSON with the Jackson that the application has. */
 public final class JsonFormat {
 
-    private final ObjectMapper mapper;
+    private static final SingletonSupplier<JsonLibrary.Mapper> DEFAULT_MAPPER = SingletonSupplier.of(
+            () -> librariesIn(JsonFormat.class.getClassLoader()).get(0).defaultMapper());
+
+    private final JsonLibrary.Mapper mapper;
 
     /** For an application that has Jackson and no mapper bean. */
     public JsonFormat() {
-        this(JsonMapper.shared());
+        this(DEFAULT_MAPPER.obtain());
     }
 
-    public JsonFormat(ObjectMapper mapper) {
+    private JsonFormat(JsonLibrary.Mapper mapper) {
         this.mapper = mapper;
     }
 
+    /** Uses a mapper bean of any generation before a default mapper. Null without Jackson. */
+    public static @Nullable JsonFormat of(BeanFactory beans, @Nullable ClassLoader classLoader) {
+        List<JsonLibrary> libraries = librariesIn(classLoader);
+        return libraries.stream()
+                .flatMap(library -> Stream.ofNullable(library.mapperIn(beans)))
+                .findFirst()
+                .or(() -> libraries.stream().findFirst().map(JsonLibrary::defaultMapper))
+                .map(JsonFormat::new)
+                .orElse(null);
+    }
+
+    /** The newest comes first. */
+    static List<JsonLibrary> librariesIn(@Nullable ClassLoader classLoader) {
+        return SpringFactoriesLoader.loadFactories(JsonLibrary.class, JsonLibrary.class.getClassLoader()).stream()
+                .filter(library -> ClassUtils.isPresent(library.mapperClassName(), classLoader))
+                .toList();
+    }
+
     public Function<Object, byte[]> writer(ResolvableType type) {
-        // A generic type is given to Jackson, so that its elements keep their type information. A plain type is not,
-        // because Jackson would then leave out the fields of a subclass.
-        ObjectWriter writer = type.hasGenerics() ? mapper.writerFor(javaType(type)) : mapper.writer();
+        Function<Object, byte[]> writer = mapper.writer(type);
         return value -> {
             try {
-                return writer.writeValueAsBytes(value);
-            } catch (JacksonException ex) {
-                throw new ConversionFailure("cannot be written as JSON" + explain(ex));
+                return writer.apply(value);
+            } catch (JsonLibrary.Failure ex) {
+                throw new ConversionFailure("cannot be written as JSON (" + ex.getMessage() + ")");
             }
         };
     }
 
     public Function<byte[], @Nullable Object> reader(ValueType type) {
-        // cjson writes a number of over 14 digits as a rounded float, which must not pass for an integer.
-        ObjectReader reader = mapper.readerFor(javaType(type.type()))
-                .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-                .withHandler(new EmptyTables());
+        Function<byte[], @Nullable Object> reader = mapper.reader(type.type());
         return bytes -> {
             try {
-                return reader.readValue(bytes);
-            } catch (JacksonException ex) {
+                return reader.apply(bytes);
+            } catch (JsonLibrary.Failure ex) {
                 throw new ConversionFailure(
-                        "expected " + type + " as JSON, got a string that cannot be read as one" + explain(ex), ex);
+                        "expected " + type + " as JSON, got a string that cannot be read as one (" + ex.getMessage() + ")",
+                        requireNonNull(ex.getCause()));
             }
         };
     }
 
-    /** A document as maps, lists, strings, booleans and exact numbers. */
+    /** A document as maps, lists, strings, booleans and exact numbers, which are the same with each Jackson. */
     public static @Nullable Object parse(byte[] document) {
-        return JsonMapper.shared()
-                .readerFor(Object.class)
-                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .readValue(document);
-    }
-
-    private JavaType javaType(ResolvableType type) {
-        if (type.isArray()) {
-            return mapper.getTypeFactory().constructArrayType(javaType(type.getComponentType()));
-        }
-        if (!type.hasGenerics() || Stream.of(type.resolveGenerics()).anyMatch(Objects::isNull)) {
-            return mapper.constructType(type.toClass());
-        }
-        JavaType[] generics = Stream.of(type.getGenerics()).map(this::javaType).toArray(JavaType[]::new);
-        return mapper.getTypeFactory().constructParametricType(type.toClass(), generics);
-    }
-
-    // Jackson's own message quotes the data, so ours has only its kind and the declared property.
-    private static String explain(JacksonException ex) {
-        String property = ex.getPath().stream()
-                .filter(step -> step.getPropertyName() != null && !(step.from() instanceof Map))
-                .map(JacksonException.Reference::getPropertyName)
-                .collect(Collectors.joining("."));
-        return " (" + ex.getClass().getSimpleName() + (property.isEmpty() ? "" : " at '" + property + "'") + ")";
-    }
-
-    /** Lua has one empty table, and cjson writes it as an object: this reads it as a list where one is declared. */
-    private static final class EmptyTables extends DeserializationProblemHandler {
-
-        @Override
-        public Object handleUnexpectedToken(
-                DeserializationContext context, JavaType type, JsonToken token, JsonParser parser, String message) {
-            if (token != JsonToken.START_OBJECT
-                    || !(type.isCollectionLikeType() || type.isArrayType())
-                    || parser.nextToken() != JsonToken.END_OBJECT) {
-                return NOT_HANDLED;
-            }
-            return context.readTreeAsValue(context.getNodeFactory().arrayNode(), type);
-        }
+        return DEFAULT_MAPPER.obtain().parse(document);
     }
 }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
@@ -52,7 +51,7 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
                         Map.of())
                 .with(
                         FormatAnnotations.of(parameter.getAnnotations()),
-                        Nullness.forParameter(parameter) == Nullness.NULLABLE);
+                        TypeUse.isNullable(parameter.getAnnotations()));
         return new Parameter(parameter.getName(), ValueType.of(type), false);
     }
 

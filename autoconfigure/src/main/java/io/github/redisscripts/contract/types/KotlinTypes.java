@@ -1,5 +1,9 @@
 package io.github.redisscripts.contract.types;
 
+import java.lang.reflect.Method;
+import kotlin.reflect.KProperty;
+import kotlin.reflect.KFunction;
+import kotlin.reflect.jvm.ReflectJvmMapping;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,6 +59,14 @@ final class KotlinTypes {
 
     private static Class<?> erasureOf(KType type) {
         return JvmClassMappingKt.getJavaClass(KTypesJvm.getJvmErasure(type));
+    }
+
+    /** For a function, or the getter of a property. */
+    static boolean returnsNullable(Method method) {
+        return JvmClassMappingKt.getKotlinClass(method.getDeclaringClass()).getMembers().stream()
+                .map(member -> member instanceof KProperty<?> property ? property.getGetter() : (KFunction<?>) member)
+                .anyMatch(function -> function.getReturnType().isMarkedNullable()
+                        && method.equals(ReflectJvmMapping.getJavaMethod(function)));
     }
 
     static Stream<TypeUse> parentsOf(TypeUse type) {

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedMethod;
 import org.springframework.core.annotation.MergedAnnotations;
@@ -95,7 +94,7 @@ public final class MethodSignature {
                                 ResolvableType.forMethodParameter(method, index, owner),
                                 parameter.getAnnotatedType(),
                                 variables)
-                        .with(FormatAnnotations.NONE, Nullness.forParameter(parameter) == Nullness.NULLABLE);
+                        .with(FormatAnnotations.NONE, TypeUse.isNullable(parameter.getAnnotations()));
         FormatAnnotations format = FormatAnnotations.of(
                 new AnnotatedMethod(method).getMethodParameters()[index].getParameterAnnotations());
         return ValueType.of(type.with(format, false));
@@ -109,7 +108,7 @@ public final class MethodSignature {
                                 ResolvableType.forMethodReturnType(method, owner),
                                 method.getAnnotatedReturnType(),
                                 variables)
-                        .with(FormatAnnotations.NONE, Nullness.forMethodReturnType(method) == Nullness.NULLABLE);
+                        .with(FormatAnnotations.NONE, TypeUse.returnsNullable(method));
         MergedAnnotations annotations = MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
         return ValueType.of(type.with(FormatAnnotations.of(annotations), false));
     }

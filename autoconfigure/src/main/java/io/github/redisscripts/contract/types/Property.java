@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.BridgeMethodResolver;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
@@ -67,7 +66,7 @@ public final class Property {
                         declaring.variables())
                 .with(
                         FormatAnnotations.of(getter.getAnnotations()),
-                        Nullness.forMethodReturnType(getter) == Nullness.NULLABLE);
+                        TypeUse.returnsNullable(getter));
         return new Property(name, type, getter);
     }
 

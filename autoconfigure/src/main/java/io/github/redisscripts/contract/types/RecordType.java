@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 
 /**
@@ -41,6 +40,6 @@ public record RecordType(List<Property> components, Creator creator) {
                         owner.variables())
                 .with(
                         FormatAnnotations.of(component.getAnnotations()),
-                        Nullness.forMethodReturnType(component.getAccessor()) == Nullness.NULLABLE);
+                        TypeUse.returnsNullable(component.getAccessor()));
     }
 }

@@ -1,5 +1,6 @@
 package io.github.redisscripts.contract.types;
 
+import java.lang.reflect.Method;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedArrayType;
 import java.lang.reflect.AnnotatedParameterizedType;
@@ -48,10 +49,21 @@ record TypeUse(
     /** Reads a Java type. The map gives the type of each variable that is known. */
     static TypeUse of(ResolvableType type, AnnotatedType written, Map<String, TypeUse> variables) {
         Annotation[] annotations = written.getAnnotations();
-        boolean nullable = Stream.of(annotations)
+        return unannotated(type, written, variables).with(FormatAnnotations.of(annotations), isNullable(annotations));
+    }
+
+    /** Any library's {@code @Nullable} counts. JSpecify's stands on a type, and most others on a declaration. */
+    static boolean isNullable(Annotation[] annotations) {
+        return Stream.of(annotations)
                 .anyMatch(annotation ->
                         annotation.annotationType().getSimpleName().equals("Nullable"));
-        return unannotated(type, written, variables).with(FormatAnnotations.of(annotations), nullable);
+    }
+
+    /** Whether the method's declaration allows null. A Java class may have inherited it from a Kotlin class. */
+    static boolean returnsNullable(Method method) {
+        return isKotlin(method.getDeclaringClass())
+                ? KotlinTypes.returnsNullable(method)
+                : isNullable(method.getAnnotations());
     }
 
     private static TypeUse unannotated(ResolvableType type, AnnotatedType written, Map<String, TypeUse> variables) {

@@ -1,5 +1,7 @@
 package io.github.redisscripts.transport.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lettuce.core.RedisURI;
 import io.netty.util.NetUtil;
 import java.util.Collection;
@@ -21,7 +23,7 @@ public record Address(String host, int port) {
 
     static List<Address> ofAll(Collection<RedisNode> nodes) {
         return nodes.stream()
-                .map(node -> new Address(node.getRequiredHost(), node.getRequiredPort()))
+                .map(node -> new Address(requireNonNull(node.getHost()), requireNonNull(node.getPort())))
                 .toList();
     }
 

@@ -17,16 +17,16 @@ public final class FactoryHints implements RuntimeHintsRegistrar {
             "org.redisson.config.DefaultCommandMapper",
             "org.redisson.config.DefaultNatMapper");
 
+    /** By name, because Spring 7 renamed the category of fields. */
+    private static final MemberCategory[] DECLARED_MEMBERS = Stream.of(MemberCategory.values())
+            .filter(category -> category.name().matches("(ACCESS_)?DECLARED_FIELDS|INVOKE_DECLARED_.*"))
+            .toArray(MemberCategory[]::new);
+
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.resources().registerResource(AllowList.FILE);
         Stream.concat(AllowList.CLIENTS.typeNames().stream(), OTHER_TYPES.stream())
                 .forEach(type -> hints.reflection()
-                        .registerTypeIfPresent(
-                                classLoader,
-                                type,
-                                MemberCategory.ACCESS_DECLARED_FIELDS,
-                                MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
-                                MemberCategory.INVOKE_DECLARED_METHODS));
+.registerTypeIfPresent(classLoader, type, DECLARED_MEMBERS));
     }
 }

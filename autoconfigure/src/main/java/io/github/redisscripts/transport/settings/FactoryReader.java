@@ -17,6 +17,15 @@ public interface FactoryReader {
      * @throws UnreadableFactoryException when the factory has a setting that scripts cannot follow
      */
     static FactoryReader of(RedisConnectionFactory factory, Supplier<@Nullable SSLContext> sslBundle) {
+        try {
+            return forClientOf(factory, sslBundle);
+        } catch (LinkageError ex) {
+            // Each reader tries its client's methods as it is made, so that this happens at startup.
+            throw new UnreadableFactoryException("scripts do not support this version of its client (" + ex + ")");
+        }
+    }
+
+    private static FactoryReader forClientOf(RedisConnectionFactory factory, Supplier<@Nullable SSLContext> sslBundle) {
         // By name, because Jedis and Redisson may be absent.
         for (Class<?> type = Internals.targetOf(factory).getClass(); type != null; type = type.getSuperclass()) {
             FactoryReader reader = switch (type.getName()) {

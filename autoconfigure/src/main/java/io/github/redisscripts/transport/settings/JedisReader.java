@@ -178,7 +178,7 @@ final class JedisReader implements FactoryReader {
             return new JdkTls(
                     ThrowingSupplier.of(options::createSslContext),
                     options.getSslParameters(),
-                    options.getSslVerifyMode() == SslVerifyMode.FULL,
+                    Internals.field(options, "sslVerifyMode", SslVerifyMode.class) == SslVerifyMode.FULL,
                     config.getHostnameVerifier());
         }
         if (!config.isSsl()) {

@@ -1,0 +1,25 @@
+package io.github.redisscripts.codec;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.annotation.Order;
+
+/** Jackson 3, which is optional. */
+@Order(0)
+final class Jackson3 implements JsonLibrary {
+
+    @Override
+    public String mapperClassName() {
+        return "tools.jackson.databind.json.JsonMapper";
+    }
+
+    @Override
+    public @Nullable Mapper mapperIn(BeanFactory beans) {
+        return Jackson3Mapper.in(beans);
+    }
+
+    @Override
+    public Mapper defaultMapper() {
+        return Jackson3Mapper.byDefault();
+    }
+}

@@ -1,0 +1,100 @@
+package io.github.redisscripts.codec;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.ResolvableType;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.deser.DeserializationProblemHandler;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Loaded only where Jackson 3 is. */
+record Jackson3Mapper(ObjectMapper mapper) implements JsonLibrary.Mapper {
+
+    static JsonLibrary.@Nullable Mapper in(BeanFactory beans) {
+        JsonMapper mapper = beans.getBeanProvider(JsonMapper.class).getIfAvailable();
+        return mapper != null ? new Jackson3Mapper(mapper) : null;
+    }
+
+    static JsonLibrary.Mapper byDefault() {
+        return new Jackson3Mapper(JsonMapper.shared());
+    }
+
+    @Override
+    public Function<Object, byte[]> writer(ResolvableType type) {
+        ObjectWriter writer = type.hasGenerics() ? mapper.writerFor(javaType(type)) : mapper.writer();
+        return value -> {
+            try {
+                return writer.writeValueAsBytes(value);
+            } catch (JacksonException ex) {
+                throw failure(ex);
+            }
+        };
+    }
+
+    @Override
+    public Function<byte[], @Nullable Object> reader(ResolvableType type) {
+        ObjectReader reader = mapper.readerFor(javaType(type))
+                .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .withHandler(new EmptyTables());
+        return bytes -> {
+            try {
+                return reader.readValue(bytes);
+            } catch (JacksonException ex) {
+                throw failure(ex);
+            }
+        };
+    }
+
+    @Override
+    public @Nullable Object parse(byte[] document) {
+        return mapper.readerFor(Object.class)
+                .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .readValue(document);
+    }
+
+    private JavaType javaType(ResolvableType type) {
+        if (type.isArray()) {
+            return mapper.getTypeFactory().constructArrayType(javaType(type.getComponentType()));
+        }
+        if (!type.hasGenerics() || Stream.of(type.resolveGenerics()).anyMatch(Objects::isNull)) {
+            return mapper.constructType(type.toClass());
+        }
+        JavaType[] generics = Stream.of(type.getGenerics()).map(this::javaType).toArray(JavaType[]::new);
+        return mapper.getTypeFactory().constructParametricType(type.toClass(), generics);
+    }
+
+    private static JsonLibrary.Failure failure(JacksonException ex) {
+        List<String> path = ex.getPath().stream()
+                .filter(step -> step.getPropertyName() != null && !(step.from() instanceof Map))
+                .map(JacksonException.Reference::getPropertyName)
+                .toList();
+        return new JsonLibrary.Failure(ex, path);
+    }
+
+    private static final class EmptyTables extends DeserializationProblemHandler {
+
+        @Override
+        public Object handleUnexpectedToken(
+                DeserializationContext context, JavaType type, JsonToken token, JsonParser parser, String message) {
+            if (token != JsonToken.START_OBJECT
+                    || !(type.isCollectionLikeType() || type.isArrayType())
+                    || parser.nextToken() != JsonToken.END_OBJECT) {
+                return NOT_HANDLED;
+            }
+            return context.readTreeAsValue(context.getNodeFactory().arrayNode(), type);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.github.redisscripts.boot3;
+
+import io.github.redisscripts.codec.JsonLibrary;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.annotation.Order;
+
+/** Jackson 2, which is optional. */
+@Order(1)
+final class Jackson2 implements JsonLibrary {
+
+    @Override
+    public String mapperClassName() {
+        return "com.fasterxml.jackson.databind.json.JsonMapper";
+    }
+
+    @Override
+    public @Nullable Mapper mapperIn(BeanFactory beans) {
+        return Jackson2Mapper.in(beans);
+    }
+
+    @Override
+    public Mapper defaultMapper() {
+        return Jackson2Mapper.byDefault();
+    }
+}
