@@ -122,6 +122,18 @@
         <tested-redisson.version>${redisson.version}</tested-redisson.version>
         <redisson-spring-data>redisson-spring-data-41</redisson-spring-data>
       </properties>
+      <dependencyManagement>
+        <dependencies>
+          <!-- Spring Boot 3.5's JUnit has no @ParameterizedClass. -->
+          <dependency>
+            <groupId>org.junit</groupId>
+            <artifactId>junit-bom</artifactId>
+            <version>6.1.3</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
       <dependencies>
         <dependency>
           <groupId>org.springframework.boot</groupId>

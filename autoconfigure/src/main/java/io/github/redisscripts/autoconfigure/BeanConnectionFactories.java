@@ -14,8 +14,8 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ClassUtils;
@@ -103,7 +103,9 @@ final class BeanConnectionFactories implements ConnectionFactories {
 
     /** Null for a factory that the application declares itself. */
     private @Nullable BootRedis makerOf(String name) {
-        String configuration = beans.containsBeanDefinition(name) ? beans.getBeanDefinition(name).getFactoryBeanName() : null;
+        String configuration = beans.containsBeanDefinition(name)
+                ? beans.getBeanDefinition(name).getFactoryBeanName()
+                : null;
         return SpringFactoriesLoader.loadFactories(BootRedis.class, BootRedis.class.getClassLoader()).stream()
                 .filter(boot -> configuration != null && configuration.startsWith(boot.packageName()))
                 .findFirst()

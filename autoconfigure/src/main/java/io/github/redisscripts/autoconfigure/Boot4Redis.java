@@ -17,7 +17,8 @@ final class Boot4Redis implements BootRedis {
 
     @Override
     public @Nullable SslBundle sslBundle(BeanFactory beans) {
-        DataRedisConnectionDetails details = beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
+        DataRedisConnectionDetails details =
+                beans.getBeanProvider(DataRedisConnectionDetails.class).getIfUnique();
         return details != null ? details.getSslBundle() : null;
     }
 

@@ -157,7 +157,9 @@ final class InterfaceHints {
                 MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
                 MemberCategory.INVOKE_DECLARED_METHODS,
                 MemberCategory.INVOKE_PUBLIC_METHODS);
-        Stream.of(type.getFields(), type.getDeclaredFields()).flatMap(Stream::of).forEach(reflection::registerField);
+        Stream.of(type.getFields(), type.getDeclaredFields())
+                .flatMap(Stream::of)
+                .forEach(reflection::registerField);
     }
 
     /** Spring's registrar follows properties, but not the cases of a sealed type. */

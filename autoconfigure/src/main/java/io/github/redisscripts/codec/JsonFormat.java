@@ -66,7 +66,8 @@ public final class JsonFormat {
                 return reader.apply(bytes);
             } catch (JsonLibrary.Failure ex) {
                 throw new ConversionFailure(
-                        "expected " + type + " as JSON, got a string that cannot be read as one (" + ex.getMessage() + ")",
+                        "expected " + type + " as JSON, got a string that cannot be read as one (" + ex.getMessage()
+                                + ")",
                         requireNonNull(ex.getCause()));
             }
         };

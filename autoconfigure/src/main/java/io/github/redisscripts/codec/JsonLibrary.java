@@ -41,7 +41,9 @@ public interface JsonLibrary {
 
         /** @param path the names of properties, and no key of a map */
         public Failure(Exception cause, List<String> path) {
-            super(cause.getClass().getSimpleName() + (path.isEmpty() ? "" : " at '" + String.join(".", path) + "'"), cause);
+            super(
+                    cause.getClass().getSimpleName() + (path.isEmpty() ? "" : " at '" + String.join(".", path) + "'"),
+                    cause);
         }
     }
 }

@@ -34,7 +34,7 @@ class OptionalPartsTest {
             strings = {
                 "actuator|health|micrometer-(core|metrics)|spring-boot-micrometer|jackson|kotlin",
                 "actuator",
-                "health"
+                "health|actuator-autoconfigure-3"
             })
     void runsWithoutTheOptionalJars(String absent) throws Exception {
         List<URL> kept = new ArrayList<>();

@@ -52,7 +52,11 @@ class JedisSettingsTest extends SettingsTest {
     }
 
     private static SslOptions.Builder trusting(SelfSigned identity) {
-        return SslOptions.builder().truststore(identity.store().toFile(), PASSWORD.toCharArray());
+        // Jedis 6 has no default for the types.
+        return SslOptions.builder()
+                .keyStoreType("PKCS12")
+                .trustStoreType("PKCS12")
+                .truststore(identity.store().toFile(), PASSWORD.toCharArray());
     }
 
     @ParameterizedTest

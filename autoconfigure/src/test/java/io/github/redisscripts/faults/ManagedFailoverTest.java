@@ -9,7 +9,6 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptFailedException;
-import io.github.redisscripts.actuate.RedisScriptsHealthIndicator;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.autoconfigure.RedisScriptsHealthContributorAutoConfiguration;
@@ -25,6 +24,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** A master is demoted and keeps its connections, while its address passes to the new master. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -52,7 +52,7 @@ class ManagedFailoverTest {
     }
 
     private Health health() {
-        return app.get(RedisScriptsHealthIndicator.class).health();
+        return app.get(HealthIndicator.class).health();
     }
 
     /** The clock stands still, so nothing but the refused write can have led to the new master. */

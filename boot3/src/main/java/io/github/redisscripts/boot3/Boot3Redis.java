@@ -3,8 +3,8 @@ package io.github.redisscripts.boot3;
 import io.github.redisscripts.autoconfigure.BootRedis;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.autoconfigure.data.redis.RedisConnectionDetails;
 import org.springframework.boot.autoconfigure.data.redis.JedisClientConfigurationBuilderCustomizer;
+import org.springframework.boot.autoconfigure.data.redis.RedisConnectionDetails;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.data.redis.connection.jedis.JedisClientConfiguration.JedisClientConfigurationBuilder;
 
@@ -18,7 +18,8 @@ final class Boot3Redis implements BootRedis {
 
     @Override
     public @Nullable SslBundle sslBundle(BeanFactory beans) {
-        RedisConnectionDetails details = beans.getBeanProvider(RedisConnectionDetails.class).getIfUnique();
+        RedisConnectionDetails details =
+                beans.getBeanProvider(RedisConnectionDetails.class).getIfUnique();
         if (details == null) {
             return null;
         }

@@ -49,9 +49,7 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
                         ResolvableType.forMethodParameter(MethodParameter.forParameter(parameter)),
                         parameter.getAnnotatedType(),
                         Map.of())
-                .with(
-                        FormatAnnotations.of(parameter.getAnnotations()),
-                        TypeUse.isNullable(parameter.getAnnotations()));
+                .with(FormatAnnotations.of(parameter.getAnnotations()), TypeUse.isNullable(parameter.getAnnotations()));
         return new Parameter(parameter.getName(), ValueType.of(type), false);
     }
 

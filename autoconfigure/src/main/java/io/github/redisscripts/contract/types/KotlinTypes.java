@@ -1,17 +1,18 @@
 package io.github.redisscripts.contract.types;
 
 import java.lang.reflect.Method;
-import kotlin.reflect.KProperty;
-import kotlin.reflect.KFunction;
-import kotlin.reflect.jvm.ReflectJvmMapping;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import kotlin.jvm.JvmClassMappingKt;
 import kotlin.reflect.KClass;
+import kotlin.reflect.KFunction;
+import kotlin.reflect.KProperty;
 import kotlin.reflect.KType;
 import kotlin.reflect.KTypeParameter;
+import kotlin.reflect.full.KClasses;
 import kotlin.reflect.jvm.KTypesJvm;
+import kotlin.reflect.jvm.ReflectJvmMapping;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
@@ -63,7 +64,7 @@ final class KotlinTypes {
 
     /** For a function, or the getter of a property. */
     static boolean returnsNullable(Method method) {
-        return JvmClassMappingKt.getKotlinClass(method.getDeclaringClass()).getMembers().stream()
+        return KClasses.getDeclaredMembers(JvmClassMappingKt.getKotlinClass(method.getDeclaringClass())).stream()
                 .map(member -> member instanceof KProperty<?> property ? property.getGetter() : (KFunction<?>) member)
                 .anyMatch(function -> function.getReturnType().isMarkedNullable()
                         && method.equals(ReflectJvmMapping.getJavaMethod(function)));

@@ -64,9 +64,7 @@ public final class Property {
                         ResolvableType.forType(getter.getGenericReturnType(), declaring.type()),
                         getter.getAnnotatedReturnType(),
                         declaring.variables())
-                .with(
-                        FormatAnnotations.of(getter.getAnnotations()),
-                        TypeUse.returnsNullable(getter));
+                .with(FormatAnnotations.of(getter.getAnnotations()), TypeUse.returnsNullable(getter));
         return new Property(name, type, getter);
     }
 

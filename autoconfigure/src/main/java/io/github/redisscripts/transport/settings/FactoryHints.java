@@ -26,7 +26,6 @@ public final class FactoryHints implements RuntimeHintsRegistrar {
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.resources().registerResource(AllowList.FILE);
         Stream.concat(AllowList.CLIENTS.typeNames().stream(), OTHER_TYPES.stream())
-                .forEach(type -> hints.reflection()
-.registerTypeIfPresent(classLoader, type, DECLARED_MEMBERS));
+                .forEach(type -> hints.reflection().registerTypeIfPresent(classLoader, type, DECLARED_MEMBERS));
     }
 }
