@@ -57,7 +57,9 @@ final class Encoders {
         JsonFormat json = conversions.json();
         return json != null
                 ? json.writer(type.type())::apply
-                : unusable("@Json on " + label + " needs Jackson. Add spring-boot-starter-jackson.");
+                : unusable(
+                        "@Json on " + label
+                                + " needs Jackson. Add spring-boot-starter-jackson, or on Spring Boot 3 spring-boot-starter-json.");
     }
 
     Encoder ofKeyPart(Placeholder placeholder, ValueType type) {

@@ -176,7 +176,8 @@ final class Decoders {
         }
         JsonFormat json = conversions.json();
         if (json == null) {
-            return unusable("@Json on " + type + " needs Jackson. Add spring-boot-starter-jackson.");
+            return unusable("@Json on " + type
+                    + " needs Jackson. Add spring-boot-starter-jackson, or on Spring Boot 3 spring-boot-starter-json.");
         }
         Function<byte[], @Nullable Object> reader = json.reader(type);
         return new SingleValueDecoder(type, reply -> reader.apply(scalars.bytes(reply, type)), false);
