@@ -128,7 +128,7 @@
           <dependency>
             <groupId>org.junit</groupId>
             <artifactId>junit-bom</artifactId>
-            <version>6.1.3</version>
+            <version>5.13.4</version>
             <type>pom</type>
             <scope>import</scope>
           </dependency>

@@ -30,7 +30,7 @@ class ApplicationTest {
     static class Shop {}
 
     @AutoClose
-    private final ServerSocket unused = new ServerSocket(0, 10, InetAddress.getByName("127.0.0.1"));
+    private final ServerSocket unused = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
 
     private final ApplicationContextRunner runner = new ApplicationContextRunner()
             .withUserConfiguration(Shop.class)

@@ -152,7 +152,7 @@ class LinkageTest {
                     throw new IncompatibleClassChangeError(owner);
                 } else if (name.equals("<init>")) {
                     // A lookup does not give a subclass its parent's protected constructor.
-                    type.getDeclaredConstructor(signature.parameterArray());
+                    var unused = type.getDeclaredConstructor(signature.parameterArray());
                 } else if (opcode == Opcodes.INVOKESTATIC) {
                     lookup().findStatic(type, name, signature);
                 } else {
