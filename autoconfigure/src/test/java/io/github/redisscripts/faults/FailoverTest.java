@@ -23,6 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import redis.clients.jedis.Jedis;
 
 /** Each test has servers of its own, since it stops some. */
@@ -84,15 +87,24 @@ class FailoverTest {
         }
     }
 
+    /** Spring Boot 3.5 has no property for a list of nodes. */
+    private static App onListedNodes(ReadFrom readFrom, int first, int second) {
+        RedisStaticMasterReplicaConfiguration nodes =
+                new RedisStaticMasterReplicaConfiguration(RedisServer.HOST, first);
+        nodes.addNode(RedisServer.HOST, second);
+        LettuceClientConfiguration client =
+                LettuceClientConfiguration.builder().readFrom(readFrom).build();
+        return new App()
+                .bean("listed", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(nodes, client));
+    }
+
     @Test
     void readThatWasOnAReplicaWhenItDiedIsAnsweredByTheMaster() {
         assumeRedis7("Reading from a replica");
         try (RedisSentinel servers = RedisSentinel.start();
                 TcpProxy replica = new TcpProxy(servers.replica());
-                App app = new App()
-                        .with("spring.data.redis.masterreplica.nodes="
-                                + servers.master().address() + ",127.0.0.1:" + replica.port())
-                        .lettuce(client -> client.readFrom(ReadFrom.REPLICA_PREFERRED))) {
+                App app = onListedNodes(
+                        ReadFrom.REPLICA_PREFERRED, servers.master().port(), replica.port())) {
             Counter counter = app.start(Counter.class);
             counter.count("k");
             counter.read("k");
@@ -109,12 +121,14 @@ class FailoverTest {
     @ValueSource(strings = {"discovered", "static"})
     void masterWithReplicaSendsReadsByReadFromAndWritesToTheMaster(String nodes) {
         try (RedisSentinel servers = RedisSentinel.start();
-                App app = new App().on(servers.master()).lettuce(client -> client.readFrom(ReadFrom.REPLICA))) {
+                App app = nodes.equals("static")
+                        ? onListedNodes(
+                                ReadFrom.REPLICA,
+                                servers.replica().port(),
+                                servers.master().port())
+                        : new App().on(servers.master()).lettuce(client -> client.readFrom(ReadFrom.REPLICA))) {
             RedisServer master = servers.master();
             RedisServer replica = servers.replica();
-            if (nodes.equals("static")) {
-                app.with("spring.data.redis.masterreplica.nodes=" + replica.address() + "," + master.address());
-            }
             Counter counter = app.start(Counter.class);
             assertThat(counter.count("k")).isOne();
             assertThat(counter.countAtLeastOnce("k")).isEqualTo(2);
@@ -137,8 +151,7 @@ class FailoverTest {
     void staticNodesAreFollowedThroughAManualSwitchover() {
         try (RedisServer master = RedisServer.start();
                 RedisServer replica = RedisServer.start("replicaof " + RedisServer.HOST + " " + master.port());
-                App app = new App()
-                        .with("spring.data.redis.masterreplica.nodes=" + master.address() + "," + replica.address())) {
+                App app = onListedNodes(ReadFrom.MASTER, master.port(), replica.port())) {
             Payments payments = app.start(Payments.class);
             payments.pay("warm-up", 1).execute();
             replica.run(Jedis::replicaofNoOne);
