@@ -1,6 +1,5 @@
 package io.github.redisscripts.program;
 
-import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import java.time.Duration;
 import java.time.Instant;
@@ -176,7 +175,7 @@ public final class ProbeWrapper {
     /** The part inside all other wrappers, so that only the script's own commands are watched. */
     static Chunk watch(Chunk chunk, LuaScript script) {
         // Valkey also calls it server. On Redis, reading that name is an error.
-        boolean usesServer = script.all(Kind.NAME).stream().anyMatch(name -> name.isGlobal("server"));
+        boolean usesServer = script.globals().containsKey("server");
         return chunk.startingWith("local redis = __probe.watch(redis, table.remove(ARGV)); "
                 + (usesServer ? "local server = pcall(function() return server end) and redis or nil; " : ""));
     }
