@@ -1,6 +1,6 @@
 package io.github.redisscripts.check;
 
-import io.github.redisscripts.check.rules.Rules;
+import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.codec.replies.ReplyDecoder;
 import io.github.redisscripts.contract.MethodContract;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ public final class Checks {
                 problems.add(new Problem(Problem.Level.ERROR, "unchecked", contract.name(), null, message));
             }
         }
-        for (Problem problem : Rules.check(contract, script, decoder, target)) {
+        for (Problem problem : Rules.check(new Subject(contract, script, decoder, target))) {
             problems.add(warningsAsErrors ? problem.asError() : problem);
         }
         return List.copyOf(problems);

@@ -1,14 +1,14 @@
 package io.github.redisscripts.check;
 
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
 import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.commands.Word;
-import io.github.redisscripts.lua.types.Types;
-import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,16 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param keys the arguments that are certainly keys
  * @param mayFail whether it returns an error in place of raising it
  */
-public record RedisCall(Node node, String name, @Nullable Invocation invocation, List<Node> keys, boolean mayFail) {
+public record RedisCall(
+        FunctionCall node, String name, @Nullable Invocation invocation, List<Expression> keys, boolean mayFail) {
 
     /** Those outside the functions that the script never mentions. */
-    static List<RedisCall> in(LuaScript script, Types types) {
+    static List<RedisCall> in(LuaScript script, Analysis types) {
         List<RedisCall> calls = new ArrayList<>();
-        for (Node node : script.all(Kind.CALL)) {
-            Value callee = types.of(node.child(0)).single();
+        for (FunctionCall node : script.all(FunctionCall.class)) {
+            Value callee = types.of(node.function()).single();
             String function = callee == null ? null : callee.builtin();
             boolean mayFail = "redis.pcall".equals(function) || node.callsRedis("pcall");
-            if (node.size() > 1
+            if (!node.arguments().isEmpty()
                     && node.isReachable()
                     && (mayFail || "redis.call".equals(function) || node.callsCommand())) {
                 calls.add(of(node, types, mayFail));
@@ -41,33 +42,34 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
         return List.copyOf(calls);
     }
 
-    private static RedisCall of(Node node, Types types, boolean mayFail) {
-        boolean open = types.mayExpand(node.child(node.size() - 1));
+    private static RedisCall of(FunctionCall node, Analysis types, boolean mayFail) {
+        List<Expression> arguments = node.arguments();
+        boolean open = types.mayExpand(arguments.get(arguments.size() - 1));
         List<Word> words = new ArrayList<>();
-        for (int i = 1; i < node.size() - (open ? 1 : 0); i++) {
-            words.add(types.asWritten(node.child(i)).word());
+        for (int i = 0; i < arguments.size() - (open ? 1 : 0); i++) {
+            words.add(types.asWritten(arguments.get(i)).word());
         }
         Invocation invocation = Commands.read(words, open);
         String written = words.isEmpty() ? null : words.get(0).text();
         String name = invocation != null
                 ? invocation.command().name()
                 : written == null ? "" : written.toUpperCase(Locale.ROOT);
-        List<Node> keys = new ArrayList<>(2);
+        List<Expression> keys = new ArrayList<>(2);
         for (int position = 1; invocation != null && position < words.size(); position++) {
             if (invocation.operand(position).isKey()) {
-                keys.add(node.child(position + 1));
+                keys.add(arguments.get(position));
             }
         }
         return new RedisCall(node, name, invocation, keys, mayFail);
     }
 
-    public Node argument(int position) {
-        return node.child(position + 1);
+    public Expression argument(int position) {
+        return node.arguments().get(position);
     }
 
     /** How many arguments are written, with the command's name. */
     public int size() {
-        return node.size() - 1;
+        return node.arguments().size();
     }
 
     public Operand operand(int position) {
@@ -79,10 +81,10 @@ public record RedisCall(Node node, String name, @Nullable Invocation invocation,
     }
 
     /** Whether an argument is certainly no key, in a command that has keys. */
-    public boolean takesAsValue(Node argument) {
+    public boolean takesAsValue(Expression argument) {
         return invocation != null
                 && !keys.isEmpty()
                 && !keys.contains(argument)
-                && !invocation.mayBeKey(argument.index() - 1);
+                && !invocation.mayBeKey(argument.argumentIndex());
     }
 }

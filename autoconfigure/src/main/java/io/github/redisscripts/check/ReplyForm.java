@@ -7,14 +7,18 @@ import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.lua.Bytes;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.NamedResult;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Result;
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.ReturnSite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the form of the reply for a method that does not say, from the script's literal returns. */
 public final class ReplyForm {
@@ -38,9 +42,10 @@ public final class ReplyForm {
             return status;
         }
         boolean named = ResultNames.mentionsIn(script).stream()
-                .filter(Node::isReachable)
-                .anyMatch(mention -> mention.parent().isMember(NamedResult.GLOBAL, Bytes.of(raised.label())));
-        boolean spelled = script.results().stream().map(Result::value).anyMatch(value -> {
+                .filter(Expression::isReachable)
+                .anyMatch(mention -> mention.parent() instanceof Index index
+                        && index.isMember(NamedResult.GLOBAL, Bytes.of(raised.label())));
+        boolean spelled = Flow.returnsOf(script).stream().map(ReturnSite::value).anyMatch(value -> {
             Double number = value.number();
             return number != null
                     ? raised.codes().contains(number.longValue())
@@ -56,8 +61,8 @@ public final class ReplyForm {
         if (result.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return Reply.TUPLE;
         }
-        List<Node> names = ResultNames.mentionsIn(script).stream()
-                .filter(Node::isReachable)
+        List<Expression> names = ResultNames.mentionsIn(script).stream()
+                .filter(Expression::isReachable)
                 .toList();
         if (!names.isEmpty() && !result.statuses().isEmpty()) {
             return withNames(names, result, script, conversions, problems);
@@ -65,8 +70,9 @@ public final class ReplyForm {
         if (result.statuses().isEmpty() || (result.raisesOnlyByText() && returnsNoCode(result, script, conversions))) {
             return Reply.BARE;
         }
-        boolean tables = script.returnsLiteralTable();
-        if (tables ? script.returnsLiteralScalar() : !script.returnsLiteralScalar() && !script.returnsLiteralFields()) {
+        boolean tables = returns(script, ReturnSite.Shape.ARRAY);
+        boolean scalars = returns(script, ReturnSite.Shape.SCALAR);
+        if (tables ? scalars : !scalars && !returns(script, ReturnSite.Shape.FIELDS)) {
             problems.accept(unclear(script, tables ? " returns both tables and scalars" : " has no literal return"));
         }
         return tables ? Reply.TUPLE : Reply.BARE;
@@ -79,15 +85,18 @@ public final class ReplyForm {
 
     /** {@code RESULT} can take either form, so the one doubt is whether the script's other arrays are values. */
     private static Reply withNames(
-            List<Node> names, ResultSpec result, LuaScript script, Conversions conversions, Consumer<String> problems) {
+            List<Expression> names,
+            ResultSpec result,
+            LuaScript script,
+            Conversions conversions,
+            Consumer<String> problems) {
         ReplyDecoder bare = new ReplyDecoder(result, "", conversions, problem -> {}).withReply(Reply.BARE);
         if (bare.refusal(ReplyShape.array(List.of(ReplyShape.ANY), 1, ReplyShape.ANY)) != null) {
             return Reply.EITHER;
         }
-        List<Node> arrays = script.results().stream()
-                .filter(returned -> returned.shape() == Result.Shape.ARRAY
-                        && returned.value().size() > 0)
-                .map(Result::value)
+        List<List<LuaNode>> arrays = Flow.returnsOf(script).stream()
+                .map(ReturnSite::items)
+                .filter(items -> !items.isEmpty())
                 .toList();
         if (arrays.isEmpty()
                 && names.stream().allMatch(name -> ResultNames.itemsOf(name).isEmpty())) {
@@ -95,7 +104,7 @@ public final class ReplyForm {
         }
         ReplyDecoder tuples = bare.withReply(Reply.TUPLE);
         if (arrays.isEmpty()
-                ? !script.returnsLiteralFields()
+                ? !returns(script, ReturnSite.Shape.FIELDS)
                 : !arrays.stream().allMatch(array -> isSuccess(array, tuples))) {
             problems.accept(unclear(script, " may return an array that is a value"));
         }
@@ -106,39 +115,44 @@ public final class ReplyForm {
     private static boolean returnsNoCode(ResultSpec result, LuaScript script, Conversions conversions) {
         // The method's own decoder reports what is wrong with its types.
         ReplyDecoder tuples = new ReplyDecoder(result, "", conversions, problem -> {}).withReply(Reply.TUPLE);
-        boolean raises = script.all(Kind.CALL).stream().anyMatch(call -> call.callsRedis("error_reply"));
+        boolean raises = script.all(FunctionCall.class).stream().anyMatch(call -> call.callsRedis("error_reply"));
         int arrays = 0;
         int successes = 0;
-        for (Result returned : script.results()) {
-            raises |= returned.shape() == Result.Shape.ERROR;
-            if (returned.shape() == Result.Shape.ARRAY && returned.value().size() > 0) {
-                Node first = returned.value().child(0);
-                String text = first.string();
+        for (ReturnSite returned : Flow.returnsOf(script)) {
+            raises |= returned.shape() == ReturnSite.Shape.ERROR;
+            if (!returned.items().isEmpty()) {
+                String text = returned.items().get(0) instanceof Expression first ? first.string() : null;
                 if (text != null && result.statusOf(text, true) != null) {
                     return false;
                 }
                 arrays++;
-                successes += isSuccess(returned.value(), tuples) ? 1 : 0;
+                successes += isSuccess(returned.items(), tuples) ? 1 : 0;
             }
         }
         return raises && (arrays == 0 || successes < arrays);
     }
 
     /** Whether an array reads as <code>{0, value}</code>. For a record of two components, <code>{0, 'x'}</code> does not. */
-    private static boolean isSuccess(Node array, ReplyDecoder tuples) {
-        Double code = array.child(0).number();
+    private static boolean isSuccess(List<LuaNode> array, ReplyDecoder tuples) {
+        Double code = array.get(0) instanceof Expression first ? first.number() : null;
         if (code == null || code != 0) {
             return false;
         }
         List<ReplyShape> elements = new ArrayList<>(List.of(ReplyShape.integer(0)));
         int least = 1;
         for (int i = 1; i < array.size(); i++) {
-            Node element = array.child(i);
-            ReplyShape shape =
-                    element.number() != null ? ReplyShape.INTEGER : element.string() != null ? ReplyShape.TEXT : null;
+            ReplyShape shape = array.get(i) instanceof Expression element ? shapeOf(element) : null;
             least += shape != null && least == i ? 1 : 0;
             elements.add(shape != null ? shape : ReplyShape.ANY);
         }
         return tuples.refusal(ReplyShape.array(elements, least, null)) == null;
+    }
+
+    private static @Nullable ReplyShape shapeOf(Expression element) {
+        return element.number() != null ? ReplyShape.INTEGER : element.string() != null ? ReplyShape.TEXT : null;
+    }
+
+    private static boolean returns(LuaScript script, ReturnSite.Shape shape) {
+        return Flow.returnsOf(script).stream().anyMatch(site -> site.shape() == shape);
     }
 }

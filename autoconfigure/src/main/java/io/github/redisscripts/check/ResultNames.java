@@ -8,10 +8,17 @@ import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusCodes;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.contract.types.Creator;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.StringLiteral;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.Field;
+import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.NamedResult;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Statement.Assignment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +36,12 @@ import org.jspecify.annotations.Nullable;
 public final class ResultNames {
 
     private final ResultSpec spec;
-    private final Map<Node, NamedResult> results = new LinkedHashMap<>();
-    private final Map<Node, String> faults = new LinkedHashMap<>();
+    private final Map<Expression, NamedResult> results = new LinkedHashMap<>();
+    private final Map<LuaNode, String> faults = new LinkedHashMap<>();
 
     ResultNames(ResultSpec spec, LuaScript script) {
         this.spec = spec;
-        for (Node mention : mentionsIn(script)) {
+        for (Expression mention : mentionsIn(script)) {
             try {
                 NamedResult result = resolve(mention);
                 results.put(result.node(), result);
@@ -43,21 +51,27 @@ public final class ResultNames {
         }
     }
 
-    static List<Node> mentionsIn(LuaScript script) {
-        return script.globals().getOrDefault(NamedResult.GLOBAL, List.of());
+    static List<Expression> mentionsIn(LuaScript script) {
+        return script.mentionsOf(NamedResult.GLOBAL);
     }
 
     /** The items in the braces after a mention's name. */
-    static List<Node> itemsOf(Node mention) {
-        Node call = useOf(mention);
-        return call.is(Kind.CALL) && call.size() == 2 && call.child(1).is(Kind.TABLE)
-                ? call.child(1).children()
-                : List.of();
+    static List<LuaNode> itemsOf(Expression mention) {
+        TableConstructor braces = bracesOf(useOf(mention));
+        return braces == null ? List.of() : braces.items();
     }
 
-    private static Node useOf(Node mention) {
-        Node index = mention.parent();
-        return index.index() == 0 && index.parent().is(Kind.CALL) ? index.parent() : index;
+    private static @Nullable TableConstructor bracesOf(Expression use) {
+        return use instanceof Call call
+                        && call.arguments().size() == 1
+                        && call.argument(0) instanceof TableConstructor braces
+                ? braces
+                : null;
+    }
+
+    private static Expression useOf(Expression mention) {
+        Index index = mention.indexedBy();
+        return index == null ? mention : Objects.requireNonNullElse(index.calledBy(), index);
     }
 
     public Collection<NamedResult> all() {
@@ -65,40 +79,40 @@ public final class ResultNames {
     }
 
     /** What is wrong with the other uses, by the expression at fault. */
-    public Map<Node, String> faults() {
+    public Map<LuaNode, String> faults() {
         return faults;
     }
 
-    @Nullable NamedResult at(Node expression) {
+    @Nullable NamedResult at(Expression expression) {
         return results.get(expression);
     }
 
-    private NamedResult resolve(Node mention) {
-        Node index = mention.parent();
-        Node use = useOf(mention);
-        if (!index.is(Kind.INDEX)
-                || mention.index() != 0
-                || !index.child(1).is(Kind.STRING)
+    private NamedResult resolve(Expression mention) {
+        Index index = mention.indexedBy();
+        String name = index == null ? null : index.spelledKey();
+        Expression use = useOf(mention);
+        if (name == null
                 || use.statement().start() == use.start()
                 || isInTarget(use)
-                || (use.is(Kind.CALL) && !(use.size() == 2 && use.child(1).is(Kind.TABLE)))) {
+                || (use instanceof Call && bracesOf(use) == null)) {
             throw new Fault(
                     mention,
                     "RESULT is a value to return, and only where it is spelled out."
                             + " Write return RESULT.NAME, or return RESULT.Name{field = value}.");
         }
-        NamedResult result = resolve(use, requireNonNull(index.child(1).string()), itemsOf(mention));
+        NamedResult result = resolve(use, name, itemsOf(mention));
         if (result.tuple() && use.parent().isEquality()) {
             throw new Fault(use, "This is a new table, which equals no other. Compare something else.");
         }
         return result;
     }
 
-    private static boolean isInTarget(Node use) {
-        return use.statement().is(Kind.ASSIGNMENT) && use.statement().child(0).contains(use);
+    private static boolean isInTarget(Expression use) {
+        return use.statement() instanceof Assignment assignment
+                && assignment.targets().stream().anyMatch(target -> target.contains(use));
     }
 
-    private NamedResult resolve(Node use, String name, List<Node> items) {
+    private NamedResult resolve(Expression use, String name, List<LuaNode> items) {
         List<StatusSpec> named = spec.statuses().stream()
                 .filter(status -> status.label().equals(name))
                 .toList();
@@ -132,7 +146,7 @@ public final class ResultNames {
     }
 
     /** The constant of an enum without {@code @Status}, which is read from its name. */
-    private NamedResult plainConstant(Node use, String name, List<Node> items) {
+    private NamedResult plainConstant(Expression use, String name, List<LuaNode> items) {
         Set<String> names = new LinkedHashSet<>();
         if (spec.kind() == ResultSpec.Kind.VALUE
                 && spec.value().raw().isEnum()
@@ -150,11 +164,11 @@ public final class ResultNames {
                 ? " Return an enum or a sealed type with @Status, or add an @OnStatus."
                 : " It has " + Prose.list(List.copyOf(names)) + ".";
         throw new Fault(
-                use.is(Kind.CALL) ? use.child(0) : use,
+                use instanceof FunctionCall call ? call.function() : use,
                 "The method has no result named '" + name + "'." + Spelling.suggest(name, names, known));
     }
 
-    private static void requireNoItems(String name, List<Node> items) {
+    private static void requireNoItems(String name, List<LuaNode> items) {
         if (!items.isEmpty()) {
             throw new Fault(items.get(0), name + " takes no fields. Write RESULT." + name + ".");
         }
@@ -180,24 +194,24 @@ public final class ResultNames {
         return null;
     }
 
-    private static List<Object> payloadOf(StatusSpec status, Node use, List<Node> items) {
+    private static List<Object> payloadOf(StatusSpec status, Expression use, List<LuaNode> items) {
         List<Creator> creators = status.creators();
         if (creators.stream().allMatch(creator -> creator.parameters().isEmpty())) {
             requireNoItems(status.label(), items);
             return List.of();
         }
         // An exception's constructor may have lost its parameters' names, and one without a payload gets a message.
-        if (status instanceof StatusSpec.Raised && items.stream().noneMatch(item -> item.is(Kind.FIELD))) {
+        if (status instanceof StatusSpec.Raised && items.stream().noneMatch(item -> item instanceof Field)) {
             return List.copyOf(items);
         }
-        Map<String, Node> fields = fieldsOf(items);
+        Map<String, Expression> fields = fieldsOf(items);
         Creator creator =
                 Collections.min(creators, Comparator.comparingLong(candidate -> mismatches(candidate, fields)));
         List<String> names =
                 creator.parameters().stream().map(Creator.Parameter::name).toList();
         fields.forEach((name, value) -> {
             if (!names.contains(name)) {
-                throw new Fault(value.parent().child(0), unknownField(status.label(), name, names));
+                throw new Fault(((Field) value.parent()).key(), unknownField(status.label(), name, names));
             }
         });
         boolean pairs =
@@ -205,7 +219,7 @@ public final class ResultNames {
         List<Object> payload = new ArrayList<>();
         int given = 0;
         for (Creator.Parameter parameter : creator.parameters()) {
-            Node value = fields.get(parameter.name());
+            Expression value = fields.get(parameter.name());
             if (value != null) {
                 payload.addAll(pairs ? List.of(parameter.name(), value) : List.of(value));
                 given = payload.size();
@@ -218,14 +232,14 @@ public final class ResultNames {
         return payload.subList(0, given);
     }
 
-    private static Map<String, Node> fieldsOf(List<Node> items) {
-        Map<String, Node> fields = new LinkedHashMap<>();
-        for (Node item : items) {
-            if (!item.is(Kind.FIELD) || !item.child(0).is(Kind.STRING)) {
+    private static Map<String, Expression> fieldsOf(List<LuaNode> items) {
+        Map<String, Expression> fields = new LinkedHashMap<>();
+        for (LuaNode item : items) {
+            if (!(item instanceof Field field) || !(field.key() instanceof StringLiteral)) {
                 throw new Fault(item, "Give each value the name of its component: {name = value}.");
             }
-            String name = requireNonNull(item.child(0).string());
-            if (fields.put(name, item.child(1)) != null) {
+            String name = requireNonNull(field.key().string());
+            if (fields.put(name, field.value()) != null) {
                 throw new Fault(item, "The field '" + name + "' is given twice. Remove one.");
             }
         }
@@ -233,7 +247,7 @@ public final class ResultNames {
     }
 
     /** How badly a constructor fits. A field that it lacks counts for more than any number that it misses. */
-    private static long mismatches(Creator creator, Map<String, Node> fields) {
+    private static long mismatches(Creator creator, Map<String, Expression> fields) {
         long taken = 0;
         long missed = 0;
         for (Creator.Parameter parameter : creator.parameters()) {
@@ -257,9 +271,9 @@ public final class ResultNames {
     /** Ends the reading of one use. */
     private static final class Fault extends RuntimeException {
 
-        final transient Node at;
+        final transient LuaNode at;
 
-        Fault(Node at, String message) {
+        Fault(LuaNode at, String message) {
             super(message, null, false, false);
             this.at = at;
         }

@@ -2,15 +2,15 @@ package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.types.Types;
+import io.github.redisscripts.lua.values.Analysis;
 import java.util.List;
 
 /** A script with the types that one method's keys and arguments give it. */
-public record TypedScript(LuaScript script, Types types, List<RedisCall> calls, ResultNames results) {
+public record TypedScript(LuaScript script, Analysis types, List<RedisCall> calls, ResultNames results) {
 
     public static TypedScript of(MethodContract contract, LuaScript script) {
         ResultNames results = new ResultNames(contract.result(), script);
-        Types types = Types.infer(script, new SentTypes(contract, results));
+        Analysis types = Analysis.infer(script, new InputTypes(contract, results));
         return new TypedScript(script, types, RedisCall.in(script, types), results);
     }
 

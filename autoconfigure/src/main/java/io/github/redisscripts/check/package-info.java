@@ -1,4 +1,4 @@
-/** Internal: compares a method's contract with its Lua, one class per rule. */
+/** Internal: compares a method's contract with its Lua. */
 @NullMarked
 package io.github.redisscripts.check;
 

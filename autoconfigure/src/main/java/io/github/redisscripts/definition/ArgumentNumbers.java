@@ -1,24 +1,27 @@
 package io.github.redisscripts.definition;
 
-import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.arguments.NumberUse;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.MethodContract;
 import io.github.redisscripts.contract.ResultLayout;
 import io.github.redisscripts.contract.types.ValueType;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.StringLiteral;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Result;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.Statement.For;
 import io.github.redisscripts.lua.Variable;
-import io.github.redisscripts.lua.types.Digits;
-import io.github.redisscripts.lua.types.Table;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Types;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.ReturnSite;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
@@ -37,7 +40,7 @@ import org.springframework.util.ClassUtils;
 final class ArgumentNumbers {
 
     private final LuaScript script;
-    private final Types types;
+    private final Analysis types;
     private final boolean exact;
     private final Set<ArgumentShape.Value> mapKeys = identitySet();
     private final Set<ArgumentShape.Value> converted = identitySet();
@@ -54,8 +57,8 @@ final class ArgumentNumbers {
         this.exact = contract.exactNumbers();
         ConvertedOperands operands = new ConvertedOperands(typed);
         contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
-        Set<Node> untracked = new HashSet<>();
-        for (Node operand : operands.toNumber) {
+        Set<Expression> untracked = new HashSet<>();
+        for (Expression operand : operands.toNumber) {
             converted.addAll(argumentsAt(operand));
             if (types.of(operand).has(ValueKind.UNKNOWN)) {
                 untracked.add(operand);
@@ -66,14 +69,14 @@ final class ArgumentNumbers {
 
         addPrinted(operands.toText);
         if (ResultLayout.of(contract.result()).hasDecimal()) {
-            addPrinted(script.results().stream().map(Result::written).toList());
+            addPrinted(Flow.returnsOf(script).stream().map(ReturnSite::written).toList());
         }
         // Where the type of an operand is unknown, look in the script's text for a direct use of the argument.
         if (!untracked.isEmpty()) {
             contract.arguments().stream()
                     .flatMap(argument -> argument.shape().values())
                     .filter(this::isNumber)
-                    .filter(value -> Uses.of(ArgumentReads.of(value, contract, script)).stream()
+                    .filter(value -> Flow.usesOf(ArgumentReads.of(value, contract, script)).stream()
                             .anyMatch(untracked::contains))
                     .forEach(converted::add);
         }
@@ -94,15 +97,16 @@ final class ArgumentNumbers {
 
     /** A script reads a field by spelling its name, or by walking over all fields. */
     private Predicate<List<String>> fieldsRead() {
-        boolean readsAll = script.all(Kind.CALL).stream()
+        boolean readsAll = script.all(FunctionCall.class).stream()
                 .anyMatch(call -> (call.calls("pairs") || call.calls("next"))
-                        && call.size() > 1
-                        && types.of(call.child(1)).has(ValueKind.UNKNOWN));
-        Set<String> spelled = script.all(Kind.STRING).stream().map(Node::string).collect(Collectors.toSet());
+                        && !call.arguments().isEmpty()
+                        && types.of(call.arguments().get(0)).has(ValueKind.UNKNOWN));
+        Set<String> spelled =
+                script.all(StringLiteral.class).stream().map(Expression::string).collect(Collectors.toSet());
         return fields -> readsAll || fields.isEmpty() || spelled.contains(fields.get(fields.size() - 1));
     }
 
-    private void addPrinted(List<Node> expressions) {
+    private void addPrinted(List<Expression> expressions) {
         Deque<Type> pending =
                 new ArrayDeque<>(expressions.stream().map(types::of).toList());
         Set<Table> seen = new HashSet<>();
@@ -111,7 +115,7 @@ final class ArgumentNumbers {
                 Table table = value.table();
                 if (table != null && seen.add(table)) {
                     pending.addAll(List.of(table.numbered(), table.named()));
-                } else if (value.is(ValueKind.NUMBER) && value.origin() instanceof Sent sent) {
+                } else if (value.is(ValueKind.NUMBER) && value.origin() instanceof InputOrigin sent) {
                     printed.add(sent.argument());
                 } else if (value.is(ValueKind.NUMBER) || value.is(ValueKind.UNKNOWN)) {
                     printsFractions |= value.digits() != Digits.WHOLE;
@@ -132,12 +136,12 @@ final class ArgumentNumbers {
      * several. Only those with a number type count then, because refusing a long id that merely stands next to a number
      * would break a working script.
      */
-    private List<ArgumentShape.Value> argumentsAt(Node expression) {
+    private List<ArgumentShape.Value> argumentsAt(Expression expression) {
         Type type = types.of(expression);
-        List<Sent> candidates = new ArrayList<>();
+        List<InputOrigin> candidates = new ArrayList<>();
         boolean spread = false;
         for (Value value : type.values()) {
-            if (value.origin() instanceof Sent sent && !candidates.contains(sent)) {
+            if (value.origin() instanceof InputOrigin sent && !candidates.contains(sent)) {
                 candidates.add(sent);
                 spread |= sent.isSpread();
             }
@@ -148,7 +152,7 @@ final class ArgumentNumbers {
         }
         boolean certain = (!type.isMerged() || candidates.size() == 1) && !(spread && picksSomeElements(expression));
         List<ArgumentShape.Value> arguments = new ArrayList<>();
-        for (Sent sent : candidates) {
+        for (InputOrigin sent : candidates) {
             ArgumentShape.Value argument = sent.argument();
             if (argument != null && (certain || isNumber(argument))) {
                 arguments.add(argument);
@@ -161,13 +165,13 @@ final class ArgumentNumbers {
      * Finds the score among the values that are unpacked into {@code ZADD}. A member may be a number too, so the score
      * is known only if exactly one of several arguments is a number.
      */
-    private void addScore(Node scoresAndMembers) {
+    private void addScore(Expression scoresAndMembers) {
         Set<ArgumentShape.Value> candidates = new HashSet<>();
         for (Value container : types.of(scoresAndMembers).values()) {
             Table table = container.table();
             for (Value value :
                     table == null ? List.<Value>of() : table.numbered().values()) {
-                if (value.origin() instanceof Sent sent && sent.argument() != null) {
+                if (value.origin() instanceof InputOrigin sent && sent.argument() != null) {
                     candidates.add(sent.argument());
                 }
             }
@@ -184,22 +188,19 @@ final class ArgumentNumbers {
     }
 
     /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
-    private static boolean picksSomeElements(Node expression) {
-        Node origin = expression.origin();
-        return origin.is(Kind.INDEX) && origin.child(1).string() == null && !isPosition(origin.child(1));
+    private static boolean picksSomeElements(Expression expression) {
+        return expression.origin() instanceof Index index && index.key().string() == null && !isPosition(index.key());
     }
 
     /** Whether it is the index of an {@code ipairs} loop, or of one that counts up from a constant by one. */
-    private static boolean isPosition(Node name) {
+    private static boolean isPosition(Expression name) {
         Variable variable = name.variable();
-        Node declaration = variable == null || variable.isReassigned() ? null : variable.declaration();
-        if (declaration == null || declaration.index() != 0) {
-            return false;
-        }
-        Node loop = declaration.parent().parent();
-        return loop.is(Kind.FOR)
-                && (loop.child(1).child(0).calls("ipairs")
-                        || (loop.child(1).size() == 2 && loop.child(1).child(0).number() != null));
+        return variable != null
+                && !variable.isReassigned()
+                && variable.declaredBy() instanceof For loop
+                && loop.variables().get(0) == variable.declaration()
+                && (loop.header().get(0).calls("ipairs")
+                        || (loop.header().size() == 2 && loop.header().get(0).number() != null));
     }
 
     // The key of a map is more likely an id than an amount.

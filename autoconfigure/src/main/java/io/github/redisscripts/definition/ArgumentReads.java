@@ -4,10 +4,11 @@ import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.ArgumentShape.Value;
 import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Reads;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,25 +18,25 @@ final class ArgumentReads {
     private ArgumentReads() {}
 
     /** The places that read the argument, or the part of one, at a {@link Value#path}. */
-    static List<Node> byName(LuaScript script, List<String> path) {
-        List<Node> reads = Reads.ofName(script, Input.ARGV, path.get(0));
+    static List<Expression> byName(LuaScript script, List<String> path) {
+        List<Expression> reads = script.mentionsOf(Input.ARGV, path.get(0));
         for (String step : path.subList(1, path.size())) {
-            reads = step.equals(ArgumentShape.ELEMENT) ? Reads.ofElements(reads) : Reads.ofField(reads, step);
+            reads = step.equals(ArgumentShape.ELEMENT) ? Flow.elementsOf(reads) : Flow.fieldsOf(reads, step);
         }
         return reads;
     }
 
     /** The places that may read the value, by name or by position. */
-    static List<Node> of(Value value, MethodContract contract, LuaScript script) {
+    static List<Expression> of(Value value, MethodContract contract, LuaScript script) {
         List<ArgumentSpec> arguments = contract.arguments();
         int fixed = contract.argumentLayout().fixedCount();
         int index = 0;
         while (arguments.get(index).shape().values().noneMatch(value::equals)) {
             index++;
         }
-        List<Node> reads = new ArrayList<>(byName(script, value.path()));
-        for (Node element : Reads.ofElements(Reads.ofTable(script, Input.ARGV))) {
-            Double position = Reads.positionOf(element);
+        List<Expression> reads = new ArrayList<>(byName(script, value.path()));
+        for (Expression element : Flow.elementsOf(script.mentionsOf(Input.ARGV.name()))) {
+            Double position = element instanceof Index entry ? entry.key().number() : null;
             // If the method has a spread, a loop over ARGV is taken to read only that.
             boolean reached = position == null
                     ? index >= fixed || fixed == arguments.size()

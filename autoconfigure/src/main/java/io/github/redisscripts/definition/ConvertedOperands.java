@@ -2,71 +2,69 @@ package io.github.redisscripts.definition;
 
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.NilLiteral;
+import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.Formats;
-import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement.NumericFor;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
-import io.github.redisscripts.lua.types.Types;
-import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** The expressions of a script that Lua or Redis converts between text and number. */
 final class ConvertedOperands {
 
-    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%", "^");
-
     /** Made into a Lua number, or into a score. */
-    final List<Node> toNumber = new ArrayList<>();
+    final List<Expression> toNumber = new ArrayList<>();
 
     /** Tables of scores and members, which are unpacked into {@code ZADD}. */
-    final List<Node> scoresAndMembers = new ArrayList<>();
+    final List<Expression> scoresAndMembers = new ArrayList<>();
 
     /** Made into text, with every number inside. */
-    final List<Node> toText = new ArrayList<>();
+    final List<Expression> toText = new ArrayList<>();
 
     /** Given to {@code cjson.decode}. */
-    final List<Node> decoded = new ArrayList<>();
+    final List<Expression> decoded = new ArrayList<>();
 
-    private final Types types;
+    private final Analysis types;
 
     ConvertedOperands(TypedScript typed) {
         LuaScript script = typed.script();
         this.types = typed.types();
         typed.calls().forEach(this::addScores);
-        for (Kind kind : List.of(Kind.BINARY, Kind.UNARY)) {
-            for (Node operation : script.all(kind)) {
-                if (ARITHMETIC.contains(operation.text())) {
-                    toNumber.addAll(operation.children());
-                } else if (operation.text().equals("..")) {
-                    toText.addAll(operation.children());
-                }
+        for (Operation operation : script.all(Operation.class)) {
+            if (operation.isArithmetic()) {
+                toNumber.addAll(operation.operands());
+            } else if (operation.is(Operator.CONCAT)) {
+                toText.addAll(operation.operands());
             }
         }
-        for (Node loop : script.all(Kind.FOR)) {
-            if (loop.text().equals("=")) {
-                toNumber.addAll(loop.child(1).children());
+        script.all(NumericFor.class).forEach(loop -> toNumber.addAll(loop.header()));
+        for (MethodCall call : script.all(MethodCall.class)) {
+            if (call.method().equals("format")) {
+                addFormatted(call.receiverAndArguments());
             }
         }
-        for (Node call : script.all(Kind.METHOD_CALL)) {
-            if (call.text().equals("format")) {
-                addFormatted(call.children());
-            }
-        }
-        for (Node call : script.all(Kind.CALL)) {
-            if (call.size() > 1) {
+        for (FunctionCall call : script.all(FunctionCall.class)) {
+            if (!call.arguments().isEmpty()) {
                 add(call);
             }
         }
     }
 
-    private void add(Node call) {
+    private void add(FunctionCall call) {
         String function = functionOf(call);
-        Node first = call.child(1);
+        Expression first = call.arguments().get(0);
         switch (function) {
             case "tonumber" -> {
                 if (!onlyTestsForNumber(call)) {
@@ -74,47 +72,41 @@ final class ConvertedOperands {
                 }
             }
             case "tostring", "cjson.encode", "table.concat" -> toText.add(first);
-            case "string.format" -> addFormatted(argumentsOf(call));
+            case "string.format" -> addFormatted(call.arguments());
             case "cjson.decode" -> decoded.add(first);
 
             default -> {
                 if (function.startsWith("math.")) {
-                    toNumber.addAll(argumentsOf(call));
+                    toNumber.addAll(call.arguments());
                 }
             }
         }
     }
 
-    private static List<Node> argumentsOf(Node call) {
-        return call.children().subList(1, call.size());
-    }
-
-    private String functionOf(Node call) {
-        Value function = types.of(call.child(0)).truthy().single();
+    private String functionOf(FunctionCall call) {
+        Value function = types.of(call.function()).truthy().single();
         String builtin = function == null ? null : function.builtin();
         if (builtin != null) {
             return builtin;
         }
         // Where the inference has given up, the script's text still names the function.
-        Node callee = call.child(0).origin();
-        return callee.is(Kind.INDEX)
-                ? globalOf(callee.child(0)) + "." + callee.child(1).string()
+        Expression callee = call.function().origin();
+        return callee instanceof Index index
+                ? globalOf(index.table()) + "." + index.key().string()
                 : globalOf(callee);
     }
 
-    private static String globalOf(Node expression) {
-        Node origin = expression.origin();
-        return origin.isGlobal(origin.text()) ? origin.text() : "";
+    private static String globalOf(Expression expression) {
+        return expression.origin() instanceof Name name && name.variable() == null ? name.text() : "";
     }
 
-    private static boolean onlyTestsForNumber(Node call) {
-        Node other = Uses.comparedWith(call);
-        return (Uses.isCondition(call) && !call.parent().is(Kind.BINARY, "or"))
-                || (other != null && other.is(Kind.NIL));
+    private static boolean onlyTestsForNumber(Expression call) {
+        Expression other = call.comparedWith();
+        return (call.isCondition() && !call.parent().is(Operator.OR)) || (other != null && other instanceof NilLiteral);
     }
 
     /** @param arguments the format, and then its values */
-    private void addFormatted(List<Node> arguments) {
+    private void addFormatted(List<Expression> arguments) {
         String format = arguments.get(0).string();
         List<Boolean> takesText = Formats.takesText(format == null ? "" : format);
         for (int i = 0; i < takesText.size() && i + 1 < arguments.size(); i++) {
@@ -129,9 +121,12 @@ final class ConvertedOperands {
                 toNumber.add(call.argument(position));
             }
         }
-        Node last = call.argument(call.size() - 1);
-        if (call.name().equals("ZADD") && last.calls("unpack") && last.size() > 1) {
-            scoresAndMembers.add(last.child(1));
+        Expression last = call.argument(call.size() - 1);
+        if (call.name().equals("ZADD")
+                && last instanceof Call unpack
+                && unpack.calls("unpack")
+                && !unpack.arguments().isEmpty()) {
+            scoresAndMembers.add(unpack.arguments().get(0));
         }
     }
 }

@@ -4,11 +4,14 @@ import io.github.redisscripts.contract.ArgumentSpec;
 import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.contract.EntryLayout;
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Reads;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses a script that reads by position where a spread leaves the positions unclear. */
 final class LayoutCheck {
@@ -33,7 +36,7 @@ final class LayoutCheck {
             }
             boolean last = i == declared.size() - 1;
             if ((last && !EntryLayout.variesInside(entry))
-                    || (root != null && !Reads.ofName(script, input, root).isEmpty())) {
+                    || (root != null && !script.mentionsOf(input, root).isEmpty())) {
                 continue;
             }
             allByName = false;
@@ -46,7 +49,7 @@ final class LayoutCheck {
                             + remedy(input, entry));
         }
         if (allByName && layout.clearPositions() < EntryLayout.ALL) {
-            for (Node use : Reads.byPosition(script, input, layout.clearPositions() + 1)) {
+            for (Expression use : readsFrom(script, input, layout.clearPositions() + 1)) {
                 report.error(
                         "declaration",
                         method,
@@ -62,5 +65,19 @@ final class LayoutCheck {
                 ? "Read it by name: " + input + "." + spread.name() + " is a Lua table."
                 : "Name it with " + (spread instanceof ArgumentSpec ? "@Arg(\"...\")" : "@Key(name = ...)")
                         + ", and read it by that name as a Lua table.";
+    }
+
+    /** The places where the script depends on the positions from {@code first} on. The table's length is not one. */
+    private static List<Expression> readsFrom(LuaScript script, Input input, int first) {
+        return Flow.usesOf(script.mentionsOf(input.name())).stream()
+                .filter(use -> !use.parent().is(Operator.LENGTH) && mayReach(use.indexedBy(), first))
+                .toList();
+    }
+
+    private static boolean mayReach(@Nullable Index index, int first) {
+        Double position = index == null ? null : index.key().number();
+        return position != null
+                ? position >= first
+                : index == null || index.key().string() == null;
     }
 }

@@ -5,7 +5,6 @@ import io.github.redisscripts.contract.BindingContext;
 import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Reads;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
@@ -16,7 +15,7 @@ record ScriptBindingContext(LuaScript script, Conversions conversions) implement
     @Override
     public boolean readsKey(String name, boolean fillable) {
         // An included file may have functions for other scripts, with keys that this method has no parameters for.
-        return Reads.ofName(script, Input.KEYS, name).stream().anyMatch(read -> fillable || read.isReachable());
+        return script.mentionsOf(Input.KEYS, name).stream().anyMatch(read -> fillable || read.isReachable());
     }
 
     @Override

@@ -1,49 +1,56 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.StringLiteral;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
 /** The code of one function, or of the script outside all functions. */
 final class Body {
 
-    final boolean outermost;
+    /** Null for the script itself. */
+    @Nullable FunctionLiteral function;
+
     boolean reachable;
 
     Body(boolean outermost) {
-        this.outermost = outermost;
+
         this.reachable = outermost;
     }
 
-    static Body of(Node function) {
-        return function.child(1).body;
+    private static Body of(FunctionLiteral function) {
+        return function.body().owner();
     }
 
     /** Marks each function whose name is mentioned in reachable code. A shared include holds many that are not. */
     static void markReachable(Tree tree) {
         MultiValueMap<Object, Body> named = new LinkedMultiValueMap<>();
         MultiValueMap<Body, Object> mentions = new LinkedMultiValueMap<>();
-        for (Node function : tree.all(Kind.FUNCTION)) {
+        for (FunctionLiteral function : tree.all(FunctionLiteral.class)) {
             Object name = nameOf(function);
             named.add(name, of(function));
             if (name == function) {
-                mentions.add(function.body, name);
+                mentions.add(function.owner(), name);
             }
         }
         if (named.isEmpty()) {
             return;
         }
-        for (Kind kind : List.of(Kind.NAME, Kind.INDEX, Kind.METHOD_CALL)) {
-            for (Node node : tree.all(kind)) {
-                Object name = nameIn(node);
-                if (named.containsKey(name) && !node.isAssignedTo()) {
-                    mentions.add(node.body, name);
-                }
+        for (Expression node : tree.all(Expression.class)) {
+            Object name = nameIn(node);
+            if (named.containsKey(name) && !node.isAssignedTo() && !(node instanceof Name own && own.isDeclaration())) {
+                mentions.add(node.owner(), name);
             }
         }
-        Deque<Body> pending = new ArrayDeque<>(List.of(tree.root().body));
+        Deque<Body> pending = new ArrayDeque<>(List.of(tree.root().owner()));
         while (!pending.isEmpty()) {
             Body body = pending.remove();
             body.reachable = true;
@@ -55,21 +62,23 @@ final class Body {
     }
 
     /** A variable, the text of a global or a field, or the function itself when it has no name. */
-    private static Object nameOf(Node function) {
-        Node target = function.target();
+    private static Object nameOf(FunctionLiteral function) {
+        Expression target = function.target();
         if (target != null) {
-            return target.is(Kind.INDEX) && !target.child(1).is(Kind.STRING) ? function : nameIn(target);
+            return target instanceof Index index && index.spelledKey() == null ? function : nameIn(target);
         }
-        Node field = function.parent();
-        return field.is(Kind.FIELD) && field.child(0).is(Kind.STRING)
-                ? field.child(0).text()
+        return function.parent() instanceof Field field && field.key() instanceof StringLiteral key
+                ? key.bytes()
                 : function;
     }
 
-    private static Object nameIn(Node node) {
-        if (node.variable != null) {
-            return node.variable;
+    private static Object nameIn(Expression node) {
+        if (node instanceof Name name) {
+            return Objects.requireNonNullElse(name.variable(), name.text());
         }
-        return node.is(Kind.INDEX) ? node.child(1).origin().text() : node.text();
+        if (node instanceof Index index && index.key().origin() instanceof StringLiteral key) {
+            return key.bytes();
+        }
+        return node instanceof MethodCall call ? call.method() : "";
     }
 }

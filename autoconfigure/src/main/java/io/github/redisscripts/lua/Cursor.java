@@ -1,12 +1,12 @@
 package io.github.redisscripts.lua;
 
-import java.util.List;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.StringLiteral;
 
 /** How far a script is parsed, and the small steps by which the parsers take tokens and make nodes. */
 final class Cursor {
 
     private static final int MAX_DEPTH = 200;
-    private static final Node[] NO_NODES = {};
 
     final Lexer lexer;
     final Scopes scopes;
@@ -20,16 +20,22 @@ final class Cursor {
         this.errors = new SyntaxErrors(source, lexer);
     }
 
-    Variable declare(Node name) throws InvalidLuaException {
+    Variable declare(Name name) throws InvalidLuaException {
         Variable variable = scopes.declare(name.text(), name.start(), name.end());
-        name.variable = variable;
+        name.bind(variable);
         variable.declaration = name;
         return variable;
     }
 
-    Node name(Kind kind) throws InvalidLuaException {
+    Name name() throws InvalidLuaException {
         expectName();
-        return leaf(kind, lexer.text());
+        return leaf(new Name(lexer.text()));
+    }
+
+    /** A name that stands for a string, as after a dot. */
+    StringLiteral key() throws InvalidLuaException {
+        expectName();
+        return leaf(new StringLiteral(lexer.text()));
     }
 
     void expectName() throws InvalidLuaException {
@@ -38,22 +44,18 @@ final class Cursor {
         }
     }
 
-    Node leaf(Kind kind, String text) throws InvalidLuaException {
+    /** Takes one token as a node. */
+    <T extends LuaNode> T leaf(T node) throws InvalidLuaException {
         int start = lexer.start();
         lexer.advance();
-        return node(kind, start, text, NO_NODES);
+        return node(start, node);
     }
 
-    Node list(int start, List<Node> items) {
-        return node(Kind.LIST, start, "", items);
-    }
-
-    Node node(Kind kind, int start, String text, List<Node> children) {
-        return node(kind, start, text, children.toArray(NO_NODES));
-    }
-
-    Node node(Kind kind, int start, String text, Node... children) {
-        return tree.add(new Node(kind, start, lexer.previousEnd(), text, children, scopes.body()));
+    /** Adds a node that ends with the last token taken. */
+    <T extends LuaNode> T node(int start, T node) {
+        node.place(tree.nodes.size(), start, lexer.previousEnd(), scopes.body());
+        tree.nodes.add(node);
+        return node;
     }
 
     boolean take(Token token) throws InvalidLuaException {

@@ -53,7 +53,7 @@ public final class Edits {
     }
 
     /** Puts Lua before and after a node. When a node is wrapped twice, the first wrapper is the outer one. */
-    public void wrap(Node node, String before, String after) {
+    public void wrap(LuaNode node, String before, String after) {
         int length = node.end() - node.start();
         add(new Edit(node.start(), node.start(), Phase.OPEN, -length, before));
         edits.add(0, checked(new Edit(node.end(), node.end(), Phase.CLOSE, length, after)));

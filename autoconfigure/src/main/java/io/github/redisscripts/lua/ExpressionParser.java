@@ -1,5 +1,18 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.BooleanLiteral;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.NilLiteral;
+import io.github.redisscripts.lua.Expression.NumberLiteral;
+import io.github.redisscripts.lua.Expression.Parentheses;
+import io.github.redisscripts.lua.Expression.StringLiteral;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.Expression.Vararg;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,15 +35,12 @@ final class ExpressionParser {
         this.statements = statements;
     }
 
-    Node list() throws InvalidLuaException {
-        return in.list(lexer.start(), addAll(new ArrayList<>()));
-    }
-
     /** Parses expressions with commas between them. */
-    List<Node> addAll(List<Node> into) throws InvalidLuaException {
+    List<Expression> list() throws InvalidLuaException {
+        List<Expression> into = new ArrayList<>();
         int held = 0;
         do {
-            Node value = expression();
+            Expression value = expression();
             into.add(value);
             scopes.hold(value);
             held++;
@@ -39,36 +49,37 @@ final class ExpressionParser {
         return into;
     }
 
-    Node expression() throws InvalidLuaException {
+    Expression expression() throws InvalidLuaException {
         return expression(0);
     }
 
-    private Node expression(int priority) throws InvalidLuaException {
+    private Expression expression(int priority) throws InvalidLuaException {
         in.descend();
         int start = lexer.start();
         Token token = lexer.token();
-        Node left;
+        Expression left;
         if (token == Token.NOT || token == Token.MINUS || token == Token.LENGTH) {
             lexer.advance();
-            left = in.node(Kind.UNARY, start, token.text, expression(Token.UNARY_PRIORITY));
+            Operator operator = token == Token.MINUS ? Operator.NEGATE : Operator.valueOf(token.name());
+            left = in.node(start, new Unary(operator, expression(Token.UNARY_PRIORITY)));
         } else {
             left = operand();
         }
         for (Token operator = lexer.token(); operator.left > priority; operator = lexer.token()) {
             lexer.advance();
-            left = in.node(Kind.BINARY, start, operator.text, left, expression(operator.right));
+            left = in.node(start, new Binary(Operator.valueOf(operator.name()), left, expression(operator.right)));
         }
         in.ascend();
         return left;
     }
 
-    private Node operand() throws InvalidLuaException {
+    private Expression operand() throws InvalidLuaException {
         return switch (lexer.token()) {
-            case STRING -> in.leaf(Kind.STRING, lexer.text());
-            case NUMBER -> number();
-            case NIL -> in.leaf(Kind.NIL, "");
-            case TRUE -> in.leaf(Kind.TRUE, "");
-            case FALSE -> in.leaf(Kind.FALSE, "");
+            case STRING -> in.leaf(new StringLiteral(lexer.text()));
+            case NUMBER -> in.leaf(new NumberLiteral(lexer.number()));
+            case NIL -> in.leaf(new NilLiteral());
+            case TRUE -> in.leaf(new BooleanLiteral(true));
+            case FALSE -> in.leaf(new BooleanLiteral(false));
             case ELLIPSIS -> vararg();
             case OPEN_BRACE -> table();
             case FUNCTION -> {
@@ -80,25 +91,18 @@ final class ExpressionParser {
         };
     }
 
-    private Node number() throws InvalidLuaException {
-        double value = lexer.number();
-        Node number = in.leaf(Kind.NUMBER, "");
-        number.number = value;
-        return number;
-    }
-
-    private Node vararg() throws InvalidLuaException {
-        Node vararg = in.leaf(Kind.VARARG, "");
+    private Expression vararg() throws InvalidLuaException {
+        Expression vararg = in.leaf(new Vararg());
         if (!scopes.isVararg()) {
             throw errors.at(vararg, "This function takes no '...'. Add it to the parameters.");
         }
         return vararg;
     }
 
-    private Node table() throws InvalidLuaException {
+    private Expression table() throws InvalidLuaException {
         int start = lexer.start();
         lexer.advance();
-        List<Node> items = new ArrayList<>();
+        List<LuaNode> items = new ArrayList<>();
         while (lexer.token() != Token.CLOSE_BRACE) {
             items.add(item());
             if (!in.take(Token.COMMA) && !in.take(Token.SEMICOLON)) {
@@ -106,41 +110,42 @@ final class ExpressionParser {
             }
         }
         in.close(Token.CLOSE_BRACE, Token.OPEN_BRACE, start);
-        return in.node(Kind.TABLE, start, "", items);
+        return in.node(start, new TableConstructor(items));
     }
 
-    private Node item() throws InvalidLuaException {
+    private LuaNode item() throws InvalidLuaException {
         int start = lexer.start();
-        Node key;
+        Expression key;
         if (lexer.token() == Token.OPEN_BRACKET) {
             key = bracketed();
         } else if (lexer.token() == Token.NAME && lexer.isFollowedByAssign()) {
-            key = in.name(Kind.STRING);
+            key = in.key();
         } else {
             lookedPast = lexer.token() == Token.NAME ? lexer.end() : -1;
             return expression();
         }
         in.expect(Token.ASSIGN);
-        return in.node(Kind.FIELD, start, "", key, expression());
+        return in.node(start, new Field(key, expression()));
     }
 
-    Node suffixed() throws InvalidLuaException {
-        Node node = prefix();
+    Expression suffixed() throws InvalidLuaException {
+        Expression node = prefix();
         while (true) {
             switch (lexer.token()) {
                 case DOT -> {
                     lexer.advance();
                     node = member(node);
                 }
-                case OPEN_BRACKET -> node = in.node(Kind.INDEX, node.start(), "", node, bracketed());
+                case OPEN_BRACKET -> node = in.node(node.start(), new Index(node, bracketed()));
                 case COLON -> {
                     lexer.advance();
                     String method = lexer.text();
                     in.expectName();
                     lexer.advance();
-                    node = call(Kind.METHOD_CALL, node, method);
+                    node = in.node(node.start(), new MethodCall(node, method, arguments(node)));
                 }
-                case OPEN_PAREN, OPEN_BRACE, STRING -> node = call(Kind.CALL, node, "");
+                case OPEN_PAREN, OPEN_BRACE, STRING ->
+                    node = in.node(node.start(), new FunctionCall(node, arguments(node)));
                 default -> {
                     return node;
                 }
@@ -148,7 +153,7 @@ final class ExpressionParser {
         }
     }
 
-    private Node prefix() throws InvalidLuaException {
+    private Expression prefix() throws InvalidLuaException {
         if (lexer.token() == Token.NAME) {
             return variable();
         }
@@ -156,18 +161,17 @@ final class ExpressionParser {
         if (!in.take(Token.OPEN_PAREN)) {
             throw errors.expected("a value");
         }
-        Node inner = expression();
+        Expression inner = expression();
         in.close(Token.CLOSE_PAREN, Token.OPEN_PAREN, start);
-        return in.node(Kind.PARENTHESES, start, "", inner);
+        return in.node(start, new Parentheses(inner));
     }
 
-    private Node call(Kind kind, Node callee, String method) throws InvalidLuaException {
-        List<Node> parts = new ArrayList<>();
-        parts.add(callee);
+    private List<Expression> arguments(Expression callee) throws InvalidLuaException {
+        List<Expression> arguments = List.of();
         scopes.hold(callee);
         int opening = lexer.start();
         if (lexer.token() == Token.STRING || lexer.token() == Token.OPEN_BRACE) {
-            parts.add(operand());
+            arguments = List.of(operand());
         } else {
             if (lexer.token() == Token.OPEN_PAREN && lexer.startsLine() && lexer.previousEnd() != lookedPast) {
                 throw errors.here("Lua 5.1 cannot tell whether this is a call or a new statement."
@@ -175,30 +179,30 @@ final class ExpressionParser {
             }
             in.expect(Token.OPEN_PAREN);
             if (lexer.token() != Token.CLOSE_PAREN) {
-                addAll(parts);
+                arguments = list();
             }
             in.close(Token.CLOSE_PAREN, Token.OPEN_PAREN, opening);
         }
         scopes.release(1);
-        return in.node(kind, callee.start(), method, parts);
+        return arguments;
     }
 
-    Node member(Node table) throws InvalidLuaException {
-        return in.node(Kind.INDEX, table.start(), "", table, in.name(Kind.STRING));
+    Expression member(Expression table) throws InvalidLuaException {
+        return in.node(table.start(), new Index(table, in.key()));
     }
 
-    private Node bracketed() throws InvalidLuaException {
+    private Expression bracketed() throws InvalidLuaException {
         int start = lexer.start();
         lexer.advance();
-        Node key = expression();
+        Expression key = expression();
         in.close(Token.CLOSE_BRACKET, Token.OPEN_BRACKET, start);
         return key;
     }
 
-    Node variable() throws InvalidLuaException {
-        Node name = in.name(Kind.NAME);
-        name.variable = scopes.find(name);
-        if (name.variable == null) {
+    Expression variable() throws InvalidLuaException {
+        Name name = in.name();
+        name.bind(scopes.find(name));
+        if (name.variable() == null) {
             in.tree.addGlobal(name);
         }
         return name;

@@ -1,5 +1,8 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Statement.Block;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,6 @@ public final class LuaScript {
     private final Source source;
     private final @Nullable List<String> flags;
     private final Tree tree;
-    private final List<Result> results;
 
     private LuaScript(String name, SourceReader reader) throws InvalidLuaException {
         this.name = name;
@@ -21,7 +23,6 @@ public final class LuaScript {
         this.source = reader.source();
         this.flags = Shebang.flags(source);
         this.tree = Parser.parse(source);
-        this.results = Result.of(tree);
     }
 
     /** Reads a file that reports call {@code name}. The names of included files are derived from it. */
@@ -48,7 +49,7 @@ public final class LuaScript {
         return source.locateLine(line);
     }
 
-    public SourceLocation locate(Node node) {
+    public SourceLocation locate(LuaNode node) {
         return source.locate(node.start(), node.end());
     }
 
@@ -57,38 +58,35 @@ public final class LuaScript {
         return flags;
     }
 
-    /** The nodes of one kind, in the order in which they end. */
-    public List<Node> all(Kind kind) {
-        return tree.all(kind);
+    /** The nodes of one type, in the order in which they end. */
+    public <T extends LuaNode> List<T> all(Class<T> type) {
+        return tree.all(type);
     }
 
-    /** The outermost block. It has the highest {@linkplain Node#id id}. */
-    public Node root() {
+    /** The outermost block. It has the highest {@linkplain LuaNode#id id}. */
+    public Block root() {
         return tree.root();
     }
 
     /** The mentions of each global, in the order in which the names first appear. */
-    public Map<String, List<Node>> globals() {
+    public Map<String, List<Expression>> globals() {
         return tree.globals();
     }
 
-    public List<Result> results() {
-        return results;
+    public List<Expression> mentionsOf(String global) {
+        return globals().getOrDefault(global, List.of());
     }
 
-    /** Whether the script returns an array that is spelled out. An error or a status is not one. */
-    public boolean returnsLiteralTable() {
-        return returns(Result.Shape.ARRAY);
-    }
-
-    /** Whether the script returns a number, a string, a status or {@code true} that is spelled out. */
-    public boolean returnsLiteralScalar() {
-        return returns(Result.Shape.SCALAR);
-    }
-
-    /** Whether the script returns a table that is spelled out, and has names only. */
-    public boolean returnsLiteralFields() {
-        return returns(Result.Shape.FIELDS);
+    /** The places that spell out a name, as {@code ARGV.user} does. Only these are rewritten. */
+    public List<Expression> mentionsOf(Input input, String name) {
+        List<Expression> found = new ArrayList<>();
+        for (Expression table : mentionsOf(input.name())) {
+            Index index = table.indexedBy();
+            if (index != null && name.equals(index.spelledKey())) {
+                found.add(index);
+            }
+        }
+        return found;
     }
 
     /**
@@ -97,14 +95,5 @@ public final class LuaScript {
      */
     public String gap() {
         return source.code().contains("setresp") ? "cjson.null" : "false";
-    }
-
-    private boolean returns(Result.Shape shape) {
-        for (Result result : results) {
-            if (result.shape() == shape) {
-                return true;
-            }
-        }
-        return false;
     }
 }

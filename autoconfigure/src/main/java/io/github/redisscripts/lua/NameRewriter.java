@@ -1,5 +1,8 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Statement.Assignment;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -29,8 +32,8 @@ public final class NameRewriter {
     }
 
     private String freeSuffix() {
-        Set<String> taken = new HashSet<>(script.globals().keySet());
-        script.all(Kind.DECLARATION).forEach(declaration -> taken.add(declaration.text()));
+        Set<String> taken = new HashSet<>();
+        script.all(Name.class).forEach(name -> taken.add(name.text()));
         String free = "_";
         while (taken.contains(Input.KEYS + free) || taken.contains(Input.ARGV + free)) {
             free += "_";
@@ -45,15 +48,16 @@ public final class NameRewriter {
      */
     public boolean rewrite(Input input, Map<String, Integer> positions, Set<String> tables) {
         boolean readsTable = false;
-        for (Node table : Reads.ofTable(script, input)) {
+        for (Expression table : script.mentionsOf(input.name())) {
             readsTable |= rewrite(table, input, positions, tables);
         }
         return readsTable;
     }
 
-    private boolean rewrite(Node table, Input input, Map<String, Integer> positions, Set<String> tables) {
-        String name = Reads.nameAfter(table);
-        if (name == null) {
+    private boolean rewrite(Expression table, Input input, Map<String, Integer> positions, Set<String> tables) {
+        Index index = table.indexedBy();
+        String name = index == null ? null : index.spelledKey();
+        if (index == null || name == null) {
             return false;
         }
         if (tables.contains(name)) {
@@ -61,7 +65,7 @@ public final class NameRewriter {
             return true;
         }
         Integer position = positions.get(name);
-        Node index = table.parent();
+
         if (position != null && !namesFunction(index)) {
             edits.replace(table.end(), index.end(), "[" + position + "]");
         }
@@ -69,11 +73,11 @@ public final class NameRewriter {
     }
 
     // The name in "function ARGV.x()" cannot have brackets.
-    private static boolean namesFunction(Node index) {
-        Node name = index;
-        while (name.parent().is(Kind.INDEX)) {
-            name = name.parent();
+    private static boolean namesFunction(Expression index) {
+        Expression name = index;
+        while (name.parent() instanceof Index outer) {
+            name = outer;
         }
-        return name.isAssignedTo() && name.parent().parent().is(Kind.ASSIGNMENT, "function");
+        return name.isAssignedTo() && ((Assignment) name.parent()).isFunctionStatement();
     }
 }

@@ -1,5 +1,21 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Statement.Assignment;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.Branch;
+import io.github.redisscripts.lua.Statement.Break;
+import io.github.redisscripts.lua.Statement.CallStatement;
+import io.github.redisscripts.lua.Statement.GenericFor;
+import io.github.redisscripts.lua.Statement.If;
+import io.github.redisscripts.lua.Statement.Local;
+import io.github.redisscripts.lua.Statement.NumericFor;
+import io.github.redisscripts.lua.Statement.Repeat;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.Statement.While;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,38 +50,38 @@ final class Parser {
         return in.tree;
     }
 
-    private Node block() throws InvalidLuaException {
+    private Block block() throws InvalidLuaException {
         int mark = scopes.enterBlock();
-        Node block = statements();
+        Block block = statements();
         scopes.leaveBlock(mark);
         return block;
     }
 
-    private Node loopBlock() throws InvalidLuaException {
+    private Block loopBlock() throws InvalidLuaException {
         scopes.enterLoop();
-        Node block = block();
+        Block block = block();
         scopes.leaveLoop();
         return block;
     }
 
-    private Node statements() throws InvalidLuaException {
+    private Block statements() throws InvalidLuaException {
         in.descend();
         int start = lexer.previousEnd();
-        List<Node> statements = new ArrayList<>();
+        List<Statement> statements = new ArrayList<>();
         while (!lexer.token().endsBlock()) {
-            Node statement = statement();
+            Statement statement = statement();
             statements.add(statement);
             in.take(Token.SEMICOLON);
-            if ((statement.is(Kind.RETURN) || statement.is(Kind.BREAK))
+            if ((statement instanceof Return || statement instanceof Break)
                     && !lexer.token().endsBlock()) {
                 throw errors.afterLastStatement(statement);
             }
         }
         in.ascend();
-        return in.node(Kind.BLOCK, start, "", statements);
+        return in.node(start, new Block(statements));
     }
 
-    private Node statement() throws InvalidLuaException {
+    private Statement statement() throws InvalidLuaException {
         int start = lexer.start();
         Token first = lexer.token();
         if (first == Token.NAME || first == Token.OPEN_PAREN) {
@@ -85,12 +101,12 @@ final class Parser {
         };
     }
 
-    private Node callOrAssignment(int start) throws InvalidLuaException {
-        Node first = expressions.suffixed();
-        if (first.is(Kind.CALL) || first.is(Kind.METHOD_CALL)) {
-            return first;
+    private Statement callOrAssignment(int start) throws InvalidLuaException {
+        Expression first = expressions.suffixed();
+        if (first instanceof Call call) {
+            return in.node(start, new CallStatement(call));
         }
-        List<Node> targets = new ArrayList<>();
+        List<Expression> targets = new ArrayList<>();
         targets.add(first);
         while (in.take(Token.COMMA)) {
             targets.add(expressions.suffixed());
@@ -98,107 +114,105 @@ final class Parser {
                 throw errors.at(first, "This assignment has more targets than Lua allows. Split it.");
             }
         }
-        Node list = in.list(start, targets);
+
         if (lexer.token() != Token.ASSIGN) {
             throw errors.notAStatement(first);
         }
-        for (Node target : targets) {
-            if (!target.is(Kind.NAME) && !target.is(Kind.INDEX)) {
+        for (Expression target : targets) {
+            if (!(target instanceof Name) && !(target instanceof Index)) {
                 throw errors.at(target, "Nothing can be assigned to this. Name a variable or a field.");
             }
         }
         lexer.advance();
-        return in.node(Kind.ASSIGNMENT, start, "", list, expressions.list());
+        return in.node(start, new Assignment(targets, expressions.list(), false));
     }
 
-    private Node local(int start) throws InvalidLuaException {
+    private Statement local(int start) throws InvalidLuaException {
         lexer.advance();
         if (in.take(Token.FUNCTION)) {
-            Node name = in.name(Kind.DECLARATION);
-            Node names = in.list(name.start(), List.of(name));
+            Name name = in.name();
             Variable variable = in.declare(name);
-            Node function = function(start, false);
+            Expression function = function(start, false);
             variable.initializer = function;
-            return in.node(Kind.LOCAL, start, "", names, in.list(start, List.of(function)));
+            return in.node(start, new Local(List.of(name), List.of(function)));
         }
-        Node names = declarations();
-        Node values = in.take(Token.ASSIGN) ? expressions.list() : in.list(lexer.previousEnd(), List.of());
+        List<Name> names = declarations();
+        List<Expression> values = in.take(Token.ASSIGN) ? expressions.list() : List.of();
         for (int i = 0; i < names.size(); i++) {
-            in.declare(names.child(i)).initializer = i < values.size() ? values.child(i) : null;
+            in.declare(names.get(i)).initializer = i < values.size() ? values.get(i) : null;
         }
-        return in.node(Kind.LOCAL, start, "", names, values);
+        return in.node(start, new Local(names, values));
     }
 
-    private Node conditional(int start) throws InvalidLuaException {
-        List<Node> parts = new ArrayList<>();
+    private Statement conditional(int start) throws InvalidLuaException {
+        List<Branch> branches = new ArrayList<>();
         do {
             lexer.advance();
-            parts.add(expressions.expression());
+            Expression condition = expressions.expression();
             in.expect(Token.THEN);
-            parts.add(block());
+            branches.add(new Branch(condition, block()));
         } while (lexer.token() == Token.ELSEIF);
-        if (in.take(Token.ELSE)) {
-            parts.add(block());
-        }
+        Block otherwise = in.take(Token.ELSE) ? block() : null;
         in.close(Token.END, Token.IF, start);
-        return in.node(Kind.IF, start, "", parts);
+        return in.node(start, new If(branches, otherwise));
     }
 
-    private Node returnStatement(int start) throws InvalidLuaException {
+    private Statement returnStatement(int start) throws InvalidLuaException {
         lexer.advance();
         boolean bare = lexer.token().endsBlock() || lexer.token() == Token.SEMICOLON;
-        return in.node(Kind.RETURN, start, "", bare ? List.of() : expressions.addAll(new ArrayList<>()));
+        return in.node(start, new Return(bare ? List.of() : expressions.list()));
     }
 
-    private Node forLoop(int start) throws InvalidLuaException {
+    private Statement forLoop(int start) throws InvalidLuaException {
         lexer.advance();
-        Node names = declarations();
+        List<Name> names = declarations();
         boolean numeric = names.size() == 1 && in.take(Token.ASSIGN);
         if (!numeric) {
             in.expect(Token.IN);
         }
-        Node values = expressions.list();
+        int header = lexer.start();
+        List<Expression> values = expressions.list();
         if (numeric && (values.size() < 2 || values.size() > 3)) {
-            throw errors.at(values, "A counting loop takes a start, a limit and maybe a step: for i = 1, 10 do.");
+            throw errors.since(header, "A counting loop takes a start, a limit and maybe a step: for i = 1, 10 do.");
         }
         in.expect(Token.DO);
         int mark = scopes.enterBlock();
         for (int i = 0; i < HIDDEN_LOOP_VARIABLES; i++) {
-            scopes.declare("", names.start(), names.end());
+            scopes.declare("", names.get(0).start(), names.get(names.size() - 1).end());
         }
-        for (Node name : names.children()) {
+        for (Name name : names) {
             in.declare(name);
         }
-        Node body = loopBlock();
+        Block body = loopBlock();
         scopes.leaveBlock(mark);
         in.close(Token.END, Token.FOR, start);
-        return in.node(Kind.FOR, start, numeric ? "=" : "in", names, values, body);
+        return in.node(start, numeric ? new NumericFor(names, values, body) : new GenericFor(names, values, body));
     }
 
-    private Node whileLoop(int start) throws InvalidLuaException {
+    private Statement whileLoop(int start) throws InvalidLuaException {
         lexer.advance();
-        Node condition = expressions.expression();
+        Expression condition = expressions.expression();
         in.expect(Token.DO);
-        Node body = loopBlock();
+        Block body = loopBlock();
         in.close(Token.END, Token.WHILE, start);
-        return in.node(Kind.WHILE, start, "", condition, body);
+        return in.node(start, new While(condition, body));
     }
 
-    private Node repeatLoop(int start) throws InvalidLuaException {
+    private Statement repeatLoop(int start) throws InvalidLuaException {
         lexer.advance();
         int mark = scopes.enterBlock();
         scopes.enterLoop();
-        Node body = statements();
+        Block body = statements();
         scopes.leaveLoop();
         in.close(Token.UNTIL, Token.REPEAT, start);
-        Node condition = expressions.expression();
+        Expression condition = expressions.expression();
         scopes.leaveBlock(mark);
-        return in.node(Kind.REPEAT, start, "", body, condition);
+        return in.node(start, new Repeat(condition, body));
     }
 
-    private Node functionStatement(int start) throws InvalidLuaException {
+    private Statement functionStatement(int start) throws InvalidLuaException {
         lexer.advance();
-        Node target = expressions.variable();
+        Expression target = expressions.variable();
         while (in.take(Token.DOT)) {
             target = expressions.member(target);
         }
@@ -206,34 +220,32 @@ final class Parser {
         if (method) {
             target = expressions.member(target);
         }
-        Node targets = in.list(target.start(), List.of(target));
-        Node values = in.list(start, List.of(function(start, method)));
-        return in.node(Kind.ASSIGNMENT, start, Token.FUNCTION.text, targets, values);
+        return in.node(start, new Assignment(List.of(target), List.of(function(start, method)), true));
     }
 
-    private Node doBlock(int start) throws InvalidLuaException {
+    private Statement doBlock(int start) throws InvalidLuaException {
         lexer.advance();
-        Node block = block();
+        Block block = block();
         in.close(Token.END, Token.DO, start);
         return block;
     }
 
-    private Node breakStatement() throws InvalidLuaException {
-        Node statement = in.leaf(Kind.BREAK, "");
+    private Statement breakStatement() throws InvalidLuaException {
+        Statement statement = in.leaf(new Break());
         if (!scopes.isInLoop()) {
             throw errors.at(statement, "There is no loop to break out of. To leave a function or script, return.");
         }
         return statement;
     }
 
-    Node function(int start, boolean method) throws InvalidLuaException {
+    Expression function(int start, boolean method) throws InvalidLuaException {
         scopes.enterFunction();
         int opening = lexer.start();
         in.expect(Token.OPEN_PAREN);
         if (method) {
             scopes.declare("self", opening, opening + 1);
         }
-        List<Node> parameters = new ArrayList<>();
+        List<Name> parameters = new ArrayList<>();
         if (lexer.token() != Token.CLOSE_PAREN) {
             do {
                 if (in.take(Token.ELLIPSIS)) {
@@ -242,25 +254,26 @@ final class Parser {
                     scopes.declare("arg", opening, opening + 1);
                     break;
                 }
-                Node parameter = in.name(Kind.DECLARATION);
+                Name parameter = in.name();
                 in.declare(parameter);
                 parameters.add(parameter);
             } while (in.take(Token.COMMA));
         }
         in.close(Token.CLOSE_PAREN, Token.OPEN_PAREN, opening);
-        Node list = in.list(opening, parameters);
-        Node body = statements();
+
+        Block body = statements();
         in.close(Token.END, Token.FUNCTION, start);
         scopes.leaveFunction();
-        return in.node(Kind.FUNCTION, start, method ? "self" : "", list, body);
+        FunctionLiteral function = in.node(start, new FunctionLiteral(method, parameters, body));
+        body.owner().function = function;
+        return function;
     }
 
-    private Node declarations() throws InvalidLuaException {
-        int start = lexer.start();
-        List<Node> names = new ArrayList<>();
+    private List<Name> declarations() throws InvalidLuaException {
+        List<Name> names = new ArrayList<>();
         do {
-            names.add(in.name(Kind.DECLARATION));
+            names.add(in.name());
         } while (in.take(Token.COMMA));
-        return in.list(start, names);
+        return names;
     }
 }

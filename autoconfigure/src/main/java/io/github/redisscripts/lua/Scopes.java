@@ -1,5 +1,6 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Name;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -97,7 +98,7 @@ final class Scopes {
     }
 
     /** Null for a global. */
-    @Nullable Variable find(Node name) throws InvalidLuaException {
+    @Nullable Variable find(Name name) throws InvalidLuaException {
         String text = name.text();
         int hash = text.hashCode();
         for (int i = visible.size() - 1; i >= 0; i--) {
@@ -111,7 +112,7 @@ final class Scopes {
         return null;
     }
 
-    private void capture(Variable variable, Node name) throws InvalidLuaException {
+    private void capture(Variable variable, Expression name) throws InvalidLuaException {
         for (int depth = variable.depth + 1; depth < functions.size(); depth++) {
             Set<Variable> upvalues = functions.get(depth).upvalues;
             if (upvalues.add(variable) && upvalues.size() > MAX_UPVALUES) {
@@ -127,7 +128,7 @@ final class Scopes {
      * Counts a value of a list, which Lua holds in a register until the list ends. Lua may need a few more registers
      * than are counted here, never fewer.
      */
-    void hold(Node value) throws InvalidLuaException {
+    void hold(Expression value) throws InvalidLuaException {
         if (visible.size() - function.firstLocal + ++function.temporaries > MAX_REGISTERS) {
             throw source.syntaxError(
                     value.start(),

@@ -1,5 +1,8 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Statement.Return;
+
 /** Words what the parser could not accept at the lexer's token, with advice for the habits of other languages. */
 final class SyntaxErrors {
 
@@ -13,8 +16,13 @@ final class SyntaxErrors {
         this.lexer = lexer;
     }
 
-    InvalidLuaException at(Node node, String message) {
+    InvalidLuaException at(LuaNode node, String message) {
         return source.syntaxError(node.start(), node.end(), message);
+    }
+
+    /** Marks from an offset to the last token taken. */
+    InvalidLuaException since(int start, String message) {
+        return source.syntaxError(start, lexer.previousEnd(), message);
     }
 
     InvalidLuaException here(String message) {
@@ -37,9 +45,9 @@ final class SyntaxErrors {
                 + (member ? "Write ['" + keyword + "'] in place of ." + keyword + "." : "Expected a name."));
     }
 
-    InvalidLuaException notAStatement(Node first) {
+    InvalidLuaException notAStatement(Expression first) {
         if (first.isGlobal("goto") || first.isGlobal("continue")) {
-            return at(first, "Lua 5.1, which Redis runs, has no " + first.text() + ". Use an 'if'.");
+            return at(first, "Lua 5.1, which Redis runs, has no " + ((Name) first).text() + ". Use an 'if'.");
         }
         if (lexer.token().left > 0 && source.code().startsWith("=", lexer.end())) {
             return here("Lua has no " + lexer.token().text + "=. Write x = x " + lexer.token().text + " y.");
@@ -47,8 +55,8 @@ final class SyntaxErrors {
         return expected("'=' or a call");
     }
 
-    InvalidLuaException afterLastStatement(Node statement) {
-        String keyword = statement.is(Kind.RETURN) ? "return" : "break";
+    InvalidLuaException afterLastStatement(Statement statement) {
+        String keyword = statement instanceof Return ? "return" : "break";
         return expected("the block to end after '" + keyword + "'");
     }
 

@@ -1,5 +1,8 @@
 package io.github.redisscripts.lua;
 
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.NumericFor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,16 +18,16 @@ public final class Variable {
     final Body body;
     private final int slot;
 
-    final List<Node> uses = new ArrayList<>();
+    final List<Expression> uses = new ArrayList<>();
 
-    @Nullable Node declaration;
+    @Nullable Name declaration;
 
-    @Nullable Node initializer;
+    @Nullable Expression initializer;
 
     private boolean reassigned;
     private boolean captured;
     private boolean assignedByClosure;
-    private @Nullable Node origin;
+    private @Nullable Expression origin;
 
     Variable(String name, int depth, Body body, int slot) {
         this.name = name;
@@ -39,12 +42,12 @@ public final class Variable {
     }
 
     /** Null for {@code self} and {@code arg}, which Lua declares by itself. */
-    public @Nullable Node declaration() {
+    public @Nullable Name declaration() {
         return declaration;
     }
 
     /** Every mention after the declaration, assignments included. */
-    public List<Node> uses() {
+    public List<Expression> uses() {
         return Collections.unmodifiableList(uses);
     }
 
@@ -63,48 +66,35 @@ public final class Variable {
     }
 
     /** Whether it is declared outside a block, and certainly keeps its value while that block runs. */
-    public boolean isFixedDuring(Node block) {
-        for (Node use : uses) {
-            if (use.isAssignedTo() && (block.contains(use) || use.body != block.body)) {
+    public boolean isFixedDuring(Block block) {
+        for (Expression use : uses) {
+            if (use.isAssignedTo() && (block.contains(use) || use.owner() != block.owner())) {
                 return false;
             }
         }
         return declaration != null && !block.contains(declaration);
     }
 
-    /**
-     * What each call passes, if this is a parameter that is never reassigned, of a local function that is only ever
-     * called. Otherwise empty.
-     */
-    public List<Node> arguments() {
-        if (reassigned || declaration == null || !declaration.parent().parent().is(Kind.FUNCTION)) {
-            return List.of();
-        }
-        Node name = declaration.parent().parent().target();
-        if (name == null || name.variable == null || name.variable.reassigned) {
-            return List.of();
-        }
-        List<Node> arguments = new ArrayList<>();
-        for (Node use : name.variable.uses) {
-            Node call = use.parent();
-            if (!call.is(Kind.CALL) || use.index() != 0 || call.size() <= declaration.index() + 1) {
-                return List.of();
-            }
-            arguments.add(call.child(declaration.index() + 1));
-        }
-        return arguments;
+    /** The {@code local}, the loop or the function that declares it. */
+    public @Nullable LuaNode declaredBy() {
+        return declaration == null ? null : declaration.parent();
     }
 
-    @Nullable Node origin() {
+    /** The counting loop whose counter it is, unless the script assigns to it. */
+    public @Nullable NumericFor countedBy() {
+        return !reassigned && declaredBy() instanceof NumericFor loop ? loop : null;
+    }
+
+    @Nullable Expression origin() {
         return origin;
     }
 
     /** Called once the whole script is parsed, in the order of declaration, so that an alias of an alias is one step. */
     void resolve() {
-        for (Node use : uses) {
+        for (Expression use : uses) {
             reassigned |= use.isAssignedTo();
-            captured |= use.body != body;
-            assignedByClosure |= use.body != body && use.isAssignedTo();
+            captured |= use.owner() != body;
+            assignedByClosure |= use.owner() != body && use.isAssignedTo();
         }
         origin = reassigned || initializer == null ? null : initializer.origin();
     }

@@ -1,9 +1,10 @@
 package io.github.redisscripts.program;
 
 import io.github.redisscripts.lua.Edits;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Statement.Return;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,16 +45,15 @@ final class CallStacks {
     /** Whether an included file defines a function. Only then are errors caught, which costs time. */
     static boolean includesFunctions(LuaScript script) {
         return script.files().size() > 1
-                && script.all(Kind.FUNCTION).stream()
+                && script.all(FunctionLiteral.class).stream()
                         .anyMatch(function -> !script.locate(function).file().equals(script.name()));
     }
 
     /** The calls in {@code return f()}, for which Lua drops the caller from the stack. */
-    static Stream<Node> tailCalls(LuaScript script) {
-        return script.all(Kind.RETURN).stream()
-                .filter(exit -> exit.size() == 1)
-                .map(exit -> exit.child(0))
-                .filter(value -> value.is(Kind.CALL) || value.is(Kind.METHOD_CALL));
+    static Stream<Call> tailCalls(LuaScript script) {
+        return script.all(Call.class).stream()
+                .filter(call ->
+                        call.parent() instanceof Return exit && exit.values().size() == 1);
     }
 
     /**

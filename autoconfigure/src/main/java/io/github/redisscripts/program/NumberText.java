@@ -3,12 +3,17 @@ package io.github.redisscripts.program;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.lua.Edits;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.StringLiteral;
 import io.github.redisscripts.lua.Formats;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.NamedResult;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Operator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,24 +57,24 @@ final class NumberText {
     }
 
     private void rewrite() {
-        for (Node operation : script.all(Kind.BINARY)) {
-            if (operation.text().equals("..")) {
-                operation.children().forEach(this::operand);
+        for (Binary operation : script.all(Binary.class)) {
+            if (operation.is(Operator.CONCAT)) {
+                operation.operands().forEach(this::operand);
             }
         }
-        script.globals().getOrDefault("tostring", List.of()).forEach(name -> mention(name, Set.of("tostring")));
-        for (Node index : script.all(Kind.INDEX)) {
+        script.mentionsOf("tostring").forEach(name -> mention(name, Set.of("tostring")));
+        for (Index index : script.all(Index.class)) {
             mention(index, functionsAt(index));
         }
-        for (Node call : script.all(Kind.METHOD_CALL)) {
-            if (call.text().equals(FORMAT) && !formatted(call.children())) {
+        for (MethodCall call : script.all(MethodCall.class)) {
+            if (call.method().equals(FORMAT) && !formatted(call.receiverAndArguments())) {
                 writers.add(FORMAT);
-                edits.wrap(call.child(0), " __writer(", ", true)");
+                edits.wrap(call.receiver(), " __writer(", ", true)");
             }
         }
         // A tail call would take the script's line off the stack, where a writer's error looks for it.
         CallStacks.tailCalls(script)
-                .filter(call -> writers.stream().anyMatch(name -> call.child(0).isMember(libraryOf(name), name)))
+                .filter(call -> writers.stream().anyMatch(name -> call.calls(libraryOf(name), name)))
                 .forEach(call -> edits.wrap(call, "(", ")"));
     }
 
@@ -78,9 +83,9 @@ final class NumberText {
     }
 
     /** The functions that an index may stand for: by its name, or by its library if the name is computed. */
-    private static Set<String> functionsAt(Node index) {
-        Node table = index.child(0).origin();
-        String name = index.child(1).string();
+    private static Set<String> functionsAt(Index index) {
+        Expression table = index.table().origin();
+        String name = index.key().string();
         return table.isGlobal(NamedResult.GLOBAL) || Input.of(table) != null
                 ? Set.of()
                 : LIBRARIES.keySet().stream()
@@ -88,13 +93,13 @@ final class NumberText {
                         .collect(Collectors.toSet());
     }
 
-    private void mention(Node function, Set<String> candidates) {
-        Node parent = function.parent();
-        boolean first = function.index() == 0;
-        if (candidates.isEmpty() || function.isAssignedTo() || (first && parent.is(Kind.INDEX))) {
+    private void mention(Expression function, Set<String> candidates) {
+
+        if (candidates.isEmpty() || function.isAssignedTo() || function.indexedBy() != null) {
             return;
         }
-        List<Node> arguments = first && parent.is(Kind.CALL) ? parent.children().subList(1, parent.size()) : List.of();
+        FunctionCall call = function.calledBy();
+        List<Expression> arguments = call == null ? List.of() : call.arguments();
         if (function.isGlobal("tostring") && !arguments.isEmpty()) {
             operand(arguments.get(0));
         } else if (!function.isMember("string", FORMAT) || !formatted(arguments)) {
@@ -105,7 +110,7 @@ final class NumberText {
     }
 
     /** Rewrites the values of a format, if it and they are spelled out. Returns whether they are. */
-    private boolean formatted(List<Node> formatAndValues) {
+    private boolean formatted(List<Expression> formatAndValues) {
         String format =
                 formatAndValues.isEmpty() ? null : formatAndValues.get(0).string();
         List<Boolean> takesText = format == null ? null : Formats.takesText(format);
@@ -120,9 +125,9 @@ final class NumberText {
         return true;
     }
 
-    private void operand(Node value) {
-        Node origin = value.origin();
-        if (!origin.is(Kind.STRING) && !origin.is(Kind.BINARY, "..") && !origin.calls("tostring")) {
+    private void operand(Expression value) {
+        Expression origin = value.origin();
+        if (!(origin instanceof StringLiteral) && !origin.is(Operator.CONCAT) && !origin.calls("tostring")) {
             wrapsOperands = true;
             edits.wrap(value, " __text(", ")");
         }

@@ -1,9 +1,20 @@
 package io.github.redisscripts.program;
 
 import io.github.redisscripts.lua.Edits;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.StringLiteral;
+import io.github.redisscripts.lua.Field;
+import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.If;
+import io.github.redisscripts.lua.Statement.Repeat;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,42 +36,45 @@ final class ProbeEdits {
     /** Makes the edits, and returns the counters in the order of their numbers. */
     static List<CoverageCounter> make(LuaScript script, Edits edits) {
         ProbeEdits probe = new ProbeEdits(script, edits);
-        script.all(Kind.BLOCK).forEach(probe::countStatements);
-        script.all(Kind.IF).forEach(probe::countBranches);
-        script.all(Kind.REPEAT).forEach(loop -> probe.countCondition(loop.child(1)));
+        script.all(Block.class).forEach(probe::countStatements);
+        script.all(If.class).forEach(probe::countBranches);
+        script.all(Repeat.class).forEach(loop -> probe.countCondition(loop.condition()));
         probe.keepLinesOfCommands();
         return List.copyOf(probe.counters);
     }
 
-    private void countStatements(Node block) {
-        for (Node statement : block.children()) {
+    private void countStatements(Block block) {
+        for (Statement statement : block.statements()) {
             // A block as a statement is do ... end, which runs nothing of its own.
-            if (!statement.is(Kind.BLOCK)) {
+            if (!(statement instanceof Block)) {
                 edits.wrap(statement, count(statement, CoverageCounter.NO_BRANCH) + "; ", "");
             }
         }
     }
 
-    private void countBranches(Node choice) {
-        int conditions = choice.size() / 2;
-        boolean hasElse = choice.size() % 2 == 1;
+    private void countBranches(If choice) {
+        int conditions = choice.branches().size();
+        Block last = choice.otherwise();
         for (int i = 0; i < conditions; i++) {
             if (i > 0) {
-                countCondition(choice.child(2 * i));
+                countCondition(choice.branches().get(i).condition());
             }
-            Node block = choice.child(2 * i + 1);
+            Block block = choice.branches().get(i).body();
             String taken = count(choice, i) + "; ";
-            String otherwise = i == conditions - 1 && !hasElse ? " else" + count(choice, conditions) + "; " : "";
+            String otherwise = i == conditions - 1 && last == null ? " else" + count(choice, conditions) + "; " : "";
             // An empty block ends where it starts, so Edits would put its two parts in the wrong order.
-            edits.wrap(block, block.size() == 0 ? taken + otherwise : taken, block.size() == 0 ? "" : otherwise);
+            edits.wrap(
+                    block,
+                    block.statements().isEmpty() ? taken + otherwise : taken,
+                    block.statements().isEmpty() ? "" : otherwise);
         }
-        if (hasElse) {
-            edits.wrap(choice.child(choice.size() - 1), count(choice, conditions) + "; ", "");
+        if (last != null) {
+            edits.wrap(last, count(choice, conditions) + "; ", "");
         }
     }
 
     /** For the condition of an {@code elseif} or an {@code until}, which usually has a line without a statement. */
-    private void countCondition(Node condition) {
+    private void countCondition(Expression condition) {
         // Needs no parentheses: "true and a or b" is "a or b".
         edits.wrap(condition, count(condition, CoverageCounter.NO_BRANCH) + " and ", "");
     }
@@ -70,24 +84,25 @@ final class ProbeEdits {
      * stack. Tail calls of the script's own functions stay, since a loop may be made of them.
      */
     private void keepLinesOfCommands() {
-        Set<String> functions = script.all(Kind.FUNCTION).stream()
-                .map(function ->
-                        function.parent().is(Kind.FIELD) ? function.parent().child(0) : function.target())
+        Set<String> functions = script.all(FunctionLiteral.class).stream()
+                .map(function -> function.parent() instanceof Field field ? field.key() : function.target())
                 .filter(Objects::nonNull)
                 .map(ProbeEdits::nameOf)
                 .collect(Collectors.toSet());
         CallStacks.tailCalls(script)
-                .filter(call -> call.is(Kind.CALL) && !call.child(0).origin().is(Kind.FUNCTION))
-                .filter(call ->
-                        call.callsCommand() || call.callsRedis("log") || !functions.contains(nameOf(call.child(0))))
+                .filter(call -> call instanceof FunctionCall && Flow.calleeOf(call) == null)
+                .filter(call -> call.callsCommand()
+                        || call.callsRedis("log")
+                        || !functions.contains(nameOf(((FunctionCall) call).function())))
                 .forEach(call -> edits.wrap(call, " __probe.all(", ")"));
     }
 
-    private static String nameOf(Node variableOrField) {
-        return (variableOrField.is(Kind.INDEX) ? variableOrField.child(1) : variableOrField).text();
+    private static String nameOf(Expression variableOrField) {
+        Expression name = variableOrField instanceof Index index ? index.key() : variableOrField;
+        return name instanceof Name variable ? variable.text() : name instanceof StringLiteral key ? key.bytes() : "";
     }
 
-    private String count(Node node, int branch) {
+    private String count(LuaNode node, int branch) {
         counters.add(new CoverageCounter(script.locate(node), branch));
         return " __probe.count(" + (counters.size() - 1) + ")";
     }

@@ -1,10 +1,13 @@
 package io.github.redisscripts.program;
 
 import io.github.redisscripts.contract.ResultLayout;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression.NumberLiteral;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.Field;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.NamedResult;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Statement.Return;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +42,14 @@ public record ReplyWrapper(ResultLayout layout, boolean exactNumbers) {
 
     /** False only if each {@code return} spells out a constant, a table without names, or a {@code RESULT}. */
     private static boolean mayReturnError(LuaScript script) {
-        return script.all(Kind.RETURN).stream()
-                .filter(exit -> !exit.isInFunction() && exit.size() > 0)
-                .map(exit -> exit.child(0))
-                .filter(value -> !isNamedResult(value))
-                .anyMatch(value -> value.is(Kind.TABLE)
-                        ? value.children().stream().anyMatch(item -> item.is(Kind.FIELD))
-                        : value.is(Kind.UNARY) ? !value.child(0).is(Kind.NUMBER) : !value.isConstant());
-    }
-
-    private static boolean isNamedResult(Node value) {
-        Node name = value.is(Kind.CALL) ? value.child(0) : value;
-        return name.is(Kind.INDEX) && name.child(0).isGlobal(NamedResult.GLOBAL);
+        return script.all(Return.class).stream()
+                .filter(exit -> !exit.isInFunction() && exit.value() != null)
+                .map(exit -> exit.values().get(0))
+                .filter(value -> !NamedResult.isSpelledBy(value))
+                .anyMatch(value -> value instanceof TableConstructor table
+                        ? table.items().stream().anyMatch(Field.class::isInstance)
+                        : value instanceof Unary unary
+                                ? !(unary.operand() instanceof NumberLiteral)
+                                : !value.isConstant());
     }
 }

@@ -15,14 +15,19 @@ import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.TypedScript;
 import io.github.redisscripts.codec.arguments.Binder;
 import io.github.redisscripts.lua.Edits;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Expression.Parentheses;
+import io.github.redisscripts.lua.Expression.Vararg;
 import io.github.redisscripts.lua.Lua;
 import io.github.redisscripts.lua.LuaScript;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Types;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -44,8 +49,8 @@ class TypesAgreeWithRedisTest {
 
     private static final int SCRIPTS = Integer.getInteger("types.scripts", 500);
 
-    private static final List<Kind> PROBED = List.of(
-            Kind.NAME, Kind.INDEX, Kind.CALL, Kind.METHOD_CALL, Kind.BINARY, Kind.UNARY, Kind.PARENTHESES, Kind.VARARG);
+    private static final List<Class<? extends Expression>> PROBED =
+            List.of(Name.class, Index.class, Call.class, Operation.class, Parentheses.class, Vararg.class);
 
     // The probe ends a script that loops or recurses for too long.
     private static final String HARNESS = """
@@ -135,11 +140,11 @@ class TypesAgreeWithRedisTest {
     private void check(String code, Jedis redis) throws Exception {
         LuaScript script = Lua.parse(code);
         TypedScript typed = TypedScript.of(definition.contract(), script);
-        Types types = typed.types();
+        Analysis types = typed.types();
         for (Problem problem : Checks.run(definition.contract(), typed, definition.decoder(), Target.CLUSTER, false)) {
             rules.add(problem.rule());
         }
-        Map<Integer, Node> probed = new HashMap<>();
+        Map<Integer, Expression> probed = new HashMap<>();
         byte[] sent = withProbes(script, probed);
         for (Object[] parameters : CALLS) {
             Binder.Bound bound = definition.binder().bind(parameters);
@@ -148,7 +153,7 @@ class TypesAgreeWithRedisTest {
             failedRuns += reply.get(0).equals(0L) ? 1 : 0;
             for (Object line : (List<?>) reply.get(1)) {
                 String[] seen = new String((byte[]) line, UTF_8).split(" ", 5);
-                Node node = probed.get(Integer.valueOf(seen[0]));
+                Expression node = probed.get(Integer.valueOf(seen[0]));
                 Type type = types.of(node);
                 boolean counted = seen[1].equals("1") || types.mayExpand(node);
                 if (!counted || type.first(value -> contains(value, seen[2], seen[3], seen[4])) == null) {
@@ -169,13 +174,13 @@ class TypesAgreeWithRedisTest {
         }
     }
 
-    private byte[] withProbes(LuaScript script, Map<Integer, Node> probed) throws Exception {
+    private byte[] withProbes(LuaScript script, Map<Integer, Expression> probed) throws Exception {
         Edits probes = script.edit();
-        for (Kind kind : PROBED) {
-            for (Node node : script.all(kind)) {
+        for (Class<? extends Expression> kind : PROBED) {
+            for (Expression node : script.all(kind)) {
                 // A name works only on KEYS or ARGV itself.
-                boolean named = node.parent().is(Kind.INDEX) && (node.isGlobal("KEYS") || node.isGlobal("ARGV"));
-                if (!node.isAssignedTo() && !named) {
+                boolean named = node.parent() instanceof Index && (node.isGlobal("KEYS") || node.isGlobal("ARGV"));
+                if (!node.isAssignedTo() && !named && !(node instanceof Name name && name.isDeclaration())) {
                     probed.put(node.id(), node);
                     probes.wrap(node, "probe(" + node.id() + ", ", ")");
                 }

@@ -3,6 +3,9 @@ package io.github.redisscripts.lua;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.ReturnSite;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,9 +79,9 @@ class LuaScriptTest {
             return x and {0} or -1                                        | true  | true
             """)
     void literalReturnsAreTheScriptsOwn(String code, boolean table, boolean scalar) throws Exception {
-        LuaScript script = Lua.parse(code);
-
-        assertThat(script.returnsLiteralTable()).as("table").isEqualTo(table);
-        assertThat(script.returnsLiteralScalar()).as("scalar").isEqualTo(scalar);
+        List<ReturnSite.Shape> shapes =
+                Flow.returnsOf(Lua.parse(code)).stream().map(ReturnSite::shape).toList();
+        assertThat(shapes.contains(ReturnSite.Shape.ARRAY)).as("table").isEqualTo(table);
+        assertThat(shapes.contains(ReturnSite.Shape.SCALAR)).as("scalar").isEqualTo(scalar);
     }
 }

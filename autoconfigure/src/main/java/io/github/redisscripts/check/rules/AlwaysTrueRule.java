@@ -2,70 +2,84 @@ package io.github.redisscripts.check.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.check.rules.Guards.Look;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Condition;
+import io.github.redisscripts.check.facts.Guards;
+import io.github.redisscripts.check.facts.Mismatched;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.UseKind;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.NilLiteral;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.For;
 import io.github.redisscripts.lua.commands.ReplyType;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Table;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.Set;
 
 /**
  * A condition that is true where its author expects false. Only nil and false are false in Lua: 0, {@code ''} and an
  * empty table are true. A test that is mere caution, beside one that does the work, passes.
  */
-final class AlwaysTrueRule implements Rule {
+public final class AlwaysTrueRule extends Rule {
 
     /** These add something whatever their reply, so a test of it may only ask whether they worked. */
     private static final Set<String> ALWAYS_SUCCEED = Set.of("HSET", "LPUSH", "RPUSH");
 
-    @Override
-    public String id() {
-        return "always-true";
+    public AlwaysTrueRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Condition condition : Condition.in(subject.script())) {
-            Type type = subject.typeOf(condition.node());
-            if (!type.isNever() && !condition.isChosenValue()) {
-                check(condition, type, subject, findings);
-            }
+    protected void visitMismatch(Mismatched sides) {
+        if (sides.takesArgumentForBoolean()) {
+            findings.error(sides.operand(), ofBoolean(requireNonNull(sides.argument())));
         }
-        for (Mismatched sides : subject.mismatched()) {
-            if (sides.takesArgumentForBoolean()) {
-                findings.error(sides.operand(), ofBoolean(requireNonNull(sides.argument())));
-            }
-        }
-        for (Node comparison : subject.sites().equalities) {
-            for (int side = 0; side < 2; side++) {
-                if (comparison.child(1 - side).is(Kind.NIL)) {
-                    checkOptional(new Condition(comparison.child(side), false, false), subject, findings);
+    }
+
+    @Override
+    protected void visitOperation(Operation operation) {
+        if (operation instanceof Binary comparison && comparison.isEquality()) {
+            for (Expression side : comparison.operands()) {
+                if (comparison.other(side) instanceof NilLiteral) {
+                    checkOptional(new Condition(side, false, false));
                 }
             }
         }
     }
 
-    private static void check(Condition condition, Type type, Subject subject, Findings findings) {
-        checkOptional(condition, subject, findings);
+    @Override
+    protected void visitCondition(Condition condition) {
+        if (condition.isChosenValue()) {
+            return;
+        }
+        Type type = typeOf(condition.node());
+        checkOptional(condition);
         if (type.mayBeFalsy()) {
             return;
         }
         Origin origin = type.values().get(0).origin();
-        if (origin instanceof Sent sent) {
-            if (sent.javaClass() == Boolean.class && type.values().size() == 2 && isAllFrom(type, Sent.class)) {
-                checkBoolean(condition, sent, subject, findings);
+        if (origin instanceof InputOrigin sent) {
+            if (sent.javaClass() == Boolean.class && type.values().size() == 2 && isAllFrom(type, InputOrigin.class)) {
+                checkBoolean(condition, sent);
             }
         } else if (!type.isMerged() && type.first(value -> value.origin() instanceof Origin.Failed) != null) {
-            checkFailure(condition, subject, findings);
+            checkFailure(condition);
         } else if (!condition.defaulted() && type.is(ValueKind.NUMBER)) {
-            checkNumber(condition, type, subject, findings);
+            checkNumber(condition, type);
         } else if (!condition.defaulted() && type.all(AlwaysTrueRule::isArrayReply)) {
-            checkArray(condition, (Origin.Replied) requireNonNull(origin), subject, findings);
+            checkArray(condition, (Origin.Replied) requireNonNull(origin));
         }
     }
 
@@ -81,28 +95,28 @@ final class AlwaysTrueRule implements Rule {
                 && !(table.reply() instanceof ReplyType.Status);
     }
 
-    private static void checkOptional(Condition condition, Subject subject, Findings findings) {
-        Node node = condition.node();
-        Type type = subject.typeOf(node);
+    private void checkOptional(Condition condition) {
+        Expression node = condition.node();
+        Type type = typeOf(node);
         if (!type.has(ValueKind.STRING) || type.isMerged()) {
             return;
         }
-        Value empty = type.first(value -> value.origin() instanceof Sent && "".equals(value.string()));
-        if (empty == null || !(empty.origin() instanceof Sent sent)) {
+        Value empty = type.first(value -> value.origin() instanceof InputOrigin && "".equals(value.string()));
+        if (empty == null || !(empty.origin() instanceof InputOrigin sent)) {
             return;
         }
         Guards guards = subject.guards();
-        boolean testedElsewhere = guards.has(node, Look.EMPTY);
+        boolean testedElsewhere = guards.has(node, UseKind.EMPTY);
         boolean harmless = condition.defaulted()
-                ? testedElsewhere || defaultChangesNothing(node, subject)
+                ? testedElsewhere || defaultChangesNothing(node)
                 : (testedElsewhere && (condition.negated() || node.parent().isEquality()))
-                        || guards.hasWithin(node.statement(), node, Look.EMPTY)
-                        || guards.hasBeside(node, Look.COMPARED);
+                        || guards.hasWithin(node.statement(), node, UseKind.EMPTY)
+                        || guards.hasBeside(node, UseKind.COMPARED);
         if (!harmless) {
             // Where only Optionals follow, it is nil when they are all empty, which may be all that callers do.
             findings.add(
                     !type.has(ValueKind.NIL)
-                            && (!testedElsewhere || guards.hasWithin(node.statement(), node, Look.USED)),
+                            && (!testedElsewhere || guards.hasWithin(node.statement(), node, UseKind.USED)),
                     node,
                     sent.label() + " is an Optional that is not the last argument, so an empty one arrives as '',"
                             + " which is true and is not nil. Compare it with ''.");
@@ -110,36 +124,36 @@ final class AlwaysTrueRule implements Rule {
     }
 
     /** Whether the default is {@code ''} too, or the script only compares the value, and never with the default. */
-    private static boolean defaultChangesNothing(Node node, Subject subject) {
-        Value fallback = node.parent().isLogical()
-                ? subject.types().asWritten(node.parent().child(1)).single()
+    private boolean defaultChangesNothing(Expression node) {
+        Value fallback = node.parent() instanceof Binary choice && choice.isLogical()
+                ? subject.types().asWritten(choice.right()).single()
                 : null;
         if (fallback == null || fallback.string() == null) {
             return false;
         }
         Guards guards = subject.guards();
         return "".equals(fallback.string())
-                || (guards.has(node, Look.COMPARED)
-                        && !guards.has(node, Look.USED, Look.ORDERED)
+                || (guards.has(node, UseKind.COMPARED)
+                        && !guards.has(node, UseKind.USED, UseKind.ORDERED)
                         && !guards.isComparedWith(node, fallback));
     }
 
-    private static void checkBoolean(Condition condition, Sent sent, Subject subject, Findings findings) {
-        Node node = condition.node();
+    private void checkBoolean(Condition condition, InputOrigin sent) {
+        Expression node = condition.node();
         boolean asksIfPresent = condition.negated() || condition.defaulted();
-        Node region = asksIfPresent ? subject.script().root() : node.statement();
-        if (!subject.guards().hasWithin(region, node, Look.COMPARED, Look.USED)) {
+        LuaNode region = asksIfPresent ? subject.script().root() : node.statement();
+        if (!subject.guards().hasWithin(region, node, UseKind.COMPARED, UseKind.USED)) {
             findings.add(!(asksIfPresent && subject.arguments().isReadAsWhole()), node, ofBoolean(sent));
         }
     }
 
-    private static String ofBoolean(Sent sent) {
+    private static String ofBoolean(InputOrigin sent) {
         return sent.label() + " arrives as the string '1' or '0'. In Lua both are true, as is 0, and neither equals"
                 + " true or false. Compare it with '1'.";
     }
 
-    private static void checkFailure(Condition condition, Subject subject, Findings findings) {
-        if (!subject.guards().has(condition.node(), Look.STATUS, Look.TYPE, Look.COMPARED, Look.EMPTY)) {
+    private void checkFailure(Condition condition) {
+        if (!subject.guards().has(condition.node(), UseKind.STATUS, UseKind.TYPE, UseKind.COMPARED, UseKind.EMPTY)) {
             findings.add(
                     !condition.defaulted(),
                     condition.node(),
@@ -148,33 +162,34 @@ final class AlwaysTrueRule implements Rule {
         }
     }
 
-    private static void checkNumber(Condition condition, Type type, Subject subject, Findings findings) {
-        Node node = condition.node();
-        Node origin = node.origin();
-        boolean computed = origin.isArithmetic() || origin.is(Kind.UNARY, "#") || isAllFrom(type, Origin.Bits.class);
+    private void checkNumber(Condition condition, Type type) {
+        Expression node = condition.node();
+        Expression origin = node.origin();
+        boolean computed = origin.isArithmetic() || origin.is(Operator.LENGTH) || isAllFrom(type, Origin.Bits.class);
         if (!(computed && origin.number() == null) && !isAllFrom(type, Origin.Replied.class)) {
             return;
         }
         Guards guards = subject.guards();
-        Node statement = node.statement();
-        boolean cautious = guards.hasBeside(node, Look.COMPARED)
-                || (condition.onlyEntersBlock() && guards.hasWithin(statement, node, Look.COMPARED))
-                || (origin.is(Kind.UNARY, "#")
-                        && condition.onlyEntersBlock()
-                        && guards.hasWithin(statement.child(1), origin.child(0), Look.EMPTY));
-        boolean needed = guards.has(node, Look.COMPARED, Look.USED);
+        Block block = condition.onlyBlock();
+        boolean cautious = guards.hasBeside(node, UseKind.COMPARED)
+                || (block != null && guards.hasWithin(node.statement(), node, UseKind.COMPARED))
+                || (origin instanceof Unary length
+                        && length.is(Operator.LENGTH)
+                        && block != null
+                        && guards.hasWithin(block, length.operand(), UseKind.EMPTY));
+        boolean needed = guards.has(node, UseKind.COMPARED, UseKind.USED);
         // Testing a parameter, or the result of tonumber, is a habit.
         if (cautious || (needed && (origin.calls("tonumber") || origin.isParameter()))) {
             return;
         }
         String command = type.values().get(0).origin() instanceof Origin.Replied reply ? reply.command() : "";
         boolean yesOrNo = type.all(Value::isConstant) || command.equals("EXISTS");
-        if (!yesOrNo && condition.negated() && guards.has(node, Look.COMPARED)) {
+        if (!yesOrNo && condition.negated() && guards.has(node, UseKind.COMPARED)) {
             return;
         }
         boolean proven = yesOrNo
-                ? !guards.has(node, Look.COMPARED)
-                : !needed && !(ALWAYS_SUCCEED.contains(command) && condition.onlyEntersBlock());
+                ? !guards.has(node, UseKind.COMPARED)
+                : !needed && !(ALWAYS_SUCCEED.contains(command) && block != null);
         findings.add(
                 proven,
                 node,
@@ -182,22 +197,23 @@ final class AlwaysTrueRule implements Rule {
                         + (command.endsWith("TTL") ? "A missing key gives -2." : "Compare it with 0."));
     }
 
-    private static void checkArray(Condition condition, Origin.Replied reply, Subject subject, Findings findings) {
-        Node node = condition.node();
+    private void checkArray(Condition condition, Origin.Replied reply) {
+        Expression node = condition.node();
         Guards guards = subject.guards();
-        Node block = condition.onlyEntersBlock() ? node.statement().child(1) : null;
+        Block block = condition.onlyBlock();
         boolean handlesEmpty = block != null
-                && (guards.hasWithin(node.statement(), node, Look.EMPTY)
-                        || (block.size() > 0 && block.children().stream().allMatch(inner -> inner.is(Kind.FOR))));
-        if (handlesEmpty || (block == null && guards.has(node, Look.EMPTY))) {
+                && (guards.hasWithin(node.statement(), node, UseKind.EMPTY)
+                        || (!block.statements().isEmpty()
+                                && block.statements().stream().allMatch(inner -> inner instanceof For)));
+        if (handlesEmpty || (block == null && guards.has(node, UseKind.EMPTY))) {
             return;
         }
         // A block that only works through the array may do no harm when that is empty.
         boolean mayBeHarmless = block != null
                 && !block.endsByLeaving()
-                && guards.hasWithin(block, node, Look.USED)
-                && !guards.hasWithin(block, node, Look.UNPACKED);
-        boolean gaps = subject.typeOf(node)
+                && guards.hasWithin(block, node, UseKind.USED)
+                && !guards.hasWithin(block, node, UseKind.UNPACKED);
+        boolean gaps = typeOf(node)
                 .all(value -> requireNonNull(value.table()).numbered().has(ValueKind.FALSE));
         findings.add(
                 !mayBeHarmless,

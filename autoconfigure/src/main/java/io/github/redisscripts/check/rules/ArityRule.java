@@ -1,52 +1,62 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.InputUsage;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Expression.TableConstructor;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Statement.For;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A position of {@code KEYS} or {@code ARGV} that the method never fills, read as if it did. */
-final class ArityRule implements Rule {
+public final class ArityRule extends Rule {
 
-    @Override
-    public String id() {
-        return "arity";
+    public ArityRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Entries entries : subject.keysAndArguments()) {
+    protected void visitScript() {
+        for (InputUsage entries : subject.keysAndArguments()) {
             if (!entries.mayChange()) {
-                check(entries, findings);
+                check(entries);
             }
         }
     }
 
-    private static void check(Entries entries, Findings findings) {
+    private void check(InputUsage entries) {
         int declared = entries.declared().size();
         // A script that counts its entries, or tests for one, is taken to know that the later ones may be missing.
         double optionalFrom = entries.spreads() || entries.isCounted() ? 1 : Double.POSITIVE_INFINITY;
-        Map<Double, List<Node>> untested = new LinkedHashMap<>();
-        for (Map.Entry<Double, List<Node>> places : entries.byPosition().entrySet()) {
+        Map<Double, List<Expression>> untested = new LinkedHashMap<>();
+        for (Map.Entry<Double, List<Expression>> places : entries.byPosition().entrySet()) {
             double position = places.getKey();
             if (position < 1 || position > declared) {
-                List<Node> uses = Uses.of(places.getValue());
-                if (!Uses.anyIsTested(uses)) {
-                    untested.put(position, uses);
+                if (!Flow.isTested(places.getValue())) {
+                    untested.put(position, Flow.usesOf(places.getValue()));
                 } else if (position >= 1) {
                     optionalFrom = Math.min(optionalFrom, position);
                 }
             }
         }
-        for (Map.Entry<Double, List<Node>> uses : untested.entrySet()) {
+        for (Map.Entry<Double, List<Expression>> uses : untested.entrySet()) {
             double position = uses.getKey();
             if (position < optionalFrom) {
                 boolean needed = uses.getValue().stream().anyMatch(use -> use.isReachable() && needsValue(use));
-                for (Node place : entries.byPosition().getOrDefault(position, List.of())) {
+                for (Expression place : entries.byPosition().getOrDefault(position, List.of())) {
                     findings.add(needed, place, message(entries, position));
                 }
             }
@@ -54,32 +64,31 @@ final class ArityRule implements Rule {
     }
 
     // Where the nil is only stored or handed on, a test may follow that this rule cannot see.
-    private static boolean needsValue(Node use) {
-        Node parent = use.parent();
-        while (parent.is(Kind.TABLE)) {
+    private static boolean needsValue(Expression use) {
+        LuaNode parent = use.parent();
+        while (parent instanceof TableConstructor) {
             parent = parent.parent();
         }
-        if (parent.is(Kind.RETURN) || parent != use.parent()) {
-            return parent.is(Kind.RETURN) && !parent.isInFunction();
+        if (parent instanceof Return || parent != use.parent()) {
+            return parent instanceof Return && !parent.isInFunction();
         }
-        Node other = Uses.comparedWith(use);
+        Expression other = use.comparedWith();
         if (other != null) {
             // No reply is nil, but anything else might be, or might stand for an option that is off.
             return other.callsCommand();
         }
-        if (parent.is(Kind.CALL)) {
-            Node function = parent.child(0).origin();
-            return function.is(Kind.INDEX)
-                    && function.child(0).origin().is(Kind.NAME)
-                    && function.child(0).origin().variable() == null;
+        if (parent instanceof FunctionCall call) {
+            return call.function().origin() instanceof Index function
+                    && function.table().origin() instanceof Name library
+                    && library.variable() == null;
         }
-        return parent.is(Kind.BINARY)
-                || parent.is(Kind.UNARY)
-                || parent.parent().is(Kind.FOR)
-                || (use.index() == 0 && (parent.is(Kind.INDEX) || parent.is(Kind.METHOD_CALL)));
+        return parent instanceof Operation
+                || parent instanceof For
+                || use.indexedBy() != null
+                || (parent instanceof MethodCall method && method.receiver() == use);
     }
 
-    private static String message(Entries entries, double position) {
+    private static String message(InputUsage entries, double position) {
         String place = entries.input() + "[" + Prose.number(position) + "]";
         if (position < 1) {
             return place + " is nil, since Lua counts from 1. The first " + entries.noun() + " is " + entries.input()

@@ -1,48 +1,57 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Parentheses;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.Break;
+import io.github.redisscripts.lua.Statement.ConditionalLoop;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.Statement.While;
 import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
 /** What keeps every other client waiting, since Redis runs nothing else during a script. */
-final class BlocksServerRule implements Rule {
+public final class BlocksServerRule extends Rule {
 
-    @Override
-    public String id() {
-        return "blocks-server";
+    public BlocksServerRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (RedisCall call : subject.calls()) {
-            if (call.name().equals("KEYS")) {
-                findings.warning(
-                        call.argument(0),
-                        "KEYS walks the whole database while every other client waits."
-                                + " Keep the names in a set, or SCAN from the application.");
-            } else if (call.name().equals("FLUSHALL") || call.name().equals("FLUSHDB")) {
-                findings.warning(
-                        call.argument(0),
-                        call.name() + " deletes every key, and other clients may wait for that."
-                                + " UNLINK the keys that you mean.");
-            }
-        }
-        for (Node loop : subject.script().all(Kind.WHILE)) {
-            check(loop.child(0), loop.child(1), findings);
-        }
-        for (Node loop : subject.script().all(Kind.REPEAT)) {
-            check(loop.child(1), loop.child(0), findings);
+    protected void visitCommand(RedisCall call) {
+        if (call.name().equals("KEYS")) {
+            findings.warning(
+                    call.argument(0),
+                    "KEYS walks the whole database while every other client waits."
+                            + " Keep the names in a set, or SCAN from the application.");
+        } else if (call.name().equals("FLUSHALL") || call.name().equals("FLUSHDB")) {
+            findings.warning(
+                    call.argument(0),
+                    call.name() + " deletes every key, and other clients may wait for that."
+                            + " UNLINK the keys that you mean.");
         }
     }
 
-    private static void check(Node condition, Node body, Findings findings) {
-        Node origin = condition.origin();
-        boolean isFalse = origin.is(Kind.FALSE) || origin.is(Kind.NIL);
-        boolean endsAtOnce = condition.isConstant() && isFalse == body.parent().is(Kind.WHILE);
+    @Override
+    protected void visitStatement(Statement statement) {
+        if (!(statement instanceof ConditionalLoop loop)) {
+            return;
+        }
+        Expression condition = loop.condition();
+        Block body = loop.body();
+        boolean endsAtOnce = condition.isConstant() && condition.isFalsy() == loop instanceof While;
         if (!endsAtOnce && isFixed(condition, body) && !mayLeave(body)) {
             findings.warning(
                     condition,
@@ -51,17 +60,17 @@ final class BlocksServerRule implements Rule {
         }
     }
 
-    private static boolean isFixed(Node condition, Node body) {
-        Deque<Node> pending = new ArrayDeque<>(List.of(condition));
+    private static boolean isFixed(Expression condition, Block body) {
+        Deque<Expression> pending = new ArrayDeque<>(List.of(condition));
         while (!pending.isEmpty()) {
-            Node node = pending.remove();
+            Expression node = pending.remove();
             Variable variable = node.variable();
             if (variable != null) {
                 if (!variable.isFixedDuring(body)) {
                     return false;
                 }
-            } else if (node.is(Kind.BINARY) || node.is(Kind.PARENTHESES) || node.is(Kind.UNARY, "not")) {
-                pending.addAll(node.children());
+            } else if (node instanceof Binary || node instanceof Parentheses || node.is(Operator.NOT)) {
+                node.children().forEach(part -> pending.add((Expression) part));
             } else if (!node.isConstant()) {
                 return false;
             }
@@ -69,18 +78,16 @@ final class BlocksServerRule implements Rule {
         return true;
     }
 
-    private static boolean mayLeave(Node body) {
-        Deque<Node> pending = new ArrayDeque<>(List.of(body));
+    private static boolean mayLeave(Block body) {
+        Deque<LuaNode> pending = new ArrayDeque<>(List.of(body));
         while (!pending.isEmpty()) {
-            Node node = pending.remove();
+            LuaNode node = pending.remove();
             // A function of the script's own may raise an error, too.
-            boolean raises = node.calls("error")
-                    || node.calls("assert")
-                    || (node.is(Kind.CALL) && node.child(0).origin().is(Kind.FUNCTION));
-            if (raises || node.is(Kind.RETURN) || (node.is(Kind.BREAK) && node.loop() == body.parent())) {
+            boolean raises = node.calls("error") || node.calls("assert") || Flow.calleeOf(node) != null;
+            if (raises || node instanceof Return || (node instanceof Break && node.loop() == body.parent())) {
                 return true;
             }
-            if (!node.is(Kind.FUNCTION)) {
+            if (!(node instanceof FunctionLiteral)) {
                 pending.addAll(node.children());
             }
         }

@@ -1,58 +1,66 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.Prose;
-import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
-import io.github.redisscripts.check.rules.Guards.Look;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Measure;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.check.facts.Mismatched;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.UseKind;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.values.Measure;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.List;
 
 /** An equality that can never hold, and an ordering that fails or that orders numbers as text. */
-final class ComparisonRule implements Rule {
+public final class ComparisonRule extends Rule {
 
-    @Override
-    public String id() {
-        return "comparison";
+    public ComparisonRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Mismatched sides : subject.mismatched()) {
-            Sent argument = sides.argument();
-            if (sides.isMisplacedNot()) {
-                findings.error(
-                        sides.comparison(),
-                        "Lua reads 'not a == b' as '(not a) == b', and a boolean never equals "
-                                + Wording.kindOf(sides.other()) + ". Write a ~= b, or not (a == b).");
-            } else if (argument != null && sides.isNeverSent()) {
-                findings.error(sides.comparison(), neverSent(argument, sides.other()));
-            } else if (sides.reply() == null && !sides.takesArgumentForBoolean()) {
-                findings.error(sides.comparison(), sides.message());
-            }
+    protected void visitMismatch(Mismatched sides) {
+        InputOrigin argument = sides.argument();
+        if (sides.isMisplacedNot()) {
+            findings.error(
+                    sides.comparison(),
+                    "Lua reads 'not a == b' as '(not a) == b', and a boolean never equals "
+                            + Wording.kindOf(sides.other()) + ". Write a ~= b, or not (a == b).");
+        } else if (argument != null && sides.isNeverSent()) {
+            findings.error(sides.comparison(), neverSent(argument, sides.other()));
+        } else if (sides.reply() == null && !sides.takesArgumentForBoolean()) {
+            findings.error(sides.comparison(), sides.message());
         }
-        for (Node comparison : subject.sites().orderings) {
-            checkOrdering(comparison, subject, findings);
-        }
-        for (Node comparison : subject.sites().equalities) {
-            if (comparison.child(0).is(Kind.TABLE) || comparison.child(1).is(Kind.TABLE)) {
-                // Beside a test that works, it does no harm.
-                Node other = comparison.child(comparison.child(0).is(Kind.TABLE) ? 1 : 0);
-                findings.add(
-                        !subject.guards().hasBeside(other, Look.EMPTY),
-                        comparison,
-                        "Lua compares tables by identity, so a new table equals nothing. Test for an empty one with"
-                                + " next(t) == nil.");
+    }
+
+    @Override
+    protected void visitOperation(Operation operation) {
+        if (operation instanceof Binary comparison && comparison.isOrdering()) {
+            checkOrdering(comparison);
+        } else if (operation instanceof Binary comparison && comparison.isEquality()) {
+            for (Expression side : comparison.operands()) {
+                if (comparison.other(side) instanceof TableConstructor) {
+                    // Beside a test that works, it does no harm.
+                    findings.add(
+                            !subject.guards().hasBeside(side, UseKind.EMPTY),
+                            comparison,
+                            "Lua compares tables by identity, so a new table equals nothing. Test for an empty one with"
+                                    + " next(t) == nil.");
+                }
             }
         }
     }
 
-    private static String neverSent(Sent argument, Type constant) {
+    private static String neverSent(InputOrigin argument, Type constant) {
         List<String> sent =
                 argument.constants().stream().map(text -> "'" + text + "'").toList();
         String cause = argument.label() + " is never " + constant + ": ";
@@ -66,14 +74,14 @@ final class ComparisonRule implements Rule {
                         + Spelling.suggest(constant.toString(), sent, " It has " + Prose.list(sent) + ".");
     }
 
-    private static void checkOrdering(Node comparison, Subject subject, Findings findings) {
-        Type left = ordered(comparison.child(0), subject);
-        Type right = ordered(comparison.child(1), subject);
+    private void checkOrdering(Binary comparison) {
+        Type left = ordered(comparison.left());
+        Type right = ordered(comparison.right());
         if (left.isNever() || right.isNever() || left.has(ValueKind.UNKNOWN) || right.has(ValueKind.UNKNOWN)) {
             return;
         }
         if (left.is(ValueKind.STRING) && right.is(ValueKind.STRING)) {
-            checkTextOrder(comparison, left, right, subject, findings);
+            checkTextOrder(comparison, left, right);
         } else if (!(left.has(ValueKind.NUMBER) && right.has(ValueKind.NUMBER))
                 && !(left.has(ValueKind.STRING) && right.has(ValueKind.STRING))) {
             boolean blameLeft = !left.has(ValueKind.NUMBER);
@@ -83,7 +91,7 @@ final class ComparisonRule implements Rule {
                     Wording.describe(
                                     blamed,
                                     Wording.nameOf(
-                                            comparison.child(blameLeft ? 0 : 1),
+                                            blameLeft ? comparison.left() : comparison.right(),
                                             blameLeft ? "The left side" : "The right side"))
                             + ", and Lua raises an error when it orders that against "
                             + Wording.kindOf(blameLeft ? right : left) + ". "
@@ -92,8 +100,8 @@ final class ComparisonRule implements Rule {
     }
 
     /** What an operand is when all goes well: not missing, not an error, and not the default that stands in for it. */
-    private static Type ordered(Node operand, Subject subject) {
-        Type type = subject.typeOf(operand).truthy();
+    private Type ordered(Expression operand) {
+        Type type = typeOf(operand).truthy();
         if (type.values().size() < 2) {
             return type;
         }
@@ -102,10 +110,10 @@ final class ComparisonRule implements Rule {
         boolean defaulted = !type.isMerged()
                 && sent.values().size() < type.values().size()
                 && sent.all(value -> value.is(ValueKind.STRING) && value.origin() != null);
-        return defaulted && !subject.guards().has(operand, Look.TYPE) ? sent : type;
+        return defaulted && !subject.guards().has(operand, UseKind.TYPE) ? sent : type;
     }
 
-    private static void checkTextOrder(Node comparison, Type left, Type right, Subject subject, Findings findings) {
+    private void checkTextOrder(Binary comparison, Type left, Type right) {
         // Against '0' or '', the order of text is also the order of whole numbers.
         if (isZeroOrEmpty(left) || isZeroOrEmpty(right)) {
             return;
@@ -113,8 +121,7 @@ final class ComparisonRule implements Rule {
         boolean proven = isComputedNumber(left) || isComputedNumber(right);
         boolean likely = (isReply(left) && isNumber(right)) || (isReply(right) && isNumber(left));
         // Numbers beyond 2^53 are rightly compared by their lengths, and then as text.
-        if ((proven || likely)
-                && !(hasLengthTest(comparison.child(0), subject) && hasLengthTest(comparison.child(1), subject))) {
+        if ((proven || likely) && !(hasLengthTest(comparison.left()) && hasLengthTest(comparison.right()))) {
             findings.add(
                     proven && !isInstant(left) && !isInstant(right),
                     comparison,
@@ -123,8 +130,8 @@ final class ComparisonRule implements Rule {
         }
     }
 
-    private static boolean hasLengthTest(Node operand, Subject subject) {
-        return subject.guards().has(operand, Look.LENGTH);
+    private boolean hasLengthTest(Expression operand) {
+        return subject.guards().has(operand, UseKind.LENGTH);
     }
 
     private static boolean isZeroOrEmpty(Type type) {

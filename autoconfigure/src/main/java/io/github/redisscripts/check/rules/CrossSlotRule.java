@@ -1,18 +1,20 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Target;
+import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.KeySpec;
 
 /** Key templates that a cluster may put in different slots. */
-final class CrossSlotRule implements Rule {
+public final class CrossSlotRule extends Rule {
 
-    @Override
-    public String id() {
-        return "cross-slot";
+    public CrossSlotRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
         if (subject.target() == Target.STANDALONE) {
             return;
         }

@@ -1,10 +1,15 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
-import io.github.redisscripts.lua.Kind;
+import io.github.redisscripts.check.facts.Paths;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Name;
 import io.github.redisscripts.lua.NamedResult;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Libraries;
+import io.github.redisscripts.lua.Statement.Assignment;
+import io.github.redisscripts.lua.values.BuiltinNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -14,68 +19,60 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A global variable. Redis refuses to read one that it does not provide, and to set any. */
-final class GlobalRule implements Rule {
+public final class GlobalRule extends Rule {
 
     /** With these a script manages its own globals. */
     private static final Set<String> MANAGING = Set.of("_G", "setfenv", "getfenv");
 
-    @Override
-    public String id() {
-        return "global";
+    public GlobalRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        List<Node> faults = new ArrayList<>();
-        for (Map.Entry<String, List<Node>> global : subject.script().globals().entrySet()) {
-            if (MANAGING.contains(global.getKey()) && global.getValue().stream().anyMatch(Node::isReachable)) {
+    protected void visitScript() {
+        List<Expression> faults = new ArrayList<>();
+        for (Map.Entry<String, List<Expression>> global :
+                subject.script().globals().entrySet()) {
+            if (MANAGING.contains(global.getKey()) && global.getValue().stream().anyMatch(Expression::isReachable)) {
                 return;
             }
-            Node fault = faultAmong(global.getValue(), Libraries.globals().contains(global.getKey()));
+            Expression fault =
+                    faultAmong(global.getValue(), BuiltinNames.globals().contains(global.getKey()));
             if (fault != null && !global.getKey().equals(NamedResult.GLOBAL)) {
                 faults.add(fault);
             }
         }
         if (!faults.isEmpty()) {
-            report(faults, subject, findings);
+            report(faults);
         }
     }
 
     /** The first assignment to a global, or else the first read of one that Redis does not provide. */
-    private static @Nullable Node faultAmong(List<Node> mentions, boolean provided) {
-        Node read = null;
-        for (Node name : mentions) {
+    private static @Nullable Expression faultAmong(List<Expression> mentions, boolean provided) {
+        Expression read = null;
+        for (Expression name : mentions) {
             if (name.isAssignedTo() && name.isReachable()) {
                 return name;
             }
-            read = !provided && read == null && name.isReachable() && !isProbed(name) ? name : read;
+            read = !provided && read == null && name.isReachable() && !Paths.isProbed(name) ? name : read;
         }
         return read;
     }
 
-    // pcall(function() return x end) is how a script asks whether a server has x.
-    static boolean isProbed(Node name) {
-        for (Node node = name; node.isInFunction(); node = node.parent()) {
-            Node call = node.parent().parent();
-            if (node.parent().is(Kind.FUNCTION) && (call.calls("pcall") || call.calls("xpcall"))) {
-                return !name.isAssignedTo();
+    private void report(Collection<Expression> faults) {
+        Set<String> locals = new LinkedHashSet<>();
+        for (Name name : subject.script().all(Name.class)) {
+            if (name.isDeclaration()) {
+                locals.add(name.text());
             }
         }
-        return false;
-    }
-
-    private static void report(Collection<Node> faults, Subject subject, Findings findings) {
-        Set<String> locals = new LinkedHashSet<>();
-        for (Node declaration : subject.script().all(Kind.DECLARATION)) {
-            locals.add(declaration.text());
-        }
-        Set<String> known = new LinkedHashSet<>(Libraries.globals());
+        Set<String> known = new LinkedHashSet<>(BuiltinNames.globals());
         known.add(NamedResult.GLOBAL);
         known.addAll(locals);
-        for (Node fault : faults) {
-            String name = fault.text();
+        for (Expression fault : faults) {
+            String name = ((Name) fault).text();
             if (fault.isAssignedTo()) {
-                boolean function = fault.parent().parent().is(Kind.ASSIGNMENT, "function");
+                boolean function = ((Assignment) fault.parent()).isFunctionStatement();
                 findings.error(
                         fault,
                         "Redis lets no script set a global variable. Declare it: local " + (function ? "function " : "")

@@ -1,21 +1,29 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.check.Sent;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.check.facts.Paths;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.NilLiteral;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Mismatch;
 import io.github.redisscripts.lua.commands.Operand;
-import io.github.redisscripts.lua.types.Digits;
-import io.github.redisscripts.lua.types.Libraries;
-import io.github.redisscripts.lua.types.Table;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.BuiltinNames;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,37 +31,31 @@ import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
 /** A call of a command or of a library that cannot succeed. */
-final class InvalidCallRule implements Rule {
+public final class InvalidCallRule extends Rule {
 
     /** What later versions of Lua added, and what Lua 5.1 has in its place. */
     private static final Map<String, String> REPLACEMENTS =
             Map.of("table.unpack", "unpack", "table.pack", "{...}", "math.round", "math.floor(x + 0.5)");
 
-    @Override
-    public String id() {
-        return "invalid-call";
+    /** The lookups of what a library lacks, by their full name. */
+    private final MultiValueMap<String, Expression> missing = new LinkedMultiValueMap<>();
+
+    public InvalidCallRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        subject.calls().forEach(call -> check(call, subject, findings));
-        checkMembers(subject, findings);
-        for (Node call : subject.script().all(Kind.METHOD_CALL)) {
-            checkMethod(call, subject, findings);
-        }
-    }
-
-    private static void check(RedisCall call, Subject subject, Findings findings) {
-        if (!subject.typeOf(call.node()).isNever()) {
-            checkCommand(call, findings);
+    protected void visitCommand(RedisCall call) {
+        if (!typeOf(call.node()).isNever()) {
+            checkCommand(call);
             for (int position = 0; position < call.size(); position++) {
-                checkArgument(call, position, subject, findings);
+                checkArgument(call, position);
             }
         }
     }
 
     // With redis.pcall a script may be asking what the server can do.
-    private static void checkCommand(RedisCall call, Findings findings) {
+    private void checkCommand(RedisCall call) {
         Invocation invocation = call.invocation();
         if (invocation == null) {
             return;
@@ -91,24 +93,25 @@ final class InvalidCallRule implements Rule {
                 call.name() + cause + " Its form is: " + invocation.command().usage());
     }
 
-    private static void checkArgument(RedisCall call, int position, Subject subject, Findings findings) {
-        Node argument = call.argument(position);
-        Type type = subject.typeOf(argument);
+    private void checkArgument(RedisCall call, int position) {
+        Expression argument = call.argument(position);
+        Type type = typeOf(argument);
         if (type.isNever() || type.mayBe(ValueKind.NUMBER)) {
-            checkFraction(call, position, type, findings);
+            checkFraction(call, position, type);
             return;
         }
         if (type.has(ValueKind.STRING)) {
             if (call.operand(position).isNumber()
                     && call.operand(position) != Operand.SCORE_BOUND
-                    && type.truthy().all(value -> value.digits() == Digits.NONE && value.origin() instanceof Sent)) {
+                    && type.truthy()
+                            .all(value -> value.digits() == Digits.NONE && value.origin() instanceof InputOrigin)) {
                 findings.error(
                         argument,
                         call.name() + " needs a number here, and " + Wording.describe(type, "this")
                                 + " that is never one. Check the order of the arguments.");
             }
-            checkFraction(call, position, type, findings);
-        } else if (!type.is(ValueKind.NIL) || argument.is(Kind.NIL)) {
+            checkFraction(call, position, type);
+        } else if (!type.is(ValueKind.NIL) || argument instanceof NilLiteral) {
             // A position or a name that reads nil has another rule.
             findings.add(
                     !type.truthy().isNever() || argument.isConstant(),
@@ -129,7 +132,7 @@ final class InvalidCallRule implements Rule {
                 : "Spread it with unpack(...), or encode it with cjson.encode(...).";
     }
 
-    private static void checkFraction(RedisCall call, int position, Type type, Findings findings) {
+    private void checkFraction(RedisCall call, int position, Type type) {
         if (call.operand(position).isInteger()
                 && !type.isMerged()
                 && type.first(value -> value.digits() == Digits.FRACTION) != null) {
@@ -140,32 +143,34 @@ final class InvalidCallRule implements Rule {
         }
     }
 
-    private static void checkMembers(Subject subject, Findings findings) {
-        MultiValueMap<String, Node> missing = new LinkedMultiValueMap<>();
-        for (Node index : subject.sites().doubtfulLookups) {
-            Value table = subject.typeOf(index.child(0)).single();
-            String library = table == null ? null : table.builtin();
-            String member = library == null ? null : index.child(1).string();
-            if (library != null
-                    && member != null
-                    && !index.isAssignedTo()
-                    && !Libraries.members(library).contains(member)) {
-                missing.add(library + "." + member, index);
-            }
+    @Override
+    protected void visitIndex(Index index) {
+        Value table = typeOf(index.table()).single();
+        String library = table == null ? null : table.builtin();
+        String member = library == null ? null : index.key().string();
+        if (library != null
+                && member != null
+                && !index.isAssignedTo()
+                && !BuiltinNames.members(library).contains(member)) {
+            missing.add(library + "." + member, index);
         }
-        for (Map.Entry<String, List<Node>> name : missing.entrySet()) {
-            List<Node> places = name.getValue();
+    }
+
+    @Override
+    protected void visitScript() {
+        for (Map.Entry<String, List<Expression>> name : missing.entrySet()) {
+            List<Expression> places = name.getValue();
             // "unpack or table.unpack" never gets to the second name, which therefore has no type.
-            if (!Uses.anyIsTested(Uses.of(places)) && !GlobalRule.isProbed(places.get(0))) {
-                reportMember(name.getKey(), places.get(0), findings);
+            if (!Flow.isTested(places) && !Paths.isProbed(places.get(0))) {
+                reportMember(name.getKey(), places.get(0));
             }
         }
     }
 
-    private static void reportMember(String name, Node at, Findings findings) {
+    private void reportMember(String name, Expression at) {
         String library = name.substring(0, name.indexOf('.'));
         String member = name.substring(library.length() + 1);
-        String nearest = Spelling.nearest(member, Libraries.members(library));
+        String nearest = Spelling.nearest(member, BuiltinNames.members(library));
         String replacement = REPLACEMENTS.get(name);
         if (replacement != null) {
             findings.error(at, "Redis runs Lua 5.1, which has no " + name + ". Use " + replacement + ".");
@@ -177,18 +182,24 @@ final class InvalidCallRule implements Rule {
                     "There is no " + name + "."
                             + (nearest != null
                                     ? " Did you mean " + library + "." + nearest + "?"
-                                    : " The library has " + Prose.list(List.copyOf(Libraries.members(library))) + "."));
+                                    : " The library has " + Prose.list(List.copyOf(BuiltinNames.members(library)))
+                                            + "."));
         }
     }
 
-    private static void checkMethod(Node call, Subject subject, Findings findings) {
-        Type object = subject.typeOf(call.child(0)).truthy();
-        if (object.is(ValueKind.STRING) && !Libraries.members("string").contains(call.text())) {
-            reportMember("string." + call.text(), call, findings);
+    @Override
+    protected void visitCall(Call any) {
+        if (!(any instanceof MethodCall call)) {
+            return;
         }
-        if (call.child(0).isGlobal("redis")) {
+        Type object = typeOf(call.receiver()).truthy();
+        if (object.is(ValueKind.STRING) && !BuiltinNames.members("string").contains(call.method())) {
+            reportMember("string." + call.method(), call);
+        }
+        if (call.receiver().isGlobal("redis")) {
             findings.error(
-                    call, "The colon passes redis itself as the first argument. Write redis." + call.text() + "(...).");
+                    call,
+                    "The colon passes redis itself as the first argument. Write redis." + call.method() + "(...).");
         }
     }
 }

@@ -1,85 +1,98 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.TableConstructor;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.NumericFor;
+import io.github.redisscripts.lua.Statement.Return;
 import io.github.redisscripts.lua.Variable;
 import io.github.redisscripts.lua.commands.ReplyType;
-import io.github.redisscripts.lua.types.Libraries;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Table;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.BuiltinNames;
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
 /** A value that Lua drops without a word, and a lookup that can find nothing. */
-final class LostValueRule implements Rule {
+public final class LostValueRule extends Rule {
 
     /** A script may look for these in any reply, to tell its forms apart. */
     private static final Set<String> MARKERS = Set.of("ok", "err", "map", "set", "double");
 
-    @Override
-    public String id() {
-        return "lost-value";
+    public LostValueRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Node index : subject.sites().doubtfulLookups) {
-            checkLookup(index, subject, findings);
-        }
-        for (Node call : subject.sites().calls) {
-            if (subject.functionOf(call).equals("unpack")
-                    && isCutShort(call)
-                    && subject.types().mayExpand(call)) {
-                findings.error(
-                        call,
-                        "Lua keeps only the first value of an unpack that is not the last in its list. Append what"
-                                + " follows to the table, and unpack that last.");
-            }
-        }
-        for (Node exit : subject.script().all(Kind.RETURN)) {
-            if (!exit.isInFunction() && exit.size() > 1 && !subject.typeOf(exit).isNever()) {
-                findings.error(
-                        exit.child(1),
-                        "Redis takes one value from a script, and drops the others. Return a table: {a, b}.");
-            }
+    protected void visitCall(Call call) {
+        if (subject.functionOf(call).equals("unpack")
+                && isCutShort(call)
+                && subject.types().mayExpand(call)) {
+            findings.error(
+                    call,
+                    "Lua keeps only the first value of an unpack that is not the last in its list. Append what"
+                            + " follows to the table, and unpack that last.");
         }
     }
 
-    private static boolean isCutShort(Node unpack) {
-        Node list = unpack.parent();
-        boolean listed =
-                list.is(Kind.TABLE) || ((list.is(Kind.CALL) || list.is(Kind.METHOD_CALL)) && unpack.index() > 0);
+    @Override
+    protected void visitStatement(Statement statement) {
+        if (statement instanceof Return exit
+                && !exit.isInFunction()
+                && exit.values().size() > 1
+                && !typeOf(exit).isNever()) {
+            findings.error(
+                    exit.values().get(1),
+                    "Redis takes one value from a script, and drops the others. Return a table: {a, b}.");
+        }
+    }
+
+    private static boolean isCutShort(Call unpack) {
+        List<? extends LuaNode> list = unpack.parent().children();
+        boolean listed = unpack.parent() instanceof TableConstructor || unpack.argumentIndex() >= 0;
         // unpack(t, 2, 2) asks for one value.
-        boolean single = unpack.size() == 4
-                && unpack.child(2).number() != null
-                && Objects.equals(unpack.child(2).number(), unpack.child(3).number());
-        return listed && unpack.index() < list.size() - 1 && !single;
+        List<Expression> arguments = unpack.arguments();
+        boolean single = arguments.size() == 3
+                && arguments.get(1).number() != null
+                && Objects.equals(arguments.get(1).number(), arguments.get(2).number());
+        return listed && list.get(list.size() - 1) != unpack && !single;
     }
 
-    private static void checkLookup(Node index, Subject subject, Findings findings) {
-        Type tables = subject.typeOf(index.child(0)).truthy();
+    @Override
+    protected void visitIndex(Index index) {
+        if (!typeOf(index).mayBe(ValueKind.NIL) && typeOf(index.table()).has(ValueKind.TABLE)) {
+            return;
+        }
+        Type tables = typeOf(index.table()).truthy();
         Value first = tables.isNever() ? null : tables.values().get(0);
         if (first == null || first.builtin() != null || index.isAssignedTo()) {
             return;
         }
-        Type key = subject.typeOf(index.child(1)).truthy();
-        String name = index.child(1).string();
+        Type key = typeOf(index.key()).truthy();
+        String name = index.key().string();
         if (key.isNever() || (name != null && MARKERS.contains(name))) {
             return;
         }
         if (tables.is(ValueKind.STRING)) {
             if (key.is(ValueKind.NUMBER)
-                    || (name != null && !Libraries.members("string").contains(name))) {
+                    || (name != null && !BuiltinNames.members("string").contains(name))) {
                 findings.error(
                         index,
-                        Wording.describe(tables, Wording.nameOf(index.child(0), "This")) + ", which has no "
+                        Wording.describe(tables, Wording.nameOf(index.table(), "This")) + ", which has no "
                                 + (name != null
                                         ? "fields, so this is nil. If it is JSON, use cjson.decode first."
                                         : "elements, so this is nil. Use the string itself."));
@@ -87,26 +100,26 @@ final class LostValueRule implements Rule {
             return;
         }
         Table table = first.table();
-        boolean isEntry = Input.of(index.child(0)) != null;
+        boolean isEntry = Input.of(index.table()) != null;
         if (table == null) {
             return;
         }
         if (key.all(value -> value.is(ValueKind.STRING) && value.digits().isNumber() && !value.isLiteral())
                 && !table.numbered().isNever()
-                && subject.typeOf(index).is(ValueKind.NIL)) {
+                && typeOf(index).is(ValueKind.NIL)) {
             findings.error(
                     index,
                     "The index is a string, and t['1'] is not t[1], so this is nil. Convert the index with tonumber.");
-        } else if (!isEntry && subject.typeOf(index).is(ValueKind.NIL)) {
-            checkNil(index, first, table, key, findings);
-        } else if (countsFromZero(index.child(1), index) && tables.all(LostValueRule::isGivenArray)) {
+        } else if (!isEntry && typeOf(index).is(ValueKind.NIL)) {
+            checkNil(index, first, table, key);
+        } else if (countsFromZero(index) && tables.all(LostValueRule::isGivenArray)) {
             findings.warning(
                     index, "The loop starts at 0, and Lua counts from 1, so this is nil at first. Start at 1.");
         }
     }
 
-    private static void checkNil(Node index, Value container, Table table, Type key, Findings findings) {
-        Double position = index.child(1).number();
+    private void checkNil(Index index, Value container, Table table, Type key) {
+        Double position = index.key().number();
         if (position != null && position < 1 && !table.numbered().isNever()) {
             findings.error(
                     index,
@@ -126,7 +139,7 @@ final class LostValueRule implements Rule {
                                         : "Read it by position: reply[1]."));
             } else if (position != null) {
                 findings.add(
-                        !Uses.anyIsTested(Uses.of(List.of(index))),
+                        !Flow.isTested(List.of(index)),
                         index,
                         "This reply of " + reply.command() + " has "
                                 + Prose.count(table.elements().size(), "element") + ", so this is nil.");
@@ -135,12 +148,12 @@ final class LostValueRule implements Rule {
     }
 
     /** Whether it only goes into a variable that is assigned again before it is read, so that the script may still work. */
-    private static boolean isReplaced(Node value) {
-        Node target = value.target();
+    private static boolean isReplaced(Expression value) {
+        Expression target = value.target();
         Variable variable = target == null ? null : target.variable();
-        for (Node use : variable == null ? List.<Node>of() : variable.uses()) {
+        for (Expression use : variable == null ? List.<Expression>of() : variable.uses()) {
             if (use.start() > value.end()) {
-                return use.isAssignedTo() && value.statement().parent().contains(use);
+                return use.isAssignedTo() && value.block().contains(use);
             }
         }
         return false;
@@ -152,15 +165,9 @@ final class LostValueRule implements Rule {
     }
 
     /** Whether the key is the counter of {@code for i = 0, n}, and nothing in the loop can skip the lookup. */
-    private static boolean countsFromZero(Node key, Node index) {
-        Variable counter = key.variable();
-        Node declaration = counter == null || counter.isReassigned() ? null : counter.declaration();
-        if (declaration == null) {
-            return false;
-        }
-        Node loop = declaration.parent().parent();
-        return loop.is(Kind.FOR, "=")
-                && Double.valueOf(0).equals(loop.child(1).child(0).number())
-                && index.statement().parent() == loop.child(2);
+    private static boolean countsFromZero(Index index) {
+        Variable counter = index.key().variable();
+        NumericFor loop = counter == null ? null : counter.countedBy();
+        return loop != null && Double.valueOf(0).equals(loop.first().number()) && index.block() == loop.body();
     }
 }

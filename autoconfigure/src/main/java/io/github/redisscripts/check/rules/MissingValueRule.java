@@ -1,15 +1,18 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.check.rules.Guards.Look;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.ArgumentShape;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.Variable;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,41 +23,39 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A reply or an optional argument that may be missing, used as a number or joined to a string with no test. */
-final class MissingValueRule implements Rule {
+public final class MissingValueRule extends Rule {
 
-    @Override
-    public String id() {
-        return "missing-value";
+    private final List<Expression> suspects = new ArrayList<>();
+
+    public MissingValueRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        List<Node> suspects = new ArrayList<>();
-        subject.calls().forEach(call -> {
-            for (int position = 1; position < call.size(); position++) {
-                if (call.operand(position).isNumber() && missingIn(call.argument(position), subject) != null) {
-                    suspects.add(call.argument(position));
-                }
-            }
-        });
-        Sites sites = subject.sites();
-        for (List<Node> operations : List.of(sites.calculations, sites.orderings, sites.concatenations)) {
-            for (Node operation : operations) {
-                for (int i = 0; i < operation.size(); i++) {
-                    if (missingIn(operation.child(i), subject) != null) {
-                        suspects.add(operation.child(i));
-                    }
-                }
+    protected void visitCommand(RedisCall call) {
+        for (int position = 1; position < call.size(); position++) {
+            if (call.operand(position).isNumber()) {
+                needs(call.argument(position));
             }
         }
-        if (!suspects.isEmpty()) {
-            report(suspects, subject, findings);
+    }
+
+    @Override
+    protected void visitOperation(Operation operation) {
+        if (operation.isArithmetic() || operation.isOrdering() || operation.is(Operator.CONCAT)) {
+            operation.operands().forEach(this::needs);
+        }
+    }
+
+    private void needs(Expression operand) {
+        if (missingIn(operand) != null) {
+            suspects.add(operand);
         }
     }
 
     /** The origin of the value that an operand may lack, or null. */
-    private static @Nullable Origin missingIn(Node operand, Subject subject) {
-        Type type = subject.typeOf(operand);
+    private @Nullable Origin missingIn(Expression operand) {
+        Type type = typeOf(operand);
         if (type.single() != null || type.isMerged() || (isJoined(operand) && !type.mayBeFalsy())) {
             return null;
         }
@@ -62,30 +63,36 @@ final class MissingValueRule implements Rule {
         return missing == null ? null : missing.origin();
     }
 
-    private static boolean isJoined(Node operand) {
-        return operand.parent().is(Kind.BINARY, "..");
+    private static boolean isJoined(Expression operand) {
+        return operand.parent().is(Operator.CONCAT);
     }
 
-    private static void report(List<Node> suspects, Subject subject, Findings findings) {
+    @Override
+    protected void visitScript() {
+        if (suspects.isEmpty()) {
+            return;
+        }
         Map<Object, RedisCall> firstOnKey = new HashMap<>();
         for (RedisCall call : subject.calls()) {
-            for (Node key : call.keys()) {
-                firstOnKey.putIfAbsent(identityOf(key, subject), call);
+            for (Expression key : call.keys()) {
+                firstOnKey.putIfAbsent(identityOf(key), call);
             }
         }
         Set<Object> seen = new HashSet<>();
-        suspects.sort(Comparator.comparingInt(Node::start));
-        for (Node operand : suspects) {
-            Origin origin = missingIn(operand, subject);
-            if (origin == null || !seen.add(origin.subject()) || isTested(operand, subject)) {
+        suspects.sort(Comparator.comparingInt(Expression::start));
+        for (Expression operand : suspects) {
+            Origin origin = missingIn(operand);
+            if (origin == null
+                    || !seen.add(origin.subject())
+                    || subject.guards().isTested(operand)) {
                 continue;
             }
-            if (origin instanceof Sent sent) {
+            if (origin instanceof InputOrigin sent) {
                 findings.warning(
                         operand,
                         sent.label() + " is an Optional, and this fails when it is empty. Give it a default: "
                                 + (isJoined(operand) ? "value or ''." : "tonumber(value) or 0."));
-            } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, subject, firstOnKey)) {
+            } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, firstOnKey)) {
                 findings.warning(
                         operand,
                         reply.command() + " gives false for a value that is missing, and then this fails. Test the"
@@ -96,29 +103,25 @@ final class MissingValueRule implements Rule {
     }
 
     private static boolean isMissing(Value value) {
-        if (value.origin() instanceof Sent sent) {
+        if (value.origin() instanceof InputOrigin sent) {
             ArgumentShape.Value argument = sent.argument();
             return argument != null && argument.optional() && (value.isFalsy() || "".equals(value.string()));
         }
         return value.isFalsy() && value.origin() instanceof Origin.Replied;
     }
 
-    static boolean isTested(Node operand, Subject subject) {
-        return subject.guards().has(operand, Look.TRUTH, Look.NIL, Look.TYPE, Look.EMPTY);
-    }
-
     /** An earlier command on the key, such as {@code EXISTS} or a write, may have made sure of the value. */
-    private static boolean mayBeKnownToExist(Origin.Replied reply, Subject subject, Map<Object, RedisCall> firstOnKey) {
+    private boolean mayBeKnownToExist(Origin.Replied reply, Map<Object, RedisCall> firstOnKey) {
         RedisCall call = subject.callAt(reply.call());
         if (call == null || call.keys().isEmpty()) {
             return true;
         }
-        RedisCall first = firstOnKey.get(identityOf(call.keys().get(0), subject));
+        RedisCall first = firstOnKey.get(identityOf(call.keys().get(0)));
         return first != null && !first.name().equals(call.name());
     }
 
-    private static Object identityOf(Node key, Subject subject) {
-        Value value = subject.typeOf(key).truthy().single();
+    private Object identityOf(Expression key) {
+        Value value = typeOf(key).truthy().single();
         if (value != null && (value.origin() != null || value.isConstant())) {
             return value;
         }

@@ -1,47 +1,64 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.check.rules.Guards.Look;
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Condition;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.types.Property;
 import io.github.redisscripts.contract.types.RecordType;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Digits;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Value;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Idioms that work in a test and fail now and then in production. */
-final class PitfallRule implements Rule {
+public final class PitfallRule extends Rule {
 
     private static final Pattern NAMES_PATTERN = Pattern.compile("(?i).*(pattern|regex|match).*");
 
-    @Override
-    public String id() {
-        return "pitfall";
+    private @Nullable Call random;
+    private boolean seeded;
+    private boolean decodes;
+
+    public PitfallRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Node joined : subject.sites().concatenations) {
-            checkTime(joined, subject, findings);
+    protected void visitOperation(Operation operation) {
+        if (operation instanceof Binary joined && joined.is(Operator.CONCAT)) {
+            checkTime(joined);
         }
-        Node random = null;
-        boolean seeded = false;
-        boolean decodes = false;
-        for (Node call : subject.sites().calls) {
-            String function = subject.functionOf(call);
-            random = random == null && function.equals("math.random") ? call : random;
-            seeded |= function.equals("math.randomseed");
-            decodes |= function.equals("cjson.decode");
-            if (function.equals("string.find")) {
-                checkPattern(call, subject, findings);
-            }
+    }
+
+    @Override
+    protected void visitCall(Call call) {
+        switch (subject.functionOf(call)) {
+            case "math.random" -> random = random == null ? call : random;
+            case "math.randomseed" -> seeded = true;
+            case "cjson.decode" -> decodes = true;
+            case "string.find" ->
+                checkPattern(call instanceof MethodCall method ? method.receiverAndArguments() : call.arguments());
+            default -> {}
         }
+    }
+
+    @Override
+    protected void visitScript() {
         if (random != null && !seeded) {
             findings.warning(
                     random,
@@ -49,21 +66,23 @@ final class PitfallRule implements Rule {
                             + " argument, or give one to math.randomseed.");
         }
         if (decodes) {
-            checkJsonNull(subject, findings);
+            checkJsonNull();
         }
     }
 
     // The operator groups to the right: a .. (b .. c).
-    private static void checkTime(Node joined, Subject subject, Findings findings) {
-        if (!isTime(joined.child(0), 1, subject)) {
+    private void checkTime(Binary joined) {
+        if (!isTime(joined.left(), 1)) {
             return;
         }
-        Node rest = joined.child(1);
-        if (rest.is(Kind.BINARY, "..") && ".".equals(rest.child(0).string())) {
-            rest = rest.child(1);
+        Expression rest = joined.right();
+        if (rest instanceof Binary next
+                && next.is(Operator.CONCAT)
+                && ".".equals(next.left().string())) {
+            rest = next.right();
         }
-        Node micros = rest.is(Kind.BINARY, "..") ? rest.child(0) : rest;
-        if (isTime(micros, 2, subject)) {
+        Expression micros = rest instanceof Binary next && next.is(Operator.CONCAT) ? next.left() : rest;
+        if (isTime(micros, 2)) {
             findings.warning(
                     micros,
                     "TIME does not pad its microseconds with zeros, so 5 of them read as half a second. Calculate"
@@ -71,24 +90,23 @@ final class PitfallRule implements Rule {
         }
     }
 
-    private static boolean isTime(Node operand, int element, Subject subject) {
-        return subject.typeOf(operand)
+    private boolean isTime(Expression operand, int element) {
+        return typeOf(operand)
                 .all(value -> value.origin() instanceof Origin.Replied reply
                         && reply.command().equals("TIME")
                         && reply.element() == element);
     }
 
-    private static void checkPattern(Node find, Subject subject, Findings findings) {
-        int position = find.is(Kind.CALL) ? 2 : 1;
-        if (position >= find.size() || position + 2 < find.size()) {
+    private void checkPattern(List<Expression> arguments) {
+        if (arguments.size() < 2 || arguments.size() > 3) {
             return;
         }
-        Node pattern = find.child(position);
-        Value text = subject.typeOf(pattern)
+        Expression pattern = arguments.get(1);
+        Value text = typeOf(pattern)
                 .first(value ->
-                        value.origin() instanceof Sent && !value.isConstant() && value.digits() != Digits.WHOLE);
+                        value.origin() instanceof InputOrigin && !value.isConstant() && value.digits() != Digits.WHOLE);
         if (text != null
-                && text.origin() instanceof Sent sent
+                && text.origin() instanceof InputOrigin sent
                 && !NAMES_PATTERN.matcher(sent.label()).matches()) {
             findings.warning(
                     pattern,
@@ -97,19 +115,19 @@ final class PitfallRule implements Rule {
         }
     }
 
-    private static void checkJsonNull(Subject subject, Findings findings) {
-        for (Node index : subject.script().all(Kind.INDEX)) {
+    private void checkJsonNull() {
+        for (Index index : subject.script().all(Index.class)) {
             if (index.isMember("cjson", "null")) {
                 return;
             }
         }
         Set<Origin> reported = new HashSet<>();
-        for (Condition condition : Condition.in(subject.script())) {
-            Value value = subject.typeOf(condition.node()).first(any -> any.origin() instanceof Origin.Decoded);
+        for (Condition condition : subject.sites().conditions()) {
+            Value value = typeOf(condition.node()).first(any -> any.origin() instanceof Origin.Decoded);
             if (value != null
                     && value.origin() instanceof Origin.Decoded json
                     && !condition.isChosenValue()
-                    && mayBeNull(json, condition.node(), subject)
+                    && mayBeNull(json, condition.node())
                     && reported.add(json.text())) {
                 findings.warning(
                         condition.node(),
@@ -120,12 +138,12 @@ final class PitfallRule implements Rule {
     }
 
     /** Java writes null for a missing value. In stored JSON, a field that is only ever tested is taken for a flag. */
-    private static boolean mayBeNull(Origin.Decoded json, Node condition, Subject subject) {
+    private boolean mayBeNull(Origin.Decoded json, Expression condition) {
         String field = json.field();
-        if (field == null || subject.guards().has(condition, Look.TYPE)) {
+        if (field == null || subject.guards().has(condition, UseKind.TYPE)) {
             return false;
         }
-        ArgumentShape.Value argument = json.text() instanceof Sent sent ? sent.argument() : null;
+        ArgumentShape.Value argument = json.text() instanceof InputOrigin sent ? sent.argument() : null;
         RecordType record =
                 argument != null && argument.type().json() ? argument.type().record() : null;
         for (Property component : record == null ? List.<Property>of() : record.components()) {
@@ -133,6 +151,6 @@ final class PitfallRule implements Rule {
                 return !component.type().raw().isPrimitive();
             }
         }
-        return argument != null || subject.guards().has(condition, Look.USED);
+        return argument != null || subject.guards().has(condition, UseKind.USED);
     }
 }

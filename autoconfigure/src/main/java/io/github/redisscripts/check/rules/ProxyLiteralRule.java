@@ -1,52 +1,55 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.lua.Access;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.check.facts.KeySource;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.NumberLiteral;
+import io.github.redisscripts.lua.Expression.StringLiteral;
+import io.github.redisscripts.lua.Input;
 
 /** What a proxy cannot route, since it reads the text of a script and does not run it. */
-final class ProxyLiteralRule implements Rule {
+public final class ProxyLiteralRule extends Rule {
 
-    @Override
-    public String id() {
-        return "proxy-literal";
+    public ProxyLiteralRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
+        if (subject.target() == Target.PROXY && subject.contract().keys().isEmpty()) {
+            findings.error(null, "A proxy routes a script by its keys, and the method has none. Add a @Key.");
+        }
+    }
+
+    @Override
+    protected void visitCommand(RedisCall call) {
         if (subject.target() != Target.PROXY) {
             return;
         }
-        if (subject.contract().keys().isEmpty()) {
-            findings.error(null, "A proxy routes a script by its keys, and the method has none. Add a @Key.");
+        if (!(call.argument(0) instanceof StringLiteral)) {
+            findings.error(call.argument(0), "A proxy needs the command's name as a literal string. Write it here.");
         }
-        for (RedisCall call : subject.calls()) {
-            if (!call.argument(0).is(Kind.STRING)) {
-                findings.error(
-                        call.argument(0), "A proxy needs the command's name as a literal string. Write it here.");
+        call.keys().forEach(this::checkKey);
+    }
+
+    private void checkKey(Expression key) {
+        if (key instanceof Index entry && entry.table().isGlobal("KEYS")) {
+            if (!(entry.key() instanceof NumberLiteral) && !(entry.key() instanceof StringLiteral)) {
+                findings.error(key, "A proxy does not work out a key's position. Write KEYS.name or KEYS[n] here.");
             }
-            for (Node key : call.keys()) {
-                boolean aliased = key.is(Kind.NAME)
-                        || (key.is(Kind.INDEX)
-                                && Access.of(key) != null
-                                && !key.child(0).isGlobal("KEYS"));
-                if (key.is(Kind.INDEX)
-                        && key.child(0).isGlobal("KEYS")
-                        && !key.child(1).is(Kind.NUMBER)
-                        && !key.child(1).is(Kind.STRING)) {
-                    findings.error(key, "A proxy does not work out a key's position. Write KEYS.name or KEYS[n] here.");
-                } else if (key.is(Kind.INDEX)
-                        && key.child(0).is(Kind.INDEX)
-                        && key.child(0).child(0).isGlobal("KEYS")) {
-                    findings.error(
-                            key, "A proxy cannot route by the elements of a spread. Declare each key by itself.");
-                } else if (aliased && UndeclaredKeyRule.undeclaredSource(key) == null) {
-                    findings.error(
-                            key, "A proxy does not follow a variable to its key. Write KEYS.name or KEYS[n] here.");
-                }
-            }
+        } else if (key instanceof Index element
+                && element.table() instanceof Index spread
+                && spread.table().isGlobal("KEYS")) {
+            findings.error(key, "A proxy cannot route by the elements of a spread. Declare each key by itself.");
+        } else if ((key instanceof Name || (key instanceof Index && Input.ofEntry(key) != null))
+                && KeySource.ifUndeclared(key) == null) {
+            findings.error(key, "A proxy does not follow a variable to its key. Write KEYS.name or KEYS[n] here.");
         }
     }
 }

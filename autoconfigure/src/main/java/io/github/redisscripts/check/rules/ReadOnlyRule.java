@@ -1,40 +1,38 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import java.util.List;
 
 /** A write in a script that is declared to make none. */
-final class ReadOnlyRule implements Rule {
+public final class ReadOnlyRule extends Rule {
 
-    @Override
-    public String id() {
-        return "read-only";
+    public ReadOnlyRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitCommand(RedisCall call) {
         List<String> flags = subject.script().flags();
         boolean flagged = flags != null && flags.contains("no-writes");
         if (!subject.contract().readOnly() && !flagged) {
             return;
         }
-        for (RedisCall call : subject.calls()) {
-            Invocation invocation = call.invocation();
-            if (call.writes() || (invocation != null && invocation.command().mayReplicate())) {
-                String twin = call.name() + "_RO";
-                findings.error(
-                        call.argument(0),
-                        call.name()
-                                + (call.writes()
-                                        ? " is a write command"
-                                        : " counts as a write, since Redis replicates it")
-                                + ", and "
-                                + (flagged ? "the script is flagged no-writes" : "the method is readOnly") + ". "
-                                + (Commands.find(twin) != null ? "Use " + twin : "Drop the write") + ", or remove "
-                                + (flagged ? "the flag." : "readOnly."));
-            }
+        Invocation invocation = call.invocation();
+        if (call.writes() || (invocation != null && invocation.command().mayReplicate())) {
+            String twin = call.name() + "_RO";
+            findings.error(
+                    call.argument(0),
+                    call.name()
+                            + (call.writes() ? " is a write command" : " counts as a write, since Redis replicates it")
+                            + ", and "
+                            + (flagged ? "the script is flagged no-writes" : "the method is readOnly") + ". "
+                            + (Commands.find(twin) != null ? "Use " + twin : "Drop the write") + ", or remove "
+                            + (flagged ? "the flag." : "readOnly."));
         }
     }
 }

@@ -1,38 +1,44 @@
 package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.replies.Losses;
+import io.github.redisscripts.check.replies.ReplyShapes;
+import io.github.redisscripts.check.replies.Returned;
 import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Origin;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.List;
 
 /** A return that Redis would mangle, or that the method's decoder refuses. */
-final class ReplyShapeRule implements Rule {
+public final class ReplyShapeRule extends Rule {
 
-    @Override
-    public String id() {
-        return "reply-shape";
+    public ReplyShapeRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
         Losses losses = new Losses(subject, findings);
         for (Returned returned : subject.returns()) {
             if (!losses.report(returned)) {
-                checkAccepted(returned, subject, findings);
+                checkAccepted(returned);
             }
         }
         if (subject.contract().result().reply() != Reply.AUTO) {
-            checkMissingReturn(subject, findings);
+            checkMissingReturn();
         }
     }
 
-    private static void checkAccepted(Returned returned, Subject subject, Findings findings) {
+    private void checkAccepted(Returned returned) {
         Type values = returned.type().where(value -> !ReplyShapes.isError(value));
         // A value that is refused whenever it is there is a fault, even if nil would be accepted.
         Type present = values.truthy().isNever() || values.has(ValueKind.TRUE) ? values : values.truthy();
@@ -63,20 +69,21 @@ final class ReplyShapeRule implements Rule {
     }
 
     /** Whether it is a call of a function that has no {@code return} with a value. */
-    private static boolean returnsNothing(Node value, Subject subject) {
-        return value.is(Kind.CALL)
-                && subject.typeOf(value).is(ValueKind.NIL)
+    private boolean returnsNothing(Expression value) {
+        return value instanceof FunctionCall
+                && typeOf(value).is(ValueKind.NIL)
                 && subject.types().mayExpand(value);
     }
 
-    private static void checkMissingReturn(Subject subject, Findings findings) {
-        Node bare = null;
+    private void checkMissingReturn() {
+        Return bare = null;
         boolean returnsValue = false;
-        for (Node exit : subject.script().all(Kind.RETURN)) {
+        for (Return exit : subject.script().all(Return.class)) {
             if (!exit.isInFunction()) {
-                boolean empty = exit.size() == 0 || returnsNothing(exit.child(0), subject);
+                boolean empty =
+                        exit.values().isEmpty() || returnsNothing(exit.values().get(0));
                 returnsValue |= !empty;
-                bare = bare == null && empty && !subject.typeOf(exit).isNever() ? exit : bare;
+                bare = bare == null && empty && !typeOf(exit).isNever() ? exit : bare;
             }
         }
         if (bare == null && !subject.types().mayEndWithoutReturn()) {

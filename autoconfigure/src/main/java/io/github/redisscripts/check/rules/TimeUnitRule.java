@@ -1,38 +1,38 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.commands.Operand;
-import io.github.redisscripts.lua.types.Measure;
+import io.github.redisscripts.lua.values.Measure;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A time in one unit, or of one kind, where another is needed. */
-final class TimeUnitRule implements Rule {
+public final class TimeUnitRule extends Rule {
 
-    @Override
-    public String id() {
-        return "time-unit";
+    public TimeUnitRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        subject.calls().forEach(call -> check(call, subject, findings));
-        for (Node operation : subject.sites().calculations) {
-            if (operation.is(Kind.BINARY, "+") || operation.is(Kind.BINARY, "-")) {
-                checkMix(operation, subject, findings);
-            }
-        }
-        for (Node ordering : subject.sites().orderings) {
-            checkMix(ordering, subject, findings);
+    protected void visitOperation(Operation operation) {
+        if (operation instanceof Binary binary
+                && (binary.is(Operator.PLUS) || binary.is(Operator.MINUS) || binary.isOrdering())) {
+            checkMix(binary);
         }
     }
 
-    private static void check(RedisCall call, Subject subject, Findings findings) {
+    @Override
+    protected void visitCommand(RedisCall call) {
         for (int position = 1; position < call.size(); position++) {
-            Measure given = subject.typeOf(call.argument(position)).measure();
+            Measure given = typeOf(call.argument(position)).measure();
             Measure wanted = given == null ? null : Measure.of(call.operand(position));
             if (given != null && wanted != null && !fits(given, wanted)) {
                 findings.error(call.argument(position), message(call, position, given, wanted));
@@ -74,9 +74,9 @@ final class TimeUnitRule implements Rule {
         return taker.matches("P?SETEX") && !instant ? (millis ? "PSETEX" : "SETEX") : null;
     }
 
-    private static void checkMix(Node operation, Subject subject, Findings findings) {
-        Measure left = subject.typeOf(operation.child(0)).measure();
-        Measure right = left == null ? null : subject.typeOf(operation.child(1)).measure();
+    private void checkMix(Binary operation) {
+        Measure left = typeOf(operation.left()).measure();
+        Measure right = left == null ? null : typeOf(operation.right()).measure();
         if (left != null && right != null && left.unit() != right.unit()) {
             // The microseconds of TIME also serve to make a number unique, and a sum with an unknown may be no time.
             boolean proven = right.unit() != ChronoUnit.MICROS

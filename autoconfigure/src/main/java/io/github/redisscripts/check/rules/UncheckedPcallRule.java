@@ -1,37 +1,39 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Statement.CallStatement;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.List;
 
 /** A {@code redis.pcall} whose result, and so whose error, nothing looks at. */
-final class UncheckedPcallRule implements Rule {
+public final class UncheckedPcallRule extends Rule {
 
-    @Override
-    public String id() {
-        return "unchecked-pcall";
+    public UncheckedPcallRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (RedisCall call : subject.calls()) {
-            Node node = call.node();
-            if (call.mayFail() && isDropped(node)) {
-                findings.warning(
-                        node.child(0),
-                        "redis.pcall returns an error in place of raising it, and nothing looks at this result."
-                                + " Test its err field, use redis.call, or say that it may fail: local _ = ...");
-            }
+    protected void visitCommand(RedisCall call) {
+        FunctionCall node = call.node();
+        if (call.mayFail() && isDropped(node)) {
+            findings.warning(
+                    node.function(),
+                    "redis.pcall returns an error in place of raising it, and nothing looks at this result."
+                            + " Test its err field, use redis.call, or say that it may fail: local _ = ...");
         }
     }
 
-    private static boolean isDropped(Node call) {
-        Node target = call.target();
-        return call.parent().is(Kind.BLOCK)
+    private static boolean isDropped(Expression call) {
+        Expression target = call.target();
+        return call.parent() instanceof CallStatement
                 || (target != null
-                        && !target.text().equals("_")
-                        && Uses.of(List.of(call)).isEmpty());
+                        && !(target instanceof Name name && name.text().equals("_"))
+                        && Flow.usesOf(List.of(call)).isEmpty());
     }
 }

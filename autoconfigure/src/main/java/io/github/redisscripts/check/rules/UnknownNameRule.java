@@ -1,14 +1,18 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
+import io.github.redisscripts.check.facts.InputUsage;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
-import io.github.redisscripts.lua.types.Table;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,62 +20,60 @@ import java.util.Map;
 import java.util.Set;
 
 /** A name in {@code KEYS}, {@code ARGV} or {@code RESULT} that will not be turned into a position or a code. */
-final class UnknownNameRule implements Rule {
+public final class UnknownNameRule extends Rule {
 
-    @Override
-    public String id() {
-        return "unknown-name";
+    public UnknownNameRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
         subject.results().faults().forEach(findings::error);
-        for (Node index : subject.sites().doubtfulLookups) {
-            if (subject.typeOf(index).is(ValueKind.NIL)) {
-                checkComponent(index, subject, findings);
-            }
-        }
-        for (Entries entries : subject.keysAndArguments()) {
+
+        for (InputUsage entries : subject.keysAndArguments()) {
             if (entries.unresolved().isEmpty()) {
                 continue;
             }
             Set<String> tested = new HashSet<>();
-            for (Map.Entry<String, List<Node>> name : entries.unresolved().entrySet()) {
-                if (Uses.anyIsTested(Uses.of(name.getValue()))) {
+            for (Map.Entry<String, List<Expression>> name : entries.unresolved().entrySet()) {
+                if (Flow.isTested(name.getValue())) {
                     tested.add(name.getKey());
                 }
             }
-            for (Map.Entry<String, List<Node>> name : entries.unresolved().entrySet()) {
-                if (name.getValue().stream().noneMatch(Node::isAssignedTo)) {
-                    check(entries, name.getKey(), name.getValue(), tested, findings);
+            for (Map.Entry<String, List<Expression>> name : entries.unresolved().entrySet()) {
+                if (name.getValue().stream().noneMatch(Expression::isAssignedTo)) {
+                    check(entries, name.getKey(), name.getValue(), tested);
                 }
             }
         }
     }
 
     /** A field of a record, as in {@code ARGV.line.sku}. */
-    private static void checkComponent(Node index, Subject subject, Findings findings) {
-        Value record = subject.typeOf(index.child(0)).truthy().single();
+    @Override
+    protected void visitIndex(Index index) {
+        if (!typeOf(index).is(ValueKind.NIL)) {
+            return;
+        }
+        Value record = typeOf(index.table()).truthy().single();
         Table table = record == null ? null : record.table();
-        String name =
-                table == null || table.site() != null ? null : index.child(1).string();
-        if (table == null || name == null || Input.of(index.child(0)) != null) {
+        String name = table == null || table.site() != null ? null : index.key().string();
+        if (table == null || name == null || Input.of(index.table()) != null) {
 
             return;
         }
         List<String> names = List.copyOf(table.names());
         if (table.numbered().isNever() && !names.isEmpty()) {
             findings.add(
-                    Spelling.nearest(name, names) != null || !Uses.anyIsTested(Uses.of(List.of(index))),
+                    Spelling.nearest(name, names) != null || !Flow.isTested(List.of(index)),
                     index,
                     "The record has no component named '" + name + "'."
                             + Spelling.suggest(name, names, " It has " + Prose.list(names) + "."));
-        } else if (index.child(0).origin().is(Kind.INDEX)) {
+        } else if (index.table().origin() instanceof Index) {
             findings.error(index, "This is an array, which has no named fields. Read it by position, or with ipairs.");
         }
     }
 
-    private static void check(Entries entries, String name, List<Node> places, Set<String> tested, Findings findings) {
+    private void check(InputUsage entries, String name, List<Expression> places, Set<String> tested) {
         Input table = entries.input();
         boolean proven = true;
         String message;
@@ -87,12 +89,12 @@ final class UnknownNameRule implements Rule {
             message = "The method declares no " + entries.noun() + " named '" + name + "'."
                     + Spelling.suggest(name, entries.names(), known(entries));
         }
-        for (Node place : places) {
+        for (Expression place : places) {
             findings.add(proven, place, message);
         }
     }
 
-    private static List<String> unread(Entries entries) {
+    private static List<String> unread(InputUsage entries) {
         List<String> unread = new ArrayList<>();
         for (int i = 0; i < entries.declared().size(); i++) {
             String name = entries.declared().get(i).rootName();
@@ -105,7 +107,7 @@ final class UnknownNameRule implements Rule {
         return unread;
     }
 
-    private static String known(Entries entries) {
+    private static String known(InputUsage entries) {
         String naming = entries.input() == Input.KEYS ? "@Key(name = ...)" : "@Arg(\"...\")";
         if (entries.declared().stream().anyMatch(entry -> entry.name() == null)) {
             return " Name it with " + naming + ". A parameter gives its own name only if compiled with -parameters.";

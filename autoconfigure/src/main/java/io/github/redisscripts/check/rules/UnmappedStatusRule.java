@@ -1,7 +1,10 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
-import io.github.redisscripts.check.rules.ReturnedCode.Form;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.replies.ReturnedCode;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
 import java.util.LinkedHashSet;
@@ -9,31 +12,30 @@ import java.util.List;
 import java.util.Set;
 
 /** A code that the script returns and the method gives no meaning. */
-final class UnmappedStatusRule implements Rule {
+public final class UnmappedStatusRule extends Rule {
 
-    @Override
-    public String id() {
-        return "unmapped-status";
+    public UnmappedStatusRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
         ResultSpec spec = subject.contract().result();
         if (spec.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return;
         }
         for (ReturnedCode returned : subject.codes()) {
             // An error reply needs no declaration.
-            if (returned.status() != null || returned.form() == Form.ERROR) {
+            if (returned.status() != null || returned.form() == ReturnedCode.Form.ERROR) {
                 continue;
             }
-            boolean tuple = returned.form() == Form.TUPLE;
+            boolean tuple = returned.form() == ReturnedCode.Form.TUPLE;
             if (tuple || spec.kind() != ResultSpec.Kind.VALUE) {
                 if (!isSuccess(returned, spec) && (tuple || !spec.statuses().isEmpty())) {
                     findings.add(returned.isCertain(subject), returned.at(), message(returned, spec));
                 }
             } else if (returned.code() instanceof Long number && number < 0) {
-                checkBareValue(returned, subject, findings);
+                checkBareValue(returned);
             }
         }
     }
@@ -41,11 +43,12 @@ final class UnmappedStatusRule implements Rule {
     private static boolean isSuccess(ReturnedCode returned, ResultSpec spec) {
         return spec.kind() != ResultSpec.Kind.STATUS_TYPE
                 && (returned.code().equals(0L)
-                        || (returned.form() == Form.BARE && returned.code().equals("OK")));
+                        || (returned.form() == ReturnedCode.Form.BARE
+                                && returned.code().equals("OK")));
     }
 
     // Where negative numbers mean failure, one more would reach the caller as a value.
-    private static void checkBareValue(ReturnedCode returned, Subject subject, Findings findings) {
+    private void checkBareValue(ReturnedCode returned) {
         for (StatusSpec status : subject.contract().result().statuses()) {
             if (status.codes().ranges().stream().anyMatch(range -> range.from() < 0)) {
                 boolean ownCode = !(status instanceof StatusSpec.Raised raised && raised.yieldsToValues());

@@ -1,31 +1,33 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
+import io.github.redisscripts.check.facts.InputUsage;
+import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.Entry;
+import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Input;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.List;
 import java.util.Set;
 
 /** A key or an argument that the script never reads, and a key that it reads only as a value. */
-final class UnusedRule implements Rule {
+public final class UnusedRule extends Rule {
 
-    @Override
-    public String id() {
-        return "unused";
+    public UnusedRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        for (Entries entries : subject.keysAndArguments()) {
+    protected void visitScript() {
+        for (InputUsage entries : subject.keysAndArguments()) {
             if (entries.isReadAsWhole() || entries.mayChange()) {
                 continue;
             }
             for (int position = 1; position <= entries.declared().size(); position++) {
-                List<Node> places = entries.at(position);
+                List<Expression> places = entries.at(position);
                 if (subject.contract()
                         .guarantee()
                         .namesReceiptBy(entries.declared().get(position - 1))) {
@@ -36,7 +38,7 @@ final class UnusedRule implements Rule {
                             null,
                             subject.script().name() + " never reads " + entries.label(position) + ". Use the "
                                     + entries.noun() + ", or remove it from the method.");
-                } else if (entries.input() == Input.KEYS && isOnlyValue(places, subject)) {
+                } else if (entries.input() == Input.KEYS && isOnlyValue(places)) {
                     findings.warning(
                             places.get(0),
                             entries.label(position) + " is used only as a value, yet a cluster routes by it."
@@ -46,7 +48,7 @@ final class UnusedRule implements Rule {
         }
     }
 
-    private static boolean isUnread(Entries entries, int position) {
+    private static boolean isUnread(InputUsage entries, int position) {
         Entry entry = entries.declared().get(position - 1);
         if (!entries.at(position).isEmpty() || entries.isReadAsTable(entry)) {
             return false;
@@ -62,32 +64,32 @@ final class UnusedRule implements Rule {
                         || entries.byPosition().keySet().stream().anyMatch(read -> read > position));
     }
 
-    private static boolean isOnlyValue(List<Node> places, Subject subject) {
-        for (Node place : places) {
-            if (mayBeKeyOfCall(place, subject)) {
+    private boolean isOnlyValue(List<Expression> places) {
+        for (Expression place : places) {
+            if (mayBeKeyOfCall(place)) {
                 return false;
             }
         }
-        List<Node> uses = Uses.of(places);
-        for (Node use : uses) {
-            if (Uses.isConverted(use) || isDecoded(use)) {
-                return uses.stream().noneMatch(any -> mayBeKeyOfCall(any, subject));
+        List<Expression> uses = Flow.usesOf(places);
+        for (Expression use : uses) {
+            if (use.isFirstArgumentOf("tonumber") || isDecoded(use)) {
+                return uses.stream().noneMatch(any -> mayBeKeyOfCall(any));
             }
         }
-        for (Node use : uses) {
+        for (Expression use : uses) {
             RedisCall call = subject.callAt(use.parent());
-            if (call == null ? Uses.comparedWith(use) == null : !call.takesAsValue(use)) {
+            if (call == null ? use.comparedWith() == null : !call.takesAsValue(use)) {
                 return false;
             }
         }
         return !uses.isEmpty();
     }
 
-    private static boolean isDecoded(Node use) {
-        return use.parent().is(Kind.CALL) && use.parent().child(0).isMember("cjson", "decode");
+    private static boolean isDecoded(Expression use) {
+        return use.parent().calls("cjson", "decode");
     }
 
-    private static boolean mayBeKeyOfCall(Node use, Subject subject) {
+    private boolean mayBeKeyOfCall(Expression use) {
         RedisCall call = subject.callAt(use.parent());
         return call != null && !call.takesAsValue(use);
     }

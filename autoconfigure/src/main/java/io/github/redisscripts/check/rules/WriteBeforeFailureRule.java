@@ -1,16 +1,26 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.replies.ReturnedCode;
 import io.github.redisscripts.contract.StatusSpec;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.Uses;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.CallStatement;
+import io.github.redisscripts.lua.Statement.If;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** A write that stays behind when the script goes on to report a failure, since Redis rolls nothing back. */
-final class WriteBeforeFailureRule implements Rule {
+public final class WriteBeforeFailureRule extends Rule {
 
     // Expiring and pruning are right whatever the outcome; a rate limiter does them before it refuses.
     private static final Set<String> HOUSEKEEPING = Set.of(
@@ -19,18 +29,17 @@ final class WriteBeforeFailureRule implements Rule {
     /** Each is held against each write, so a limit keeps the time linear. */
     private static final int MAX_FAILURES = 50;
 
-    @Override
-    public String id() {
-        return "write-before-failure";
+    public WriteBeforeFailureRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
+    protected void visitScript() {
         List<ReturnedCode> failures = new ArrayList<>();
         for (ReturnedCode returned : subject.codes()) {
             // A variable with several codes does not show which of them follows a write.
             boolean single = returned.returned().type().single() != null
-                    && subject.typeOf(returned.at()).single() != null;
+                    && typeOf(returned.at()).single() != null;
             if (returned.status() instanceof StatusSpec.Raised && single && failures.size() < MAX_FAILURES) {
                 failures.add(returned);
             }
@@ -42,7 +51,7 @@ final class WriteBeforeFailureRule implements Rule {
             }
         }
         for (ReturnedCode failure : failures) {
-            Node exit = failure.returned().result().exit();
+            Return exit = failure.returned().result().exit();
             List<RedisCall> before = new ArrayList<>();
             for (RedisCall write : writes) {
                 if (leadsTo(write.node(), exit)) {
@@ -66,28 +75,26 @@ final class WriteBeforeFailureRule implements Rule {
     }
 
     /** Whether control can pass from the write to the return, with no guess about how two conditions are related. */
-    private static boolean leadsTo(Node write, Node exit) {
+    private static boolean leadsTo(Expression write, Return exit) {
         boolean conditional = false;
-        Node node = write;
+        LuaNode node = write;
         for (; !node.parent().contains(exit); node = node.parent()) {
-            Node around = node.parent();
-            if (around.is(Kind.FUNCTION) || around.endsByLeaving()) {
+            LuaNode around = node.parent();
+            if (around instanceof FunctionLiteral || leaves(around)) {
                 return false;
             }
-            conditional |= around.is(Kind.IF) && node.is(Kind.BLOCK);
+            conditional |= around instanceof If && node instanceof Block;
         }
-        boolean otherBranch = node.is(Kind.BLOCK) && node.parent().is(Kind.IF);
-        boolean nextRound = node.loop() != null
-                && !node.endsByLeaving()
-                && !node.parent().endsByLeaving()
-                && !node.parent().is(Kind.RETURN);
+        boolean otherBranch = node instanceof Block && node.parent() instanceof If;
+        boolean nextRound =
+                node.loop() != null && !leaves(node) && !leaves(node.parent()) && !(node.parent() instanceof Return);
         return (node.end() <= exit.start() && !conditional && !otherBranch) || nextRound;
     }
 
     // A write in the very branch that fails is meant to stay: it undoes the others, or it records the refusal.
-    private static boolean isDeliberate(List<RedisCall> writes, Node exit) {
+    private static boolean isDeliberate(List<RedisCall> writes, Return exit) {
         for (RedisCall write : writes) {
-            if (exit.parent().parent().is(Kind.IF) && exit.parent().contains(write.node())) {
+            if (exit.parent().parent() instanceof If && exit.parent().contains(write.node())) {
                 return true;
             }
         }
@@ -95,13 +102,17 @@ final class WriteBeforeFailureRule implements Rule {
     }
 
     private static boolean isUntested(RedisCall write) {
-        for (Node use : Uses.of(List.of(write.node()))) {
-            if (!use.parent().is(Kind.BLOCK)
-                    && !use.parent().is(Kind.RETURN)
-                    && !use.parent().is(Kind.TABLE)) {
+        for (Expression use : Flow.usesOf(List.of(write.node()))) {
+            if (!(use.parent() instanceof CallStatement)
+                    && !(use.parent() instanceof Return)
+                    && !(use.parent() instanceof TableConstructor)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean leaves(LuaNode node) {
+        return node instanceof Block block && block.endsByLeaving();
     }
 }

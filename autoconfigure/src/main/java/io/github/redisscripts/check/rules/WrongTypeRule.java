@@ -1,83 +1,84 @@
 package io.github.redisscripts.check.rules;
 
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
-import io.github.redisscripts.check.Sent;
-import io.github.redisscripts.lua.Kind;
-import io.github.redisscripts.lua.Node;
-import io.github.redisscripts.lua.types.Digits;
-import io.github.redisscripts.lua.types.Type;
-import io.github.redisscripts.lua.types.Value;
-import io.github.redisscripts.lua.types.ValueKind;
+import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** An operand that its operator or function cannot take, and a key that is used as two types. */
-final class WrongTypeRule implements Rule {
+public final class WrongTypeRule extends Rule {
 
     private static final Set<String> TAKE_TABLE =
             Set.of("ipairs", "pairs", "next", "unpack", "table.concat", "table.insert", "table.remove", "table.sort");
     private static final Set<String> CHANGE_TYPE = Set.of("TYPE", "DEL", "UNLINK", "RENAME", "RENAMENX", "GETDEL");
 
-    @Override
-    public String id() {
-        return "wrong-type";
+    public WrongTypeRule(Subject subject, Findings findings) {
+        super(subject, findings);
     }
 
     @Override
-    public void check(Subject subject, Findings findings) {
-        Sites sites = subject.sites();
-        for (List<Node> operations : List.of(sites.calculations, sites.concatenations, sites.lengths)) {
-            for (Node operation : operations) {
-                for (int i = 0; i < operation.size(); i++) {
-                    checkOperand(operation, operation.child(i), subject, findings);
-                }
-            }
+    protected void visitOperation(Operation operation) {
+        for (Expression operand : operation.operands()) {
+            checkOperand(operation, operand);
         }
-        for (Node index : sites.doubtfulLookups) {
-            if (isOnly(subject.typeOf(index.child(0)), ValueKind.NUMBER, ValueKind.TRUE)) {
-                report(index.child(0), "has no fields or elements", subject, findings);
-            }
-        }
-        for (Node call : sites.calls) {
-            if (call.is(Kind.CALL)) {
-                checkCall(call, subject, findings);
-            }
-        }
-        checkKeys(subject, findings);
     }
 
-    private static void checkOperand(Node operation, Node operand, Subject subject, Findings findings) {
-        Type type = subject.typeOf(operand);
+    @Override
+    protected void visitIndex(Index index) {
+        if (isOnly(typeOf(index.table()), ValueKind.NUMBER, ValueKind.TRUE)) {
+            report(index.table(), "has no fields or elements");
+        }
+    }
+
+    private void checkOperand(Expression operation, Expression operand) {
+        Type type = typeOf(operand);
         if (operation.isArithmetic() && isNoNumber(type)) {
-            report(operand, "Lua cannot calculate with", subject, findings);
-        } else if (operation.is(Kind.BINARY, "..") && isOnly(type, ValueKind.TABLE, ValueKind.TRUE)) {
-            report(operand, "Lua cannot join to a string", subject, findings);
-        } else if (operation.is(Kind.UNARY, "#") && isOnly(type, ValueKind.NUMBER, ValueKind.TRUE)) {
-            report(operand, "has no length", subject, findings);
+            report(operand, "Lua cannot calculate with");
+        } else if (operation.is(Operator.CONCAT) && isOnly(type, ValueKind.TABLE, ValueKind.TRUE)) {
+            report(operand, "Lua cannot join to a string");
+        } else if (operation.is(Operator.LENGTH) && isOnly(type, ValueKind.NUMBER, ValueKind.TRUE)) {
+            report(operand, "has no length");
         }
     }
 
-    private static void checkCall(Node call, Subject subject, Findings findings) {
-        if (isOnly(subject.typeOf(call.child(0)), ValueKind.NUMBER, ValueKind.STRING)) {
-            report(call.child(0), "cannot be called", subject, findings);
+    @Override
+    protected void visitCall(Call any) {
+        if (!(any instanceof FunctionCall call)) {
+            return;
         }
-        String function = call.size() > 1 ? subject.functionOf(call) : "";
+        if (isOnly(typeOf(call.function()), ValueKind.NUMBER, ValueKind.STRING)) {
+            report(call.function(), "cannot be called");
+        }
+        String function = call.arguments().isEmpty() ? "" : subject.functionOf(call);
         if (function.isEmpty()) {
             return;
         }
-        Node first = call.child(1);
-        Type type = subject.typeOf(first);
+        Expression first = call.arguments().get(0);
+        Type type = typeOf(first);
         if (TAKE_TABLE.contains(function) && isOnly(type, ValueKind.STRING, ValueKind.NUMBER)) {
-            report(first, function + " cannot take: it needs a table", subject, findings);
+            report(first, function + " cannot take: it needs a table");
         } else if (function.equals("tonumber")
                 && isOnly(type, ValueKind.TABLE, ValueKind.TABLE)
                 && !first.isParameter()) {
-            report(first, "tonumber always turns into nil", subject, findings);
+            report(first, "tonumber always turns into nil");
         } else if (function.startsWith("math.") && isNoNumber(type)) {
-            report(first, function + " cannot take: it needs a number", subject, findings);
+            report(first, function + " cannot take: it needs a number");
         }
     }
 
@@ -94,12 +95,12 @@ final class WrongTypeRule implements Rule {
                 || (type.has(ValueKind.STRING) && type.truthy().all(value -> value.digits() == Digits.NONE));
     }
 
-    private static void report(Node operand, String fault, Subject subject, Findings findings) {
-        Type type = subject.typeOf(operand);
+    private void report(Expression operand, String fault) {
+        Type type = typeOf(operand);
         String remedy;
         if (type.has(ValueKind.TABLE)) {
             remedy = "Take one of its elements or fields.";
-        } else if (operand.parent().is(Kind.BINARY, "+") && type.has(ValueKind.STRING)) {
+        } else if (operand.parent().is(Operator.PLUS) && type.has(ValueKind.STRING)) {
             remedy = "To join strings, write a .. b.";
         } else if (type.has(ValueKind.TRUE)) {
             remedy = "Turn it into a number first: x and 1 or 0.";
@@ -114,22 +115,21 @@ final class WrongTypeRule implements Rule {
     }
 
     /** Calls in different branches or functions may serve different kinds of key. */
-    private static boolean runTogether(Node first, Node second) {
-        return first.statement().parent().contains(second)
-                || (second.statement().parent().contains(first)
-                        && !first.statement().parent().endsByLeaving()
-                        && !first.isInFunction());
+    private static boolean runTogether(Expression first, Expression second) {
+        return first.block().contains(second)
+                || (second.block().contains(first) && !first.block().endsByLeaving() && !first.isInFunction());
     }
 
-    private static void checkKeys(Subject subject, Findings findings) {
-        Map<Sent, RedisCall> firstCalls = new HashMap<>();
-        Map<Sent, String> firstTypes = new HashMap<>();
-        Set<Sent> changing = new HashSet<>();
+    @Override
+    protected void visitScript() {
+        Map<InputOrigin, RedisCall> firstCalls = new HashMap<>();
+        Map<InputOrigin, String> firstTypes = new HashMap<>();
+        Set<InputOrigin> changing = new HashSet<>();
         for (RedisCall call : subject.calls()) {
-            for (Node node : call.keys()) {
-                Value key = subject.typeOf(node).single();
-                String type = call.operand(node.index() - 1).keyType();
-                if (key == null || !(key.origin() instanceof Sent sent) || sent.isSpread()) {
+            for (Expression node : call.keys()) {
+                Value key = typeOf(node).single();
+                String type = call.operand(node.argumentIndex()).keyType();
+                if (key == null || !(key.origin() instanceof InputOrigin sent) || sent.isSpread()) {
                     continue;
                 }
                 if (CHANGE_TYPE.contains(call.name()) || call.mayFail()) {

@@ -1,4 +1,4 @@
-/** Internal: one class for each rule, and the facts about a script that several rules share. */
+/** Internal: one class for each rule, and nothing else. */
 @NullMarked
 package io.github.redisscripts.check.rules;
 

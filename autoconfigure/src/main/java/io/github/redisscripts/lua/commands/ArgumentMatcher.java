@@ -49,7 +49,7 @@ final class ArgumentMatcher {
         }
     }
 
-    private final Command command;
+    private final CommandSpec command;
     private final List<Word> words;
     private final boolean open;
 
@@ -59,7 +59,7 @@ final class ArgumentMatcher {
     private final Set<Syntax.Single> expected = new LinkedHashSet<>();
     private boolean expectedEnd;
 
-    ArgumentMatcher(Command command, List<Word> words, boolean open) {
+    ArgumentMatcher(CommandSpec command, List<Word> words, boolean open) {
         this.command = command;
         this.words = words;
         this.open = open;
@@ -74,7 +74,7 @@ final class ArgumentMatcher {
         start.add(new State(command.nameWords(), command.variants().size() - 1), name);
 
         BitSet operands = new BitSet();
-        List<Command.Variant> variants = new ArrayList<>();
+        List<CommandSpec.Variant> variants = new ArrayList<>();
         match(command.syntax(), start).states().forEach((state, read) -> {
             if (state.position() == words.size()) {
                 operands.or(read);
@@ -241,20 +241,20 @@ final class ArgumentMatcher {
         return expectedEnd && !mayBeNewOption ? Mismatch.Kind.TOO_MANY : Mismatch.Kind.UNKNOWN_OPTION;
     }
 
-    private Invocation invocation(BitSet operands, List<Command.Variant> variants, @Nullable Mismatch mismatch) {
+    private Invocation invocation(BitSet operands, List<CommandSpec.Variant> variants, @Nullable Mismatch mismatch) {
         boolean countable = !open && mismatch == null;
         return new Invocation(
                 command,
                 operands,
-                reply(variants, Command.Variant::resp2, countable),
-                reply(variants, Command.Variant::resp3, countable),
+                reply(variants, CommandSpec.Variant::resp2, countable),
+                reply(variants, CommandSpec.Variant::resp3, countable),
                 mismatch);
     }
 
     private ReplyType reply(
-            List<Command.Variant> variants, Function<Command.Variant, ReplyType> protocol, boolean countable) {
+            List<CommandSpec.Variant> variants, Function<CommandSpec.Variant, ReplyType> protocol, boolean countable) {
         List<ReplyType> types = new ArrayList<>();
-        for (Command.Variant variant : variants) {
+        for (CommandSpec.Variant variant : variants) {
             ReplyType type = protocol.apply(variant);
             if (countable && variant.perArgument() && type instanceof ReplyType.Array array) {
                 int repeats = words.size() - command.minimumWords() + 1;

@@ -42,28 +42,28 @@ final class CommandParser {
     }
 
     /** @param definition {@code flags: arguments -> replies}, of which the last two parts may be absent */
-    static Command parse(String name, String definition) {
+    static CommandSpec parse(String name, String definition) {
         String[] flagsAndRest = definition.split(":", 2);
         String[] argumentsAndReplies = (flagsAndRest.length > 1 ? flagsAndRest[1] : "[argument...]").split("->", 2);
         CommandParser parser = new CommandParser(argumentsAndReplies[0]);
         Syntax syntax = parser.sequence();
         parser.tokens.expectNoMore();
 
-        List<Command.Variant> variants = new ArrayList<>();
+        List<CommandSpec.Variant> variants = new ArrayList<>();
         for (String variant : (argumentsAndReplies.length > 1 ? argumentsAndReplies[1] : "any").split(";", -1)) {
             variants.add(variant(variant.strip()));
         }
-        return new Command(name, Set.of(flagsAndRest[0].strip().split(" ", -1)), syntax, List.copyOf(variants));
+        return new CommandSpec(name, Set.of(flagsAndRest[0].strip().split(" ", -1)), syntax, List.copyOf(variants));
     }
 
     static Operand type(String name) {
         return Objects.requireNonNull(TYPES.get(name), name);
     }
 
-    private static Command.Variant variant(String text) {
+    private static CommandSpec.Variant variant(String text) {
         int colon = text.indexOf(": ");
         String reply = text.substring(colon + 1).strip();
-        return new Command.Variant(
+        return new CommandSpec.Variant(
                 colon < 0 ? Set.of() : Set.of(text.substring(0, colon).split("\\|", -1)),
                 ReplyParser.parse(reply, false),
                 ReplyParser.parse(reply, true),

@@ -22,7 +22,7 @@ public final class Commands {
     private static final Map<String, String> DEFINITIONS = new HashMap<>();
 
     private static final Set<String> CONTAINERS = new HashSet<>();
-    private static final Map<String, Command> PARSED = new ConcurrentHashMap<>();
+    private static final Map<String, CommandSpec> PARSED = new ConcurrentHashMap<>();
 
     static {
         for (String line : table().replace("\r", "").replace("\n ", " ").split("\n", -1)) {
@@ -39,8 +39,8 @@ public final class Commands {
     }
 
     /** Finds a command by its name in upper case, such as {@code GET} or {@code XGROUP CREATE}. */
-    public static @Nullable Command find(String name) {
-        Command parsed = PARSED.get(name);
+    public static @Nullable CommandSpec find(String name) {
+        CommandSpec parsed = PARSED.get(name);
         String definition = parsed == null ? DEFINITIONS.get(name) : null;
         return definition == null ? parsed : PARSED.computeIfAbsent(name, key -> CommandParser.parse(key, definition));
     }
@@ -53,8 +53,8 @@ public final class Commands {
      */
     public static @Nullable Invocation read(List<Word> words, boolean open) {
         String name = upperCase(words, 0);
-        Command subcommand = hasSubcommands(name) ? find(name + " " + upperCase(words, 1)) : null;
-        Command command = subcommand != null || name.contains(" ") ? subcommand : find(name);
+        CommandSpec subcommand = hasSubcommands(name) ? find(name + " " + upperCase(words, 1)) : null;
+        CommandSpec command = subcommand != null || name.contains(" ") ? subcommand : find(name);
         return command == null ? null : command.read(words, open);
     }
 

@@ -14,7 +14,7 @@ public final class Invocation {
 
     private static final Operand[] OPERANDS = Operand.values();
 
-    private final Command command;
+    private final CommandSpec command;
     private final BitSet operands;
     private final Operand[] certain;
     private final ReplyType resp2;
@@ -22,7 +22,7 @@ public final class Invocation {
     private final @Nullable Mismatch mismatch;
 
     /** @param operands has the {@link #bit} of every operand that some reading has at a position */
-    Invocation(Command command, BitSet operands, ReplyType resp2, ReplyType resp3, @Nullable Mismatch mismatch) {
+    Invocation(CommandSpec command, BitSet operands, ReplyType resp2, ReplyType resp3, @Nullable Mismatch mismatch) {
         this.command = command;
         this.operands = operands;
         this.certain = new Operand[operands.length() / OPERANDS.length + 1];
@@ -40,7 +40,7 @@ public final class Invocation {
         return position * OPERANDS.length + operand.ordinal();
     }
 
-    public Command command() {
+    public CommandSpec command() {
         return command;
     }
 

@@ -68,7 +68,7 @@ class CommandTableTest {
     /** Each command's entry in the reply to COMMAND. */
     private static final Map<String, List<?>> reported = new TreeMap<>();
 
-    private static final List<Command> sampled = new ArrayList<>();
+    private static final List<CommandSpec> sampled = new ArrayList<>();
     private static final List<Run> successes = new ArrayList<>();
 
     @BeforeAll
@@ -79,7 +79,7 @@ class CommandTableTest {
         collect(command());
         SampleCalls samples = new SampleCalls();
         for (String name : Commands.names()) {
-            Command command = Commands.find(name);
+            CommandSpec command = Commands.find(name);
             List<?> entry = reported.getOrDefault(name, reported.get(name.split(" ", 2)[0]));
             boolean typed = !(command.variants().get(0).resp2() instanceof ReplyType.Any);
             if (entry != null && typed && !flags(entry).contains("noscript") && !NOT_SAMPLED.contains(name)) {
@@ -116,7 +116,7 @@ class CommandTableTest {
     void everyCommandOfTheServerHasItsArityAndFlags() {
         RedisServer.assumeRedis7("COMMAND with subcommands");
         assertThat(reported).hasSizeGreaterThan(350).allSatisfy((name, entry) -> {
-            Command command = read(List.of(name.split(" "))).command();
+            CommandSpec command = read(List.of(name.split(" "))).command();
             long arity = (Long) entry.get(1);
             assertThat((long) command.minimumWords()).as(name).isLessThanOrEqualTo(Math.abs(arity));
             if (sampled.contains(command)) {
@@ -151,7 +151,7 @@ class CommandTableTest {
     void everyDocumentedOptionWasInACallThatSucceeded() {
         RedisServer.assumeRedis7("COMMAND DOCS");
         Set<String> unused = new TreeSet<>();
-        for (Command command : sampled) {
+        for (CommandSpec command : sampled) {
             unused.add(command + " " + command.name().split(" ", 2)[0]);
             addOptions(command + " ", command("DOCS", command.name().replace(' ', '|')), unused);
         }
@@ -226,7 +226,7 @@ class CommandTableTest {
     @Test
     void aReadOnlyScriptIsRefusedExactlyWhatWritesOrReplicates() {
         RedisServer.assumeRedis7("EVAL_RO");
-        Map<Command, List<String>> calls = new HashMap<>();
+        Map<CommandSpec, List<String>> calls = new HashMap<>();
         successes.forEach(run -> calls.put(run.invocation().command(), run.words()));
 
         assertThat(calls).isNotEmpty().allSatisfy((command, words) -> {

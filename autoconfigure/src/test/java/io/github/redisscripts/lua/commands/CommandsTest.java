@@ -100,7 +100,7 @@ class CommandsTest {
     void everyCommandAcceptsTheCallsOfItsOwnSyntax() {
         SampleCalls samples = new SampleCalls();
         for (String name : Commands.names()) {
-            Command command = Commands.find(name);
+            CommandSpec command = Commands.find(name);
             List<Word> words = samples.next(command).stream().map(Word::of).toList();
             if (!command.isContainer()) {
                 assertThat(Commands.read(words, false).mismatch()).as(name).isNull();

@@ -26,14 +26,14 @@ final class SampleCalls {
 
     private final Random random = new Random(7);
 
-    List<String> next(Command command) {
+    List<String> next(CommandSpec command) {
         List<String> words = new ArrayList<>(List.of(command.name().split(" ")));
         add(command.syntax(), words);
         return words;
     }
 
     /** The call with one argument dropped, added or replaced. */
-    List<String> damage(Command command, List<String> call) {
+    List<String> damage(CommandSpec command, List<String> call) {
         List<String> words = new ArrayList<>(call);
         int position = command.nameWords() + random.nextInt(words.size() - command.nameWords() + 1);
         if (position < words.size() && random.nextInt(4) > 0) {

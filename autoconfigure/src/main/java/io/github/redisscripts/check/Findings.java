@@ -1,0 +1,92 @@
+package io.github.redisscripts.check;
+
+import io.github.redisscripts.check.Problem.Level;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.SourceLocation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one rule reports. It drops a second report on a node, and any in a function that never runs. Of each level it
+ * keeps the first few, so that a generated script with thousands of faults still gets a short report.
+ */
+public final class Findings {
+
+    private static final int MAX_SHOWN = 10;
+
+    private final String rule;
+    private final Subject subject;
+    private final List<Problem> problems = new ArrayList<>();
+    private final Set<LuaNode> reported = new HashSet<>();
+    private int errors;
+    private int warnings;
+
+    private Findings(String rule, Subject subject) {
+        this.rule = rule;
+        this.subject = subject;
+    }
+
+    static List<Problem> of(String id, BiFunction<Subject, Findings, Rule> rule, Subject subject) {
+        Findings findings = new Findings(id, subject);
+        try {
+            rule.apply(subject, findings).visitAll();
+        } catch (TooManyErrors ex) {
+            findings.noteMore(Level.ERROR, "errors");
+        }
+        if (!findings.takesWarnings()) {
+            findings.noteMore(Level.WARNING, "warnings");
+        }
+        return findings.problems;
+    }
+
+    public void error(@Nullable LuaNode at, String message) {
+        add(true, at, message);
+    }
+
+    public void warning(@Nullable LuaNode at, String message) {
+        add(false, at, message);
+    }
+
+    /** False once further warnings would be dropped, so that a rule need not search for them. */
+    public boolean takesWarnings() {
+        return warnings <= MAX_SHOWN;
+    }
+
+    /** An error if it is proven, else a warning. Without a node, the fault lies in the method's declaration. */
+    public void add(boolean proven, @Nullable LuaNode at, String message) {
+        if (at != null && !(at.isReachable() && reported.add(at))) {
+            return;
+        }
+        if (proven && ++errors > MAX_SHOWN) {
+            throw new TooManyErrors();
+        }
+        if (proven || ++warnings <= MAX_SHOWN) {
+            SourceLocation location = at == null ? null : subject.script().locate(at);
+            problems.add(new Problem(
+                    proven ? Level.ERROR : Level.WARNING,
+                    rule,
+                    subject.contract().name(),
+                    location,
+                    message));
+        }
+    }
+
+    private void noteMore(Level level, String noun) {
+        String message = subject.script().name() + " has more " + noun + " of this rule. Only the first " + MAX_SHOWN
+                + " are shown.";
+        problems.add(new Problem(level, rule, subject.contract().name(), null, message));
+    }
+
+    /** Stops a rule. */
+    private static final class TooManyErrors extends RuntimeException {
+
+        TooManyErrors() {
+            super(null, null, false, false);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.github.redisscripts.check;
+
+import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.types.ValueType;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Measure;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/**
+ * The origin of a value that the method sends: a key, an argument, or the same part of each element of a spread. Two
+ * are equal only if they are the same object.
+ */
+public final class InputOrigin implements Origin {
+
+    private static final Set<Class<?>> WHOLE =
+            Set.of(Long.class, Integer.class, Short.class, Byte.class, BigInteger.class);
+    private static final Set<Class<?>> NEVER_NUMBERS =
+            Set.of(UUID.class, LocalDate.class, LocalDateTime.class, OffsetDateTime.class, ZonedDateTime.class);
+
+    private final String label;
+    private final ArgumentShape.@Nullable Value argument;
+    private final boolean spread;
+
+    /** @param argument null for a key */
+    InputOrigin(String label, ArgumentShape.@Nullable Value argument, boolean spread) {
+        this.label = label;
+        this.argument = argument;
+        this.spread = spread;
+    }
+
+    /** Such as {@code ARGV[2] (quantity)} or {@code ARGV.lines[i].sku}. */
+    public String label() {
+        return label;
+    }
+
+    /** Null for a key. */
+    public ArgumentShape.@Nullable Value argument() {
+        return argument;
+    }
+
+    /** Whether it stands for any number of values. */
+    public boolean isSpread() {
+        return spread;
+    }
+
+    /** The boxed Java class whose text it is; {@code String} for a key, and {@code Object} for a document. */
+    public Class<?> javaClass() {
+        if (argument == null) {
+            return String.class;
+        }
+        ValueType type = argument.type();
+        return type.isDocument() ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type.raw());
+    }
+
+    /** All the texts that a boolean or an enum is sent as; empty for any other type. */
+    public List<String> constants() {
+        Class<?> type = javaClass();
+        if (type == Boolean.class) {
+            return List.of("1", "0");
+        }
+        List<String> names = new ArrayList<>();
+        for (Object constant : type.isEnum() ? type.getEnumConstants() : new Object[0]) {
+            names.add(((Enum<?>) constant).name());
+        }
+        return names;
+    }
+
+    /** What Lua gets when the value is present. */
+    Type type() {
+        List<String> constants = constants();
+        // Room is left for an absent value, and for a script's default.
+        if (constants.isEmpty() || constants.size() > Type.MAX_VALUES - 8) {
+            return Type.of(Value.string(digits()).from(this).in(measure()));
+        }
+        Type type = Type.NEVER;
+        for (String constant : constants) {
+            type = type.or(Value.string(constant).from(this));
+        }
+        return type;
+    }
+
+    public Digits digits() {
+        Class<?> type = javaClass();
+        if (WHOLE.contains(type) || measure() != null) {
+            return Digits.WHOLE;
+        }
+        if (type == Double.class || type == Float.class || type == BigDecimal.class) {
+            return Digits.FRACTION;
+        }
+        return NEVER_NUMBERS.contains(type) ? Digits.NONE : Digits.UNKNOWN;
+    }
+
+    private @Nullable Measure measure() {
+        ChronoUnit unit = argument == null ? null : argument.unit();
+        return unit == null
+                ? null
+                : new Measure(unit, javaClass() == Instant.class ? Measure.Role.INSTANT : Measure.Role.DURATION);
+    }
+}

@@ -1,0 +1,159 @@
+package io.github.redisscripts.check.facts;
+
+import io.github.redisscripts.contract.Entry;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.values.Flow;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
+
+/** {@code KEYS} or {@code ARGV}: what the method puts in it, and what the script does with it. */
+public final class InputUsage {
+
+    private final Input input;
+    private final List<? extends Entry> declared;
+    private final Map<String, Integer> positions;
+    private final Set<String> tables;
+    private final Set<String> tablesRead = new HashSet<>();
+    private final MultiValueMap<Double, Expression> byPosition = new LinkedMultiValueMap<>();
+    private final MultiValueMap<String, Expression> unresolved = new LinkedMultiValueMap<>();
+    private boolean counted;
+    private boolean readAsWhole;
+    private boolean changed;
+
+    InputUsage(
+            Input input,
+            List<? extends Entry> declared,
+            Map<String, Integer> positions,
+            Set<String> tables,
+            LuaScript script) {
+        this.input = input;
+        this.declared = declared;
+        this.positions = positions;
+        this.tables = tables;
+        for (Expression use : Flow.usesOf(script.mentionsOf(input.name()))) {
+            Index index = use.indexedBy();
+            if (index != null) {
+                indexed(index);
+            } else if (use.parent().is(Operator.LENGTH)) {
+                counted = true;
+            } else {
+                LuaNode call = use.parent();
+                readAsWhole = true;
+                changed |= !call.calls("unpack") && !call.calls("ipairs") && !call.calls("pairs");
+            }
+        }
+    }
+
+    private void indexed(Index index) {
+        boolean certain = Input.of(index.table()) == input;
+        boolean literal = index.table().isGlobal(input.name()) && index.spelledKey() != null;
+        Double number = index.key().number();
+        String name = index.key().string();
+        changed |= index.isAssignedTo();
+        if (certain && number != null) {
+            byPosition.add(number, index);
+        } else if (certain && name != null) {
+            Integer position = literal ? positions.get(name) : null;
+            if (position != null) {
+                byPosition.add(position.doubleValue(), index);
+            } else if (literal && tables.contains(name)) {
+                tablesRead.add(name);
+            } else {
+                unresolved.add(name, index);
+            }
+        } else if (name != null && names().contains(name) && isParameter(index.table())) {
+            unresolved.add(name, index);
+        } else {
+            readAsWhole = true;
+        }
+    }
+
+    // Whether each call of a function passes this very table, so that the parameter is an alias of it.
+    private boolean isParameter(Expression table) {
+        Variable variable = table.variable();
+        List<Expression> arguments = variable == null ? List.of() : Flow.argumentsFor(variable);
+        for (Expression argument : arguments) {
+            if (Input.of(argument) != input) {
+                return false;
+            }
+        }
+        return !arguments.isEmpty();
+    }
+
+    public Input input() {
+        return input;
+    }
+
+    /** {@code key} or {@code argument}. */
+    public String noun() {
+        return input == Input.KEYS ? "key" : "argument";
+    }
+
+    public List<? extends Entry> declared() {
+        return declared;
+    }
+
+    /** The names that Lua can use. */
+    public List<String> names() {
+        return declared.stream()
+                .map(Entry::rootName)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    /** Whether the script reads the record or spread that an entry belongs to, by its name. */
+    public boolean isReadAsTable(Entry entry) {
+        return tablesRead.contains(entry.rootName());
+    }
+
+    public boolean spreads() {
+        return !declared.isEmpty() && declared.get(declared.size() - 1).spreads();
+    }
+
+    /** The places that certainly mean one position, by that position. A declared name counts as its position. */
+    public Map<Double, List<Expression>> byPosition() {
+        return byPosition;
+    }
+
+    public List<Expression> at(int position) {
+        return byPosition.getOrDefault((double) position, List.of());
+    }
+
+    /** The places that use a name which will not be turned into a position, by that name. */
+    public Map<String, List<Expression>> unresolved() {
+        return unresolved;
+    }
+
+    /** Whether the script asks how many there are. */
+    public boolean isCounted() {
+        return counted;
+    }
+
+    /** Whether the script may read any entry, by a computed index or by handing on the table. */
+    public boolean isReadAsWhole() {
+        return readAsWhole;
+    }
+
+    /** Whether the script may add or move entries. */
+    public boolean mayChange() {
+        return changed;
+    }
+
+    /** Such as {@code ARGV[2] (quantity)}. */
+    public String label(int position) {
+        String name = declared.get(position - 1).name();
+        return input + "[" + position + "]" + (name == null ? "" : " (" + name + ")");
+    }
+}

@@ -1,0 +1,185 @@
+package io.github.redisscripts.check.facts;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.check.InputOrigin;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.commands.ReplyType;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code ==} or {@code ~=} whose sides can never be equal, and for which no other test makes up.
+ *
+ * @param operand the side that the script did not spell out, or else the left one
+ */
+public record Mismatched(Binary comparison, Expression operand, Type type, Type other) {
+
+    /** What a script may test for out of caution, as signs of an absent value. */
+    private static final Set<String> ABSENCE = Set.of("", "nil", "null");
+
+    static List<Mismatched> in(Subject subject) {
+        List<Mismatched> all = new ArrayList<>();
+        for (Operation operation : subject.sites().operations()) {
+            Mismatched mismatched =
+                    operation instanceof Binary binary && binary.isEquality() ? of(binary, subject) : null;
+            if (mismatched != null && !mismatched.isHarmless(subject)) {
+                all.add(mismatched);
+            }
+        }
+        return all;
+    }
+
+    private static @Nullable Mismatched of(Binary comparison, Subject subject) {
+        Type left = subject.typeOf(comparison.left());
+        Type right = subject.typeOf(comparison.right());
+        if (left.isNever() || right.isNever() || left.mayEqual(right)) {
+            return null;
+        }
+        boolean swap = left.all(Value::isLiteral) && !comparison.left().is(Operator.NOT);
+        Type type = swap ? right : left;
+        // A starting value or a default that cannot match either says nothing about the values that follow it.
+        Type given = type.where(value -> !value.isLiteral() || value.isFalsy());
+        boolean defaulted =
+                !type.isMerged() && given.first(value -> value.origin() != null && !value.isFalsy()) != null;
+        return new Mismatched(
+                comparison,
+                swap ? comparison.right() : comparison.left(),
+                defaulted ? given : type,
+                swap ? left : right);
+    }
+
+    /** Whether it is {@code not a == b}, which Lua reads as {@code (not a) == b}. */
+    public boolean isMisplacedNot() {
+        return operand.is(Operator.NOT) && operand == comparison.left() && !isBoolean(other);
+    }
+
+    /** The reply that one side is, or is part of. */
+    public Origin.@Nullable Replied reply() {
+        Value value = type.or(other).first(any -> any.origin() instanceof Origin.Replied);
+        return value == null ? null : (Origin.Replied) value.origin();
+    }
+
+    /** The argument that the operand certainly is. */
+    public @Nullable InputOrigin argument() {
+        Origin first = type.values().get(0).origin();
+        return first instanceof InputOrigin sent && type.all(value -> sent.equals(value.origin())) ? sent : null;
+    }
+
+    /** Whether a boolean argument is compared with a boolean of Lua. */
+    public boolean takesArgumentForBoolean() {
+        InputOrigin sent = argument();
+        return sent != null && sent.javaClass() == Boolean.class && isBoolean(other);
+    }
+
+    /** Whether both sides are strings, and the argument is never sent as the other. */
+    public boolean isNeverSent() {
+        InputOrigin sent = argument();
+        Value constant = other.single();
+        String text = constant == null ? null : constant.string();
+        if (sent == null || constant == null || text == null || !type.truthy().is(ValueKind.STRING)) {
+            return false;
+        }
+        // An earlier test may have ruled out a value that the method does send.
+        return sent.constants().isEmpty()
+                ? !Value.string(sent.digits()).mayEqual(constant)
+                : !sent.constants().contains(text);
+    }
+
+    private static boolean isBoolean(Type type) {
+        return type.all(value -> value.is(ValueKind.TRUE) || value.is(ValueKind.FALSE));
+    }
+
+    private boolean isHarmless(Subject subject) {
+        if (isMisplacedNot()) {
+            return false;
+        }
+        if (type.all(Value::isLiteral) || type.truthy().isNever()) {
+            // Constants select a mode, and a value that is always nil has another rule.
+            return true;
+        }
+        if (other.truthy().isNever()) {
+            return isHarmlessTestForAbsence(subject);
+        }
+        Value constant = other.single();
+        if (constant != null && constant.string() != null && ABSENCE.contains(constant.string())) {
+            return true;
+        }
+        if (type.truthy().first(value -> other.has(value.kind())) != null && !isNeverSent()) {
+            return true;
+        }
+        Guards guards = subject.guards();
+        if (guards.has(operand, UseKind.TYPE) || (type.has(ValueKind.TABLE) && guards.has(operand, UseKind.STATUS))) {
+            return true;
+        }
+        return (constant != null && constant.isConstant())
+                ? guards.hasSynonym(operand, constant)
+                : guards.hasBeside(operand, UseKind.COMPARED);
+    }
+
+    private boolean isHarmlessTestForAbsence(Subject subject) {
+        boolean mayBeFalse = type.has(ValueKind.FALSE);
+        if (!other.has(ValueKind.FALSE)) {
+            // A test for nil is mere caution, unless it stands in for the test that a reply needs.
+            boolean isReply = type.all(
+                    value -> value.origin() instanceof Origin.Replied || value.origin() instanceof Origin.Failed);
+            Origin.Replied reply = reply();
+            if (!isReply || reply == null || (!mayBeFalse && reply.element() != 0)) {
+                return true;
+            }
+            return subject.guards().has(operand, UseKind.TRUTH, UseKind.TYPE)
+                    || (!mayBeFalse && subject.guards().has(operand, UseKind.COMPARED, UseKind.EMPTY, UseKind.USED));
+        }
+        if (!other.all(Value::isLiteral) || type.first(value -> value.origin() != null) == null) {
+            return true;
+        }
+        Guards guards = subject.guards();
+        return guards.has(operand, UseKind.TRUTH, UseKind.TYPE, UseKind.EMPTY)
+                || guards.hasBeside(operand, UseKind.NIL)
+                || guards.hasBeside(operand, UseKind.COMPARED);
+    }
+
+    /** The cause and the remedy, where the two sides are of different kinds. */
+    public String message() {
+        String cause = Wording.describe(
+                        type,
+                        Wording.nameOf(operand, operand == comparison.left() ? "The left side" : "The right side"))
+                + ", which never equals " + (isBoolean(other) && other.single() != null ? other : Wording.kindOf(other))
+                + ". ";
+        Value constant = other.single();
+        if (type.truthy().is(ValueKind.STRING) && other.has(ValueKind.NUMBER)) {
+            return cause + "Convert it with tonumber"
+                    + (constant != null && constant.isConstant() ? ", or compare it with '" + constant + "'." : ".");
+        }
+        if (type.has(ValueKind.NUMBER) && other.has(ValueKind.STRING)) {
+            boolean spelled = constant != null
+                    && constant.isConstant()
+                    && constant.digits().isNumber();
+            return cause + (spelled ? "Remove the quotes." : "Convert the string with tonumber.");
+        }
+        if (type.has(ValueKind.TABLE)) {
+            Table table = requireNonNull(type.first(value -> value.is(ValueKind.TABLE)))
+                    .table();
+            return cause
+                    + (table != null && table.reply() instanceof ReplyType.Status
+                            ? type.has(ValueKind.FALSE)
+                                    ? "Test the reply itself: if reply then."
+                                    : "Compare its field: reply.ok."
+                            : "Test its length with #, or compare one of its elements.");
+        }
+        return cause
+                + (type.mayBeFalsy()
+                        ? "Test the value itself: if value then."
+                        : "Compare it with " + Wording.kindOf(type) + ".");
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.redisscripts.check.facts;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.NamedResult;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The expressions that can run, sorted once by what they do, so that no rule has to search all of them.
+ *
+ * @param calls those that are no commands
+ */
+public record Sites(List<Operation> operations, List<Index> lookups, List<Call> calls, List<Condition> conditions) {
+
+    static Sites among(Collection<Expression> expressions, Subject subject) {
+        Sites sites = new Sites(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Expression expression : expressions) {
+            if (!subject.typeOf(expression).isNever()) {
+                sites.add(expression, subject);
+            }
+        }
+        return sites;
+    }
+
+    private void add(Expression node, Subject subject) {
+        Condition condition = Condition.at(node);
+        if (condition != null) {
+            conditions.add(condition);
+        }
+        // The parts of RESULT.Name{...} never run.
+        if (node instanceof Operation operation) {
+            operations.add(operation);
+        } else if (node instanceof Index index && !NamedResult.isSpelledBy(node)) {
+            lookups.add(index);
+        } else if (node instanceof Call call && !NamedResult.isSpelledBy(node) && subject.callAt(call) == null) {
+            calls.add(call);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package io.github.redisscripts.check.facts;
+
+import io.github.redisscripts.check.RedisCall;
+import io.github.redisscripts.check.ResultNames;
+import io.github.redisscripts.check.Target;
+import io.github.redisscripts.check.TypedScript;
+import io.github.redisscripts.check.replies.Place;
+import io.github.redisscripts.check.replies.ReplyShapes;
+import io.github.redisscripts.check.replies.Returned;
+import io.github.redisscripts.check.replies.ReturnedCode;
+import io.github.redisscripts.codec.replies.ReplyDecoder;
+import io.github.redisscripts.codec.replies.ReplyShape;
+import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.contract.ResultLayout;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A method and its script, with the facts that several rules need. */
+public final class Subject {
+
+    private final MethodContract contract;
+    private final TypedScript typed;
+    private final Analysis types;
+    private final ReplyDecoder decoder;
+    private final Target target;
+    private final InputUsage keys;
+    private final InputUsage arguments;
+    private final List<Returned> returns;
+    private final Map<LuaNode, RedisCall> callsByNode = new HashMap<>();
+    private final Sites sites;
+    private final Place reply;
+    private @Nullable Guards guards;
+    private @Nullable List<ReturnedCode> codes;
+    private @Nullable List<Mismatched> mismatched;
+
+    public Subject(MethodContract contract, TypedScript typed, ReplyDecoder decoder, Target target) {
+        this.contract = contract;
+        this.typed = typed;
+        this.types = typed.types();
+        this.decoder = decoder;
+        this.target = target;
+        LuaScript script = typed.script();
+        this.keys = new InputUsage(Input.KEYS, contract.keys(), contract.keyPositions(), contract.keyTables(), script);
+        this.arguments = new InputUsage(
+                Input.ARGV,
+                contract.arguments(),
+                contract.argumentPositions(),
+                contract.argumentTables().keySet(),
+                script);
+        this.reply = Place.ofReply(ResultLayout.of(contract.result()));
+        this.returns = Returned.in(typed, contract.result());
+        for (RedisCall call : typed.calls()) {
+            callsByNode.put(call.node(), call);
+        }
+        this.sites = Sites.among(script.all(Expression.class), this);
+    }
+
+    public Sites sites() {
+        return sites;
+    }
+
+    public MethodContract contract() {
+        return contract;
+    }
+
+    public LuaScript script() {
+        return typed.script();
+    }
+
+    public Analysis types() {
+        return types;
+    }
+
+    public Type typeOf(LuaNode expression) {
+        return types.of(expression);
+    }
+
+    /** The library function that a call or a method call certainly runs, such as {@code math.floor}; else empty. */
+    public String functionOf(Call call) {
+        if (call instanceof MethodCall method) {
+            return typeOf(method.receiver()).truthy().is(ValueKind.STRING) ? "string." + method.method() : "";
+        }
+        Value callee = typeOf(((FunctionCall) call).function()).single();
+        String name = callee == null ? null : callee.builtin();
+        return name == null ? "" : name;
+    }
+
+    public ReplyDecoder decoder() {
+        return decoder;
+    }
+
+    public Target target() {
+        return target;
+    }
+
+    public List<RedisCall> calls() {
+        return typed.calls();
+    }
+
+    public @Nullable RedisCall callAt(LuaNode node) {
+        return callsByNode.get(node);
+    }
+
+    public ResultNames results() {
+        return typed.results();
+    }
+
+    /** The place of the whole reply in the result type. */
+    public Place reply() {
+        return reply;
+    }
+
+    /** What the decoder gets of a returned value. */
+    public ReplyShape shapeOf(Type returned) {
+        return ReplyShapes.of(returned, reply);
+    }
+
+    public List<Returned> returns() {
+        return returns;
+    }
+
+    public InputUsage arguments() {
+        return arguments;
+    }
+
+    public List<InputUsage> keysAndArguments() {
+        return List.of(keys, arguments);
+    }
+
+    /** Built on first use, since most scripts raise no suspicion. */
+    public Guards guards() {
+        if (guards == null) {
+            guards = new Guards(this);
+        }
+        return guards;
+    }
+
+    public List<ReturnedCode> codes() {
+        if (codes == null) {
+            codes = ReturnedCode.in(this);
+        }
+        return codes;
+    }
+
+    public List<Mismatched> mismatched() {
+        if (mismatched == null) {
+            mismatched = Mismatched.in(this);
+        }
+        return mismatched;
+    }
+}

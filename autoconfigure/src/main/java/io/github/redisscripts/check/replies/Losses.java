@@ -1,0 +1,218 @@
+package io.github.redisscripts.check.replies;
+
+import io.github.redisscripts.Reply;
+import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.ResultNames;
+import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.contract.ResultLayout;
+import io.github.redisscripts.lua.Bytes;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.Field;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Table;
+import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
+import io.github.redisscripts.lua.values.ValueKind;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds what Redis drops from a returned value: all that follows a nil, and the fractions and named fields that the result type does not take. */
+public final class Losses {
+
+    private final Subject subject;
+    private final Findings findings;
+    private final Set<Table> visited = new HashSet<>();
+    private final Set<Table> lossy = new HashSet<>();
+
+    /** A value, and the expression that a report on it marks. */
+    private record Part(LuaNode at, Type type, Place place) {}
+
+    public Losses(Subject subject, Findings findings) {
+        this.subject = subject;
+        this.findings = findings;
+    }
+
+    /** Reports the first loss in a return, and says whether there is one that changes its shape. */
+    public boolean report(Returned returned) {
+        Deque<Part> pending = new ArrayDeque<>();
+        pending.add(new Part(returned.node(), returned.type(), subject.reply()));
+        while (!pending.isEmpty()) {
+            Part part = pending.remove();
+            if (reportFraction(part, returned)) {
+                return true;
+            }
+            for (Value value : part.type().values()) {
+                Table table = value.table();
+                if (table == null || isPlainArray(table)) {
+                    continue;
+                }
+                if (lossy.contains(table)) {
+                    return true;
+                }
+                if (table.allNames().size() > 1
+                        && part.place().has("err")
+                        && table.field("err").has(ValueKind.STRING)) {
+                    findings.error(
+                            part.at(),
+                            "Redis takes a table with a string in err for an error. Rename that component, or list the values in order.");
+                    return true;
+                }
+                if (part.place().readsNamesOf(table)) {
+                    if (visited.add(table) && reportNames(part, table, returned, pending)) {
+                        lossy.add(table);
+                        return true;
+                    }
+                } else if (ReplyShapes.isArray(table) && visited.add(table)) {
+                    if (reportFields(part, table, returned) || reportHole(table, returned)) {
+                        lossy.add(table);
+                        return true;
+                    }
+                    addElements(table, part, pending);
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether it holds only strings, booleans and numbers that are not fractions, as most returned tables do. */
+    private static boolean isPlainArray(Table table) {
+        Type elements = table.numbered();
+        return table.named().isNever()
+                && !elements.has(ValueKind.NIL)
+                && !elements.has(ValueKind.TABLE)
+                && elements.first(Losses::isFraction) == null;
+    }
+
+    private static boolean isFraction(Value value) {
+        return value.is(ValueKind.NUMBER) && value.digits() == Digits.FRACTION;
+    }
+
+    private static void addElements(Table table, Part around, Deque<Part> pending) {
+        List<Expression> written = ReplyShapes.writtenElements(table);
+        List<Type> elements = table.elements();
+        if (table.isModified() || elements.isEmpty()) {
+            pending.add(new Part(around.at(), table.numbered(), around.place().element(table, Place.ANY_INDEX)));
+            return;
+        }
+        for (int i = 0; i < elements.size(); i++) {
+            LuaNode at = written.size() == elements.size() ? written.get(i) : around.at();
+            pending.add(new Part(at, elements.get(i), around.place().element(table, i)));
+        }
+    }
+
+    /** Holds a table's names against its record, and goes on to its values. Says whether one is wrong. */
+    private boolean reportNames(Part part, Table table, Returned returned, Deque<Part> pending) {
+        ResultLayout.RecordLayout record = part.place().record();
+        if (ReplyShapes.isResp3Map(table, part.place())) {
+            return false;
+        }
+        if (record == null) {
+            pending.add(new Part(part.at(), table.named(), part.place().values()));
+            return false;
+        }
+        List<String> names =
+                record.components().stream().map(ResultLayout.Component::name).toList();
+        for (String bytes : table.allNames()) {
+            String name = Bytes.toText(bytes);
+            if (!names.contains(name)) {
+                findings.add(
+                        isProven(returned),
+                        fieldOf(table, name, part),
+                        ResultNames.unknownField(record.name(), name, names));
+                return true;
+            }
+        }
+        for (ResultLayout.Component component : record.components()) {
+            Type field = table.field(component.name());
+            if (component.required() && field.is(ValueKind.NIL)) {
+                findings.add(isProven(returned), part.at(), ResultNames.missingField(record.name(), component.name()));
+                return true;
+            }
+            pending.add(new Part(
+                    fieldOf(table, component.name(), part), field, part.place().of(component)));
+        }
+        return false;
+    }
+
+    private static LuaNode fieldOf(Table table, String name, Part around) {
+        Field field = table.site() instanceof TableConstructor constructor ? constructor.field(Bytes.of(name)) : null;
+        return field != null ? field : around.at();
+    }
+
+    private boolean isProven(Returned returned) {
+        Value value = returned.type().single();
+        Table table = value == null ? null : value.table();
+        Value code = table == null ? null : table.element(1).single();
+        boolean payloadIgnored = code != null
+                && subject.contract().result().reply() != Reply.BARE
+                && subject.decoder().ignoresPayload(ReturnedCode.codeOf(code));
+        return !payloadIgnored && returned.isCertain();
+    }
+
+    private boolean reportFraction(Part part, Returned returned) {
+        Value fraction = part.type().first(Losses::isFraction);
+        if (fraction == null || part.type().isMerged() || part.place().keepsFractions()) {
+            return false;
+        }
+        if (part.type().single() != null && fraction.isConstant()) {
+            findings.add(
+                    isProven(returned),
+                    part.at(),
+                    "Redis cuts the fraction from a number. Declare a double or a BigDecimal, or return it as a string.");
+            return true;
+        }
+        // Where the decoder wants a string, its own refusal says more.
+        if (subject.decoder().refusal(subject.shapeOf(returned.type())) == null) {
+            findings.warning(
+                    part.at(),
+                    "This may have a fraction, which Redis cuts from a number. Round it with math.floor or math.ceil,"
+                            + " or declare a double or a BigDecimal.");
+        }
+        return false;
+    }
+
+    private boolean reportFields(Part part, Table table, Returned returned) {
+        if (!table.numbered().isNever() || table.named().isNever()) {
+            return false;
+        }
+        // The computed name may be err or ok, which Redis heeds if it holds a string.
+        boolean mayBeStatus = table.hasComputedNames() && table.named().mayBe(ValueKind.STRING);
+        findings.add(
+                !mayBeStatus && isProven(returned),
+                part.at(),
+                "Redis drops named fields, so this arrives as an empty array. Declare a record or a Map, or list the values in order.");
+        return true;
+    }
+
+    private boolean reportHole(Table table, Returned returned) {
+        List<Expression> written = table.isModified() ? List.of() : ReplyShapes.writtenElements(table);
+        List<Type> elements = table.elements();
+        for (int i = 0; i + 1 < written.size() && i + 1 < elements.size(); i++) {
+            Type element = elements.get(i);
+            if (!element.has(ValueKind.NIL) || elements.get(i + 1).is(ValueKind.NIL)) {
+                continue;
+            }
+            if (element.all(value -> value.is(ValueKind.NIL) && value.isLiteral())) {
+                findings.add(
+                        isProven(returned),
+                        written.get(i),
+                        "Redis ends an array at the first nil, so what follows is lost. Write false for a gap.");
+                return true;
+            }
+            Value nil = element.first(value -> value.is(ValueKind.NIL) && !Origin.ABSENT.equals(value.origin()));
+            if (nil != null && !element.isMerged() && !subject.guards().isTested(written.get(i))) {
+                findings.warning(
+                        written.get(i),
+                        "This may be nil. Redis ends an array at the first nil, so what follows would be lost."
+                                + " Write false for a gap: value or false.");
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,465 @@
+package io.github.redisscripts.lua;
+
+import io.github.redisscripts.lua.Statement.Assignment;
+import io.github.redisscripts.lua.Statement.Binding;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.ConditionalLoop;
+import io.github.redisscripts.lua.Statement.If;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A node that has a value. Its methods say what the text alone shows of that value, and of its place. */
+public abstract sealed class Expression extends LuaNode {
+    Expression() {}
+
+    /** The local that it names; null for a global, and for any other expression. */
+    public @Nullable Variable variable() {
+        return this instanceof Name name ? name.local : null;
+    }
+
+    /** Whether it names a function's parameter. */
+    public boolean isParameter() {
+        Variable variable = variable();
+        return variable != null && variable.declaredBy() instanceof FunctionLiteral;
+    }
+
+    public boolean isGlobal(String global) {
+        return this instanceof Name name && name.local == null && name.text.equals(global);
+    }
+
+    /** The expression that gave it its value, looking through parentheses and locals that are never reassigned. */
+    public Expression origin() {
+        Expression node = this;
+        while (node instanceof Parentheses parentheses) {
+            node = parentheses.inner;
+        }
+        Variable variable = node.variable();
+        Expression origin = variable == null ? null : variable.origin();
+        return origin == null ? node : origin;
+    }
+
+    /** Its value if that is certainly one number, else null. */
+    public @Nullable Double number() {
+        Expression origin = origin();
+        if (origin instanceof Unary unary && unary.is(Operator.NEGATE)) {
+            return unary.operand.origin() instanceof NumberLiteral numeral ? 0 - numeral.value : null;
+        }
+        return origin instanceof NumberLiteral numeral ? numeral.value : null;
+    }
+
+    /** Its value, read as UTF-8, if that is certainly one string, else null. */
+    public @Nullable String string() {
+        return origin() instanceof StringLiteral literal ? Bytes.toText(literal.bytes) : null;
+    }
+
+    /** Whether it is certainly one number, string, boolean or nil. */
+    public boolean isConstant() {
+        Expression origin = origin();
+        return origin instanceof StringLiteral
+                || origin instanceof NilLiteral
+                || origin instanceof BooleanLiteral
+                || number() != null;
+    }
+
+    /** Whether it is certainly nil or false. */
+    public boolean isFalsy() {
+        return origin() instanceof NilLiteral || (origin() instanceof BooleanLiteral literal && !literal.value);
+    }
+
+    /** Whether it is certainly {@code library.member}, such as {@code math.floor}. */
+    public boolean isMember(String library, String member) {
+        return origin() instanceof Index index
+                && index.key.origin() instanceof StringLiteral name
+                && name.bytes.equals(member)
+                && index.table.origin().isGlobal(library);
+    }
+
+    /** Whether, at the end of a list, it may stand for any number of values. */
+    public boolean mayExpand() {
+        return this instanceof Vararg
+                || (this instanceof Call && !calls("tonumber") && !calls("tostring") && !callsCommand());
+    }
+
+    /** Whether it stands to the left of {@code =}, other than in a declaration. */
+    public boolean isAssignedTo() {
+        return parent() instanceof Assignment assignment
+                && position() < assignment.targets().size();
+    }
+
+    /** The name or field that it is assigned to, or null. */
+    public @Nullable Expression target() {
+        if (!(parent() instanceof Binding binding)) {
+            return null;
+        }
+        int index = position() - binding.targets().size();
+        return index >= 0 && index < binding.targets().size()
+                ? binding.targets().get(index)
+                : null;
+    }
+
+    /** The {@code t[k]} of which it is the {@code t}, or null. */
+    public @Nullable Index indexedBy() {
+        return parent() instanceof Index index && index.table == this ? index : null;
+    }
+
+    /** The {@code f(x)} of which it is the {@code f}, or null. */
+    public @Nullable FunctionCall calledBy() {
+        return parent() instanceof FunctionCall call && call.function == this ? call : null;
+    }
+
+    /** Its position among the arguments of a call, from 0; or -1 if it is no argument. */
+    public int argumentIndex() {
+        return parent() instanceof Call ? position() - 1 : -1;
+    }
+
+    public boolean isFirstArgumentOf(String function) {
+        return argumentIndex() == 0 && parent().calls(function);
+    }
+
+    /** Whether Lua asks if it is true. */
+    public boolean isCondition() {
+        return parent() instanceof If
+                || parent() instanceof ConditionalLoop
+                || parent().is(Operator.NOT)
+                || (parent().isLogical() && position() == 0);
+    }
+
+    /** The origin of what it is compared with by {@code ==} or {@code ~=}, or null. */
+    public @Nullable Expression comparedWith() {
+        return parent() instanceof Binary binary && binary.isEquality()
+                ? binary.other(this).origin()
+                : null;
+    }
+
+    /** {@code nil}. */
+    public static final class NilLiteral extends Expression {
+
+        NilLiteral() {}
+    }
+
+    /** {@code true} or {@code false}. */
+    public static final class BooleanLiteral extends Expression {
+        private final boolean value;
+
+        BooleanLiteral(boolean value) {
+            this.value = value;
+        }
+
+        public boolean value() {
+            return value;
+        }
+    }
+
+    /** A numeral, which has no sign. */
+    public static final class NumberLiteral extends Expression {
+        private final double value;
+
+        NumberLiteral(double value) {
+            this.value = value;
+        }
+
+        public double value() {
+            return value;
+        }
+    }
+
+    /** A string, or the name in {@code t.name}. */
+    public static final class StringLiteral extends Expression {
+        private final String bytes;
+
+        StringLiteral(String bytes) {
+            this.bytes = bytes;
+        }
+
+        /** Its value, one char for each byte. */
+        public String bytes() {
+            return bytes;
+        }
+    }
+
+    /** {@code ...}. */
+    public static final class Vararg extends Expression {
+
+        Vararg() {}
+    }
+
+    /** A variable that is declared, read or assigned to. */
+    public static final class Name extends Expression {
+        private final String text;
+        private @Nullable Variable local;
+
+        Name(String text) {
+            this.text = text;
+        }
+
+        public String text() {
+            return text;
+        }
+
+        void bind(@Nullable Variable variable) {
+            local = variable;
+        }
+
+        public boolean isDeclaration() {
+            return local != null && local.declaration() == this;
+        }
+    }
+
+    /** {@code table[key]}, or {@code table.key}. */
+    public static final class Index extends Expression {
+        private final Expression table;
+        private final Expression key;
+
+        Index(Expression table, Expression key) {
+            this.table = table;
+            this.key = key;
+        }
+
+        public Expression table() {
+            return table;
+        }
+
+        public Expression key() {
+            return key;
+        }
+
+        /** The key if it is a string that is spelled out right here, else null. */
+        public @Nullable String spelledKey() {
+            return key instanceof StringLiteral ? key.string() : null;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return List.of(table, key);
+        }
+    }
+
+    /** A call of a function or of a method. */
+    public abstract static sealed class Call extends Expression {
+        private final List<Expression> arguments;
+
+        Call(List<Expression> arguments) {
+            this.arguments = arguments;
+        }
+
+        public List<Expression> arguments() {
+            return arguments;
+        }
+
+        /** Null if fewer are written. */
+        public @Nullable Expression argument(int index) {
+            return index < arguments.size() ? arguments.get(index) : null;
+        }
+    }
+
+    /** {@code function(arguments)}. */
+    public static final class FunctionCall extends Call {
+        private final Expression function;
+
+        FunctionCall(Expression function, List<Expression> arguments) {
+            super(arguments);
+            this.function = function;
+        }
+
+        public Expression function() {
+            return function;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return concat(List.of(function), arguments());
+        }
+    }
+
+    /** {@code receiver:method(arguments)}. */
+    public static final class MethodCall extends Call {
+        private final Expression receiver;
+        private final String method;
+
+        MethodCall(Expression receiver, String method, List<Expression> arguments) {
+            super(arguments);
+            this.receiver = receiver;
+            this.method = method;
+        }
+
+        public Expression receiver() {
+            return receiver;
+        }
+
+        public String method() {
+            return method;
+        }
+
+        /** What the method gets. */
+        public List<Expression> receiverAndArguments() {
+            List<Expression> all = new ArrayList<>(arguments());
+            all.add(0, receiver);
+            return all;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return receiverAndArguments();
+        }
+    }
+
+    /** {@code function(parameters) body end}, with or without a name before it. */
+    public static final class FunctionLiteral extends Expression {
+        private final boolean takesSelf;
+        private final List<Name> parameters;
+        private final Block body;
+
+        FunctionLiteral(boolean takesSelf, List<Name> parameters, Block body) {
+            this.takesSelf = takesSelf;
+            this.parameters = parameters;
+            this.body = body;
+        }
+
+        /** Whether {@code self} is a hidden first parameter. */
+        public boolean takesSelf() {
+            return takesSelf;
+        }
+
+        public List<Name> parameters() {
+            return parameters;
+        }
+
+        public Block body() {
+            return body;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return concat(parameters, List.of(body));
+        }
+    }
+
+    /** <code>{items}</code>. */
+    public static final class TableConstructor extends Expression {
+        private final List<LuaNode> items;
+
+        TableConstructor(List<LuaNode> items) {
+            this.items = items;
+        }
+
+        /** Each is an expression or a {@link Field}. */
+        public List<LuaNode> items() {
+            return items;
+        }
+
+        /** The items that have no key. */
+        public List<Expression> elements() {
+            List<Expression> elements = new ArrayList<>();
+            for (LuaNode item : items) {
+                if (item instanceof Expression element) {
+                    elements.add(element);
+                }
+            }
+            return elements;
+        }
+
+        /** The field whose key is certainly this string of bytes, or null. */
+        public @Nullable Field field(String name) {
+            for (LuaNode item : items) {
+                if (item instanceof Field field
+                        && field.key().origin() instanceof StringLiteral key
+                        && key.bytes.equals(name)) {
+                    return field;
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return items;
+        }
+    }
+
+    /** An operator with its operands. */
+    public abstract static sealed class Operation extends Expression {
+        private final Operator operator;
+
+        Operation(Operator operator) {
+            this.operator = operator;
+        }
+
+        public Operator operator() {
+            return operator;
+        }
+
+        public abstract List<Expression> operands();
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return operands();
+        }
+    }
+
+    /** {@code left operator right}. */
+    public static final class Binary extends Operation {
+        private final Expression left;
+        private final Expression right;
+
+        Binary(Operator operator, Expression left, Expression right) {
+            super(operator);
+            this.left = left;
+            this.right = right;
+        }
+
+        public Expression left() {
+            return left;
+        }
+
+        public Expression right() {
+            return right;
+        }
+
+        public Expression other(Expression side) {
+            return side == left ? right : left;
+        }
+
+        @Override
+        public List<Expression> operands() {
+            return List.of(left, right);
+        }
+    }
+
+    /** {@code -operand}, {@code not operand} or {@code #operand}. */
+    public static final class Unary extends Operation {
+        private final Expression operand;
+
+        Unary(Operator operator, Expression operand) {
+            super(operator);
+            this.operand = operand;
+        }
+
+        public Expression operand() {
+            return operand;
+        }
+
+        @Override
+        public List<Expression> operands() {
+            return List.of(operand);
+        }
+    }
+
+    /** {@code (inner)}. */
+    public static final class Parentheses extends Expression {
+        private final Expression inner;
+
+        Parentheses(Expression inner) {
+            this.inner = inner;
+        }
+
+        public Expression inner() {
+            return inner;
+        }
+
+        @Override
+        public List<? extends LuaNode> children() {
+            return List.of(inner);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package io.github.redisscripts.lua;
+
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a script's syntax tree, unchanging once the script is parsed.
+ *
+ * <p>A chain such as {@code a + b + c + ...} is as deep as it is long, and Lua sets it no limit. So walk expressions
+ * with a loop, or find them by {@link LuaScript#all}.
+ */
+@SuppressWarnings("NullAway.Init") // The parser places each node as soon as it has made it.
+public abstract sealed class LuaNode permits Expression, Statement, Field {
+    private int id;
+    private int start;
+    private int end;
+    private LuaNode parent = this;
+    private int position;
+    private Body body;
+
+    LuaNode() {}
+
+    void place(int id, int start, int end, Body body) {
+        this.id = id;
+        this.start = start;
+        this.end = end;
+        this.body = body;
+        List<? extends LuaNode> children = children();
+        for (int i = 0; i < children.size(); i++) {
+            LuaNode child = children.get(i);
+            child.parent = this;
+            child.position = i;
+        }
+    }
+
+    /** Its number among the nodes of its script, from 0. */
+    public int id() {
+        return id;
+    }
+
+    /** The offset of its first byte, with includes inserted. */
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+
+    /** All its parts, for a walk that treats them alike. */
+    public List<? extends LuaNode> children() {
+        return List.of();
+    }
+
+    /** The script's outermost block is its own parent. */
+    public LuaNode parent() {
+        return parent;
+    }
+
+    /** Its position among its parent's children. */
+    int position() {
+        return position;
+    }
+
+    Body owner() {
+        return body;
+    }
+
+    public boolean isRoot() {
+        return parent == this;
+    }
+
+    public boolean contains(LuaNode other) {
+        return start <= other.start && other.end <= end;
+    }
+
+    /** The statement that it is, or is part of. */
+    public Statement statement() {
+        LuaNode node = this;
+        while (!(node.parent instanceof Block)) {
+            node = node.parent;
+        }
+        return (Statement) node;
+    }
+
+    /** The block that its statement stands in. */
+    public Block block() {
+        return (Block) statement().parent();
+    }
+
+    /** The innermost loop around it in its own function, or null. */
+    public @Nullable Loop loop() {
+        for (LuaNode around = parent;
+                !(around instanceof FunctionLiteral) && !around.isRoot();
+                around = around.parent) {
+            if (around instanceof Loop loop) {
+                return loop;
+            }
+        }
+        return null;
+    }
+
+    /** The innermost function around it, or null. */
+    public @Nullable FunctionLiteral enclosingFunction() {
+        return body.function;
+    }
+
+    /** Whether it stands in a function, and not in the script itself. */
+    public boolean isInFunction() {
+        return body.function != null;
+    }
+
+    /** False in a function that the script never mentions. */
+    public boolean isReachable() {
+        return body.reachable;
+    }
+
+    public boolean is(Operator operator) {
+        return this instanceof Operation operation && operation.operator() == operator;
+    }
+
+    /** Whether it is an {@code and} or an {@code or}. */
+    public boolean isLogical() {
+        return is(Operator.AND) || is(Operator.OR);
+    }
+
+    /** Whether it is an {@code ==} or a {@code ~=}. */
+    public boolean isEquality() {
+        return is(Operator.EQUAL) || is(Operator.UNEQUAL);
+    }
+
+    /** Whether it is one of {@code < <= > >=}. */
+    public boolean isOrdering() {
+        return isBetween(Operator.LESS, Operator.AT_LEAST);
+    }
+
+    /** Whether it is one of {@code + - * / % ^}, or a negation. */
+    public boolean isArithmetic() {
+        return isBetween(Operator.PLUS, Operator.NEGATE);
+    }
+
+    private boolean isBetween(Operator first, Operator last) {
+        return this instanceof Operation operation
+                && operation.operator().compareTo(first) >= 0
+                && operation.operator().compareTo(last) <= 0;
+    }
+
+    /** Whether it calls the global function of this name. */
+    public boolean calls(String function) {
+        return this instanceof FunctionCall call && call.function().origin().isGlobal(function);
+    }
+
+    /** Whether it calls {@code library.member}, such as {@code math.floor}. */
+    public boolean calls(String library, String member) {
+        return this instanceof FunctionCall call && call.function().isMember(library, member);
+    }
+
+    /** Whether it calls {@code redis.function}, or {@code server.function} as Valkey also spells it. */
+    public boolean callsRedis(String function) {
+        return calls("redis", function) || calls("server", function);
+    }
+
+    /** Whether it is a {@code redis.call} or a {@code redis.pcall}. */
+    public boolean callsCommand() {
+        return callsRedis("call") || callsRedis("pcall");
+    }
+
+    static List<LuaNode> concat(List<? extends LuaNode> first, List<? extends LuaNode> second) {
+        List<LuaNode> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.redisscripts.lua.values;
+
+/** The type of a condition, and what each of its outcomes shows of the variables. */
+record Branches(Type type, Locals whenTrue, Locals whenFalse) {
+
+    /** Drops an outcome that the type rules out. */
+    static Branches of(Type type, Locals whenTrue, Locals whenFalse) {
+        return new Branches(
+                type,
+                type.truthy().isNever() ? Locals.UNREACHED : whenTrue,
+                type.mayBeFalsy() ? whenFalse : Locals.UNREACHED);
+    }
+
+    static Branches ofBoolean(Locals whenTrue, Locals whenFalse) {
+        Type type = whenTrue.isReached() ? Type.TRUE : Type.NEVER;
+        return new Branches(whenFalse.isReached() ? type.or(Type.FALSE) : type, whenTrue, whenFalse);
+    }
+
+    Branches negated() {
+        return ofBoolean(/* whenTrue= */ whenFalse, /* whenFalse= */ whenTrue);
+    }
+}

@@ -1,0 +1,343 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.LuaNode;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The types that the functions of Lua's and Redis's libraries give. */
+final class BuiltinTypes {
+
+    private static final Set<String> FUNCTIONS =
+            BuiltinNames.words("assert error ipairs next pairs pcall select tonumber tostring type unpack");
+
+    /** With these a script can change what any name or operator means, or when its code runs. */
+    private static final Set<String> REFLECTIVE =
+            Set.of("_G", "setfenv", "getfenv", "getmetatable", "load", "loadstring", "newproxy", "debug", "coroutine");
+
+    /** The members of {@code redis} that every supported server has. A script may test for the others. */
+    private static final Set<String> OF_EVERY_SERVER =
+            BuiltinNames.words("call pcall error_reply status_reply sha1hex log setresp");
+
+    private static final String NEXT_ELEMENT = "ipairs iterator";
+    private static final String NEXT_MATCH = "gmatch iterator";
+    private static final int MAX_UNPACKED = 64;
+    private static final Value NOT_FOUND = Value.NIL.from(Origin.ABSENT);
+
+    private final Inference inference;
+    private final Heap heap;
+    private final Replies replies;
+    private final Map<String, Type> globals = new HashMap<>();
+    private final Map<String, Map<String, Type>> members = new HashMap<>();
+
+    BuiltinTypes(Inference inference) {
+        this.inference = inference;
+        this.heap = inference.heap;
+        this.replies = new Replies(heap);
+    }
+
+    /** Whether it is the iterator of {@code pairs} or {@code ipairs}, which gives a value with each key. */
+    static boolean walksTable(Value function) {
+        return NEXT_ELEMENT.equals(function.builtin()) || "next".equals(function.builtin());
+    }
+
+    Type global(String name) {
+        Type type = globals.get(name);
+        if (type == null) {
+            type = lookUp(name);
+            globals.put(name, type);
+        }
+        return type;
+    }
+
+    private Type lookUp(String name) {
+        if (REFLECTIVE.contains(name)) {
+            throw new Undecidable();
+        }
+        if (name.equals("server")) {
+            // Only Valkey has it, and it is the same table.
+            return heap.builtin("redis");
+        }
+        heap.mayWrite |= name.equals("dragonfly") || !BuiltinNames.isProvided(name);
+        return BuiltinNames.isLibrary(name) || FUNCTIONS.contains(name) ? heap.builtin(name) : Type.UNKNOWN;
+    }
+
+    Type member(String library, Value key) {
+        return member(library, key.identity() instanceof String text ? text : "");
+    }
+
+    /** The name is empty if it is computed. */
+    Type member(String library, String name) {
+        Map<String, Type> known = members.get(library);
+        if (known == null) {
+            known = new HashMap<>();
+            members.put(library, known);
+        }
+        Type type = known.get(name);
+        if (type == null) {
+            type = lookUp(library, name);
+            known.put(name, type);
+        }
+        return type;
+    }
+
+    private Type lookUp(String library, String member) {
+        boolean listed = BuiltinNames.members(library).contains(member);
+        if (library.equals("redis") && !OF_EVERY_SERVER.contains(member)) {
+            if (member.isEmpty()) {
+                throw new Undecidable();
+            }
+            heap.mayWrite |= !listed || member.endsWith("call");
+            return Type.UNKNOWN;
+        }
+        String name = library + "." + member;
+        return switch (name) {
+            case "math.huge", "math.pi" -> Type.NUMBER;
+            case "table.unpack" -> heap.builtin("unpack").or(Type.NIL);
+            case "cjson.encode", "cjson.decode", "cmsgpack.pack" -> heap.builtin(name);
+            default -> listed && !library.startsWith("c") ? heap.builtin(name) : Type.UNKNOWN;
+        };
+    }
+
+    Values call(String name, Values passed, LuaNode site) {
+        Type first = passed.get(0);
+        return switch (name) {
+            case "redis.call", "redis.pcall" -> Values.of(replies.of(site, passed, name.equals("redis.pcall")));
+            case "redis.setresp" -> replies.setProtocol(first);
+            case "redis.error_reply" -> Values.of(Type.of(heap.wrapper(site, "err", Type.STRING)));
+            case "redis.status_reply" ->
+                Values.of(
+                        first.is(ValueKind.STRING) && !passed.mayHave(1)
+                                ? Type.of(heap.wrapper(site, "ok", first))
+                                : Type.UNKNOWN);
+            case "redis.log", "math.randomseed" -> Values.NONE;
+            case "tonumber" -> Values.of(passed.mayHave(1) ? Type.NUMBER.or(NOT_FOUND) : toNumber(first));
+            case "tostring" -> Values.of(toText(first));
+            case "type" -> Values.of(typeName(first));
+            case "error" -> raise(passed);
+            case "assert" -> passed.from(1).after(first.truthy());
+            case "pcall" -> protectedCall(passed, site);
+            case "select" -> select(passed);
+            case "unpack" -> unpack(passed);
+            case "ipairs" -> Values.of(heap.builtin(NEXT_ELEMENT), first, Type.WHOLE);
+            case "pairs" -> Values.of(heap.builtin("next"), first, Type.NIL);
+            case NEXT_ELEMENT, "next" -> next(first, name.equals("next"));
+            case "table.insert", "table.remove", "table.sort" -> changeArray(name, passed);
+            case "math.floor", "math.ceil" ->
+                Values.of(Type.of(Value.number(Digits.WHOLE).in(first.measure())));
+            case "math.abs", "math.max", "math.min" -> Values.of(oneOf(passed.any()));
+            case "math.random" -> Values.of(passed.count() == 0 ? Type.of(Value.number(Digits.FRACTION)) : Type.WHOLE);
+            case "math.modf", "math.frexp" -> Values.of(Type.NUMBER, Type.NUMBER);
+            case "string.len", "table.getn", "struct.size" -> Values.of(Type.WHOLE);
+            case "table.maxn" -> Values.of(Type.NUMBER);
+            case "string.byte" -> Values.anyNumberOf(Type.WHOLE);
+            case "string.find" ->
+                Values.anyNumberOf(Type.WHOLE.or(Type.STRING).merged()).after(Type.WHOLE.or(NOT_FOUND));
+            case "string.match" -> hasPlainCaptures(passed.get(1)) ? nextMatch() : Values.UNKNOWN;
+            case "string.gmatch" ->
+                Values.of(hasPlainCaptures(passed.get(1)) ? heap.builtin(NEXT_MATCH) : Type.UNKNOWN);
+            case NEXT_MATCH -> Values.anyNumberOf(Type.STRING);
+            case "string.gsub" -> {
+                passed.escape();
+                yield Values.of(Type.STRING, Type.WHOLE);
+            }
+            case "string.format",
+                    "string.sub",
+                    "string.rep",
+                    "string.lower",
+                    "string.upper",
+                    "string.reverse",
+                    "string.char",
+                    "table.concat",
+                    "bit.tohex",
+                    "struct.pack",
+                    "cjson.encode",
+                    "cmsgpack.pack",
+                    "redis.sha1hex" -> Values.of(Type.STRING);
+            case "cjson.decode" -> Values.of(decoded(first));
+            default -> other(name, passed, site);
+        };
+    }
+
+    private static Values other(String name, Values passed, LuaNode site) {
+        if (name.startsWith("math.")) {
+            return Values.of(Type.NUMBER);
+        }
+        if (name.startsWith("bit.")) {
+            return Values.of(Type.of(Value.number(Digits.WHOLE).from(new Origin.Bits(site))));
+        }
+        passed.escape();
+        return Values.UNKNOWN;
+    }
+
+    private static Type toNumber(Type type) {
+        Type result = Type.NEVER;
+        for (Value value : type.values()) {
+            if (value.is(ValueKind.NUMBER)) {
+                result = result.or(value);
+            } else if (value.is(ValueKind.STRING) && value.digits().isNumber()) {
+                result = result.or(
+                        value.identity() instanceof String text
+                                ? Value.number(Double.parseDouble(text)).from(value.origin())
+                                : value.convertedTo(ValueKind.NUMBER, value.digits()));
+            } else if (value.is(ValueKind.UNKNOWN) || (value.is(ValueKind.STRING) && value.digits() != Digits.NONE)) {
+                result = result.or(value.convertedTo(ValueKind.NUMBER, Digits.NUMBER))
+                        .or(NOT_FOUND);
+            } else {
+                result = result.or(Value.NIL.from(value.origin()));
+            }
+        }
+        return result.derivedFrom(type);
+    }
+
+    private Type toText(Type type) {
+        if (Operators.mayCallMetamethod(type, type, heap)) {
+            return Type.UNKNOWN;
+        }
+        Type result = Type.NEVER;
+        for (Value value : type.values()) {
+            if (value.is(ValueKind.STRING)) {
+                result = result.or(value);
+            } else if (value.is(ValueKind.NUMBER)) {
+                result = result.or(value.convertedTo(ValueKind.STRING, value.digits()));
+            } else {
+                result = result.or(Value.string(value.is(ValueKind.UNKNOWN) ? Digits.UNKNOWN : Digits.NONE));
+            }
+        }
+        return result.derivedFrom(type);
+    }
+
+    private static Type typeName(Type type) {
+        Type names = Type.NEVER;
+        for (Value value : type.values()) {
+            names = names.or(
+                    value.is(ValueKind.UNKNOWN)
+                            ? Type.STRING
+                            : Type.of(Value.bytes(value.kind().luaName())));
+        }
+        return names;
+    }
+
+    private static Type oneOf(Type numbers) {
+        return Type.of(Value.number(Operators.digitsOf(numbers)).in(numbers.measure()));
+    }
+
+    private static Type decoded(Type text) {
+        Value json = text.truthy().first(value -> value.origin() != null);
+        Origin origin = json == null ? null : json.origin();
+        // The origin of a document inside a document would grow without end in a loop.
+        return origin == null || origin instanceof Origin.Decoded
+                ? Type.UNKNOWN
+                : Type.of(Value.UNKNOWN.from(new Origin.Decoded(origin, null)));
+    }
+
+    private static Values raise(Values passed) {
+        // A pcall gives the error back.
+        passed.escape();
+        return Values.NEVER;
+    }
+
+    private Values protectedCall(Values passed, LuaNode site) {
+        Values results = inference.call(passed.get(0), passed.from(1), site);
+        return results.isNever()
+                ? Values.of(Type.FALSE, Type.UNKNOWN)
+                : results.after(Type.TRUE).or(Values.of(Type.FALSE, Type.UNKNOWN));
+    }
+
+    private static Values select(Values passed) {
+        Value selector = passed.get(0).single();
+        if (selector != null && "#".equals(selector.identity())) {
+            return Values.of(Type.WHOLE);
+        }
+        Type any = passed.from(1).any();
+        return Values.anyNumberOf((passed.get(0).is(ValueKind.NUMBER) ? any : any.or(Type.WHOLE)).merged());
+    }
+
+    private static Values unpack(Values passed) {
+        Values results = Values.NEVER;
+        for (Value value : passed.get(0).values()) {
+            Table table = value.table();
+            if (table == null) {
+                value.escape();
+                results = value.isFalsy() ? results : results.or(Values.UNKNOWN);
+            } else if (passed.mayHave(1)
+                    || table.isModified()
+                    || table.elements().size() > MAX_UNPACKED) {
+                results = results.or(Values.anyNumberOf(table.anyElement().or(Type.NIL)));
+            } else {
+                results = results.or(unpack(table));
+            }
+        }
+        return results.isNever() ? Values.UNKNOWN : results;
+    }
+
+    // The length of a table with a nil in it may be any of its borders.
+    private static Values unpack(Table table) {
+        Type[] elements = table.elements().toArray(new Type[0]);
+        int certain = 0;
+        while (certain < elements.length && !elements[certain].mayBe(ValueKind.NIL)) {
+            certain++;
+        }
+        Type rest =
+                Values.anyNumberOf(table.rest()).after(elements).from(certain).any();
+        return Values.anyNumberOf(certain < elements.length ? rest.merged() : rest)
+                .after(Arrays.copyOf(elements, certain));
+    }
+
+    private static Values next(Type tables, boolean named) {
+        Type keys = Type.NIL;
+        Type values = Type.NEVER;
+        for (Value value : tables.values()) {
+            Table table = value.table();
+            if (table != null) {
+                Type found = table.anyElement();
+                found = (named ? found.or(table.named().merged()) : found).without(ValueKind.NIL);
+                keys = found.isNever() ? keys : keys.or(named ? table.keys() : Type.WHOLE);
+                values = values.or(found);
+            } else if (!value.isFalsy() || tables.truthy().isNever()) {
+                value.escape();
+                keys = keys.or(named ? Type.UNKNOWN : Type.WHOLE);
+                values = values.or(Type.UNKNOWN);
+            }
+        }
+        return Values.anyNumberOf(values.derivedFrom(tables)).after(keys);
+    }
+
+    private static Values changeArray(String name, Values passed) {
+        Type removed = Type.NIL;
+        boolean inserts = name.equals("table.insert");
+        // The position, if there is one, comes before the value.
+        Type inserted = passed.isOpen() ? passed.from(1).any() : passed.get(Math.max(0, passed.count() - 1));
+        for (Value value : passed.get(0).values()) {
+            if (value.identity() instanceof Table table) {
+                if (inserts) {
+                    table.put(Value.number(Digits.WHOLE), inserted);
+                }
+                if (!inserts || passed.mayHave(2)) {
+                    table.shift();
+                }
+                if (name.equals("table.remove")) {
+                    removed = removed.or(table.get(Value.number(Digits.WHOLE)));
+                } else if (!inserts && passed.mayHave(1)) {
+                    // The function that orders them is not followed.
+                    table.get(Value.number(Digits.WHOLE)).escape();
+                    passed.from(1).escape();
+                }
+            } else if (!value.isFalsy()) {
+                passed.escape();
+                removed = Type.UNKNOWN;
+            }
+        }
+        return name.equals("table.remove") ? Values.anyNumberOf(removed.or(Type.NIL)) : Values.NONE;
+    }
+
+    private static Values nextMatch() {
+        return Values.anyNumberOf(Type.STRING).after(Type.STRING.or(NOT_FOUND));
+    }
+
+    // The capture () gives a position, and every other a string.
+    private static boolean hasPlainCaptures(Type pattern) {
+        return pattern.all(value -> value.identity() instanceof String text && !text.contains("()"));
+    }
+}

@@ -1,0 +1,121 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.Parentheses;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.Operator;
+import java.util.function.Predicate;
+
+/** Works out what a condition shows: after {@code if v then}, for one, {@code v} is neither nil nor false. */
+final class Conditions {
+
+    private final Inference inference;
+    private final Expressions expressions;
+
+    Conditions(Inference inference, Expressions expressions) {
+        this.inference = inference;
+        this.expressions = expressions;
+    }
+
+    Branches test(Expression condition, Locals state) {
+        inference.descend();
+        Expression node = condition;
+        while (node instanceof Binary binary && binary.isLogical()) {
+            node = binary.left();
+        }
+        Branches branches = operand(node, state);
+        inference.record(node, branches.type());
+        while (node != condition) {
+            Binary outer = (Binary) node.parent();
+            branches = outer.is(Operator.AND) ? and(branches, outer.right()) : or(branches, outer.right());
+            node = outer;
+            inference.record(node, branches.type());
+        }
+        inference.ascend();
+        return branches;
+    }
+
+    private Branches and(Branches left, Expression second) {
+        if (!left.whenTrue().isReached()) {
+            return left;
+        }
+        Branches right = test(second, left.whenTrue());
+        return new Branches(
+                left.type().falsy().or(right.type()),
+                right.whenTrue(),
+                left.whenFalse().or(right.whenFalse()));
+    }
+
+    private Branches or(Branches left, Expression second) {
+        if (!left.whenFalse().isReached()) {
+            return left;
+        }
+        Branches right = test(second, left.whenFalse());
+        return new Branches(
+                left.type().truthy().or(right.type()), left.whenTrue().or(right.whenTrue()), right.whenFalse());
+    }
+
+    private Branches operand(Expression node, Locals state) {
+        if (node instanceof Parentheses parentheses) {
+            return test(parentheses.inner(), state);
+        }
+        if (node instanceof Unary unary && unary.is(Operator.NOT)) {
+            return test(unary.operand(), state).negated();
+        }
+        if (node instanceof Binary binary && binary.isEquality()) {
+            Branches equal = equality(binary.left(), binary.right(), state);
+            return node.is(Operator.EQUAL) ? equal : equal.negated();
+        }
+        Type type = expressions.evaluate(node, state);
+        int slot = expressions.slotOf(node);
+        return slot < 0
+                ? Branches.of(type, state, state)
+                : Branches.of(type, state.with(slot, type.truthy()), state.with(slot, type.falsy()));
+    }
+
+    private Branches equality(Expression left, Expression right, Locals state) {
+        Type first = expressions.evaluate(left, state);
+        Type second = expressions.evaluate(right, state);
+        Type result = Operators.equality(first, second, inference.heap);
+        Value constant = second.single();
+        if (constant != null && constant.isConstant()) {
+            return narrow(left, first, constant, result, state);
+        }
+        constant = first.single();
+        return constant != null && constant.isConstant()
+                ? narrow(right, second, constant, result, state)
+                : Branches.of(result, state, state);
+    }
+
+    private Branches narrow(Expression operand, Type type, Value constant, Type result, Locals state) {
+        if (operand instanceof Call call
+                && call.calls("type")
+                && call.arguments().size() == 1
+                && constant.identity() instanceof String name) {
+            return narrowByTypeName(call.arguments().get(0), name, result, state);
+        }
+        int slot = expressions.slotOf(operand);
+        if (slot < 0) {
+            return Branches.of(result, state, state);
+        }
+        return Branches.of(
+                result,
+                state.with(slot, type.where(constant::mayEqual)),
+                state.with(slot, type.where(value -> !value.mustEqual(constant))));
+    }
+
+    private Branches narrowByTypeName(Expression operand, String name, Type result, Locals state) {
+        int slot = expressions.slotOf(operand);
+        if (slot < 0) {
+            return Branches.of(result, state, state);
+        }
+        Type type = expressions.evaluate(operand, state);
+        Predicate<Value> named = value -> value.kind().luaName().equals(name);
+        return Branches.of(
+                result,
+                state.with(slot, type.where(named.or(value -> value.is(ValueKind.UNKNOWN)))),
+                state.with(slot, type.where(named.negate())));
+    }
+}

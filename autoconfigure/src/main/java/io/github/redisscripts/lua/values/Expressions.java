@@ -1,0 +1,243 @@
+package io.github.redisscripts.lua.values;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Call;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.Expression.Index;
+import io.github.redisscripts.lua.Expression.MethodCall;
+import io.github.redisscripts.lua.Expression.Name;
+import io.github.redisscripts.lua.Expression.NumberLiteral;
+import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.Expression.Parentheses;
+import io.github.redisscripts.lua.Expression.StringLiteral;
+import io.github.redisscripts.lua.Expression.TableConstructor;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.Expression.Vararg;
+import io.github.redisscripts.lua.Field;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.NamedResult;
+import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Variable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each expression its type. A chain such as {@code a + b + c} or {@code a.b.c} may be of any length, so the left
+ * side of each link is followed with a loop.
+ */
+final class Expressions {
+
+    private final Inference inference;
+    private final Heap heap;
+    private final Values varargs;
+    private final Conditions conditions;
+
+    Expressions(Inference inference, Values varargs) {
+        this.inference = inference;
+        this.heap = inference.heap;
+        this.varargs = varargs;
+        this.conditions = new Conditions(inference, this);
+    }
+
+    Branches test(Expression condition, Locals state) {
+        return conditions.test(condition, state);
+    }
+
+    Type evaluate(Expression expression, Locals state) {
+        boolean leaf = expression instanceof Name
+                || expression instanceof StringLiteral
+                || expression instanceof NumberLiteral;
+        return leaf
+                ? inference.record(expression, operand(expression, state))
+                : expand(expression, state).get(0);
+    }
+
+    /** The values of a list, of which the last may stand for any number. */
+    Values list(List<Expression> list, Locals state) {
+        if (list.isEmpty()) {
+            return Values.NONE;
+        }
+        Type[] leading = new Type[list.size() - 1];
+        for (int i = 0; i < leading.length; i++) {
+            leading[i] = evaluate(list.get(i), state);
+        }
+        return expand(list.get(leading.length), state).after(leading);
+    }
+
+    private Values expand(Expression expression, Locals state) {
+        inference.descend();
+        Expression node = expression;
+        for (Expression left = leftOf(node);
+                left != null && inference.inputs.result(node) == null;
+                left = leftOf(node)) {
+            node = left;
+        }
+        Values values = node instanceof Vararg ? varargs : Values.of(operand(node, state));
+        Type type = inference.record(node, values);
+        while (node != expression) {
+            node = (Expression) node.parent();
+            values = link(node, type, state);
+            type = inference.record(node, values);
+        }
+        inference.ascend();
+        return values;
+    }
+
+    /** What a link of a chain continues, or null if it is none. */
+    private static @Nullable Expression leftOf(Expression node) {
+        if (node instanceof Index index) {
+            return index.table();
+        } else if (node instanceof FunctionCall call) {
+            return call.function();
+        } else if (node instanceof MethodCall call) {
+            return call.receiver();
+        }
+        return node instanceof Binary binary && !binary.isLogical() ? binary.left() : null;
+    }
+
+    private Type operand(Expression node, Locals state) {
+        if (node instanceof Name name) {
+            return name(name, state);
+        } else if (node instanceof FunctionLiteral function) {
+            return heap.closure(function);
+        } else if (node instanceof TableConstructor constructor) {
+            return table(constructor, state);
+        } else if (node instanceof Index || node instanceof Call) {
+            return result(requireNonNull(inference.inputs.result(node)), state);
+        } else if (node instanceof Parentheses parentheses) {
+            return evaluate(parentheses.inner(), state);
+        } else if (node instanceof Unary unary && !unary.is(Operator.NOT)) {
+            return Operators.unary(unary, evaluate(unary.operand(), state), heap);
+        }
+        return node instanceof Operation ? test(node, state).type() : Analysis.constantOf(node);
+    }
+
+    private Values link(Expression node, Type left, Locals state) {
+        if (node instanceof Index index) {
+            return Values.of(index(index, left, state));
+        } else if (node instanceof FunctionCall call) {
+            return inference.call(left, list(call.arguments(), state), call);
+        } else if (node instanceof MethodCall call) {
+            Type method = Operators.get(left, Type.of(Value.bytes(call.method())), inference.builtins);
+            return inference.call(method, list(call.arguments(), state).after(left.truthy()), call);
+        }
+        Binary binary = (Binary) node;
+        return Values.of(Operators.binary(binary, left, evaluate(binary.right(), state), heap));
+    }
+
+    private Type name(Name name, Locals state) {
+        Variable variable = name.variable();
+        if (variable == null) {
+            return switch (name.text()) {
+                case "KEYS" -> inference.keys;
+                case "ARGV" -> inference.arguments;
+                default -> inference.builtins.global(name.text());
+            };
+        }
+        if (variable.declaration() == null) {
+            if (name.text().equals("arg")) {
+                // It holds a function's further arguments, which were not treated as escaping.
+                throw new Undecidable();
+            }
+            return Type.UNKNOWN;
+        }
+        Type local = variable.isAssignedByClosure() ? null : state.get(Locals.slotOf(variable));
+        return local != null ? local : heap.read(variable);
+    }
+
+    private Type index(Index index, Type table, Locals state) {
+        Value only = table.single();
+        String library = only == null ? null : only.builtin();
+        if (library != null && index.key() instanceof StringLiteral member) {
+            return inference.builtins.member(library, member.bytes());
+        }
+        Type key = keyOf(index, state);
+        int slot = slotOf(index);
+        Type narrowed = slot < 0 ? null : state.get(slot);
+        return narrowed != null ? narrowed : Operators.get(table, key, inference.builtins);
+    }
+
+    /** The key of an index, with a name in {@code KEYS} or {@code ARGV} turned into its position. */
+    Type keyOf(Index index, Locals state) {
+        Integer position = positionOfName(index);
+        return position == null ? evaluate(index.key(), state) : Type.of(Value.number(position));
+    }
+
+    private @Nullable Integer positionOfName(Index index) {
+        Expression table = index.table();
+        Input input = table.isGlobal("ARGV") ? Input.ARGV : table.isGlobal("KEYS") ? Input.KEYS : null;
+        return input != null && index.key() instanceof StringLiteral
+                ? inference.inputs.position(input, requireNonNull(index.key().string()))
+                : null;
+    }
+
+    /** The slot in which a test of this expression is remembered, or -1 if its value may change unseen. */
+    int slotOf(Expression expression) {
+        Variable variable = expression.variable();
+        if (variable != null) {
+            return variable.isAssignedByClosure() || variable.declaration() == null ? -1 : Locals.slotOf(variable);
+        }
+        if (!(expression instanceof Index index) || !index.table().isGlobal("ARGV")) {
+            return -1;
+        }
+        Integer named = positionOfName(index);
+        Double number = index.key().number();
+        double position = named != null ? named : number != null ? number : 0;
+        Table table = inference.arguments.values().get(0).table();
+        boolean fixed = table != null && !table.isModified() && position == Math.rint(position);
+        return fixed && position >= 1 && position <= Locals.ARGUMENT_SLOTS ? (int) position - 1 : -1;
+    }
+
+    private Type result(NamedResult result, Locals state) {
+        if (!result.tuple()) {
+            return element(result.elements().get(0), state);
+        }
+        Table table = heap.constructedAt(result.node());
+        for (int i = 0; i < result.elements().size(); i++) {
+            table.startWith(i, element(result.elements().get(i), state));
+        }
+        if (result.elements().get(result.elements().size() - 1) instanceof Expression last
+                && last.parent() instanceof TableConstructor) {
+            table.startWithRest(expand(last, state).from(1).any());
+        }
+        return Type.of(Value.of(ValueKind.TABLE, table));
+    }
+
+    private Type element(Object element, Locals state) {
+        if (element instanceof Expression value) {
+            Type type = evaluate(value, state);
+            Value nil = value.parent() instanceof Field ? type.first(any -> any.is(ValueKind.NIL)) : null;
+            return nil != null ? type.without(ValueKind.NIL).or(Value.FALSE.from(nil.origin())) : type;
+        }
+        return Type.of(
+                element instanceof Long code
+                        ? Value.number(code.doubleValue())
+                        : element instanceof String text ? Value.string(text) : Value.FALSE);
+    }
+
+    private Type table(TableConstructor constructor, Locals state) {
+        Table table = heap.constructedAt(constructor);
+        Type type = Type.of(Value.of(ValueKind.TABLE, table));
+        int index = 0;
+        for (int i = 0; i < constructor.items().size(); i++) {
+            LuaNode item = constructor.items().get(i);
+            if (item instanceof Field field && field.key() instanceof StringLiteral name) {
+                table.startWith(name.bytes(), evaluate(field.value(), state));
+            } else if (item instanceof Field field) {
+                Operators.put(type, evaluate(field.key(), state), evaluate(field.value(), state));
+            } else {
+                Values values = expand((Expression) item, state);
+                table.startWith(index++, values.get(0));
+                if (i == constructor.items().size() - 1) {
+                    table.startWithRest(values.from(1).any());
+                }
+            }
+        }
+        return type;
+    }
+}

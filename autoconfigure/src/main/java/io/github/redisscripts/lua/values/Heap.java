@@ -1,0 +1,131 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Bytes;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Variable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The facts that hold for a whole run of a script: its tables, its functions, and the variables that functions share.
+ * They only grow. When one grows after it was read, the pass is stale, and another follows.
+ */
+public final class Heap {
+
+    int pass;
+    boolean stale;
+    boolean mayWrite;
+    /** Whether an operator may call a function of the script. */
+    boolean metatables;
+
+    final List<Closure> escapedClosures = new ArrayList<>();
+
+    private final Map<Object, Table> tables = new HashMap<>();
+    private final Map<Expression, Closure> closures = new HashMap<>();
+    private final Map<String, Type> builtins = new HashMap<>();
+    private final Map<Variable, Type> shared = new HashMap<>();
+    private final Set<Variable> sharedAndRead = new HashSet<>();
+    private final Deque<Type> escaping = new ArrayDeque<>();
+
+    Heap() {}
+
+    /** A new input table with these elements, any number of {@code rest} after them, and these fields. */
+    public Value input(List<Type> elements, Type rest, Map<String, Type> fields) {
+        Table table = new Table(this, null, Value.NIL.from(Origin.ABSENT));
+        for (int i = 0; i < elements.size(); i++) {
+            table.startWith(i, elements.get(i));
+        }
+        table.startWithRest(rest);
+        for (Map.Entry<String, Type> field : fields.entrySet()) {
+            table.startWith(Bytes.of(field.getKey()), field.getValue());
+        }
+        return Value.of(ValueKind.TABLE, table);
+    }
+
+    Table constructedAt(Expression constructor) {
+        return table(constructor, constructor, Value.NIL);
+    }
+
+    /** One of the tables that a call makes. */
+    Table returnedBy(LuaNode call, Object role) {
+        return table(List.of(call, role), call, Value.NIL.from(Origin.ABSENT));
+    }
+
+    /** A table such as {@code {ok = 'OK'}} that a call makes. */
+    Value wrapper(LuaNode call, String field, Type content) {
+        Table table = returnedBy(call, field);
+        table.startWith(field, content);
+        return Value.of(ValueKind.TABLE, table);
+    }
+
+    private Table table(Object key, LuaNode site, Value absent) {
+        Table table = tables.get(key);
+        if (table == null) {
+            table = new Table(this, site, absent);
+            tables.put(key, table);
+        }
+        return table;
+    }
+
+    Type closure(FunctionLiteral function) {
+        Closure closure = closures.get(function);
+        if (closure == null) {
+            closure = new Closure(function, this);
+            closures.put(function, closure);
+        }
+        return Type.of(Value.of(ValueKind.FUNCTION, closure));
+    }
+
+    Type builtin(String name) {
+        Type type = builtins.get(name);
+        if (type == null) {
+            ValueKind kind = BuiltinNames.isLibrary(name) ? ValueKind.TABLE : ValueKind.FUNCTION;
+            type = Type.of(Value.of(kind, new Builtin(name, this)));
+            builtins.put(name, type);
+        }
+        return type;
+    }
+
+    /** All that a variable ever holds. */
+    Type read(Variable variable) {
+        sharedAndRead.add(variable);
+        Type type = shared.getOrDefault(variable, Type.NEVER);
+        return variable.isReassigned() ? type.merged() : type;
+    }
+
+    void write(Variable variable, Type type) {
+        Type old = shared.getOrDefault(variable, Type.NEVER);
+        if (!old.covers(type)) {
+            shared.put(variable, old.or(type));
+            stale |= sharedAndRead.contains(variable);
+        }
+    }
+
+    /** Tables may nest deeper than Java's stack allows, so their contents wait in a queue. */
+    void escapeLater(Type type) {
+        escaping.add(type);
+    }
+
+    void finishEscapes() {
+        while (!escaping.isEmpty()) {
+            escaping.remove().escape();
+        }
+    }
+
+    void startPass() {
+        pass++;
+        stale = false;
+        sharedAndRead.clear();
+        for (Closure closure : closures.values()) {
+            closure.calls = 0;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Statement.Loop;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a script on types in place of values. It follows both sides of each branch, repeats a loop until its variables
+ * stop growing, and enters a local function at each call. It repeats the whole script until the {@link Heap} stops
+ * growing.
+ */
+final class Inference {
+
+    /** The limit on work that keeps the time linear. Real scripts need a small part of it. */
+    private static final int STEPS_PER_NODE = 200;
+    /** Later calls of one function share one evaluation, with unknown arguments. */
+    private static final int MAX_CALLS = 48;
+    /** Keeps a long chain of calls within Java's stack. */
+    private static final int MAX_DEPTH = 120;
+
+    final Heap heap = new Heap();
+    final BuiltinTypes builtins;
+    final Inputs inputs;
+    final Type keys;
+    final Type arguments;
+
+    private final LuaScript script;
+    private final @Nullable Type[] types;
+    private final Map<Loop, Map<Integer, Type>> carriedByLoop = new HashMap<>();
+    private final BitSet expanding = new BitSet();
+    private long steps;
+    private int depth;
+
+    Inference(LuaScript script, Inputs inputs) {
+        this.script = script;
+        this.inputs = inputs;
+        this.types = new @Nullable Type[script.root().id() + 1];
+        this.steps = (long) STEPS_PER_NODE * (types.length + 100);
+        this.builtins = new BuiltinTypes(this);
+        this.keys = Type.of(inputs.table(Input.KEYS, heap));
+        this.arguments = Type.of(inputs.table(Input.ARGV, heap));
+    }
+
+    Analysis run() {
+        heap.metatables = script.globals().containsKey("setmetatable");
+        Locals end;
+        do {
+            heap.startPass();
+            end = new Statements(this, Values.UNKNOWN).block(script.root(), Locals.EMPTY);
+            heap.finishEscapes();
+            for (int i = 0; i < heap.escapedClosures.size(); i++) {
+                enter(heap.escapedClosures.get(i), Values.UNKNOWN).escape();
+                heap.finishEscapes();
+            }
+        } while (heap.stale);
+        return new Analysis(types, expanding, heap.mayWrite, end.isReached());
+    }
+
+    /** Adds to what is known of a node, and returns the type given. */
+    Type record(LuaNode node, Type type) {
+        step();
+        Type old = types[node.id()];
+        types[node.id()] = old == null ? type : old.or(type);
+        return type;
+    }
+
+    /** As {@link #record(LuaNode, Type)}, for an expression that may give several values or none. Returns the first. */
+    Type record(LuaNode node, Values values) {
+        if (values.count() != 1 || values.isOpen()) {
+            expanding.set(node.id());
+        }
+        return record(node, values.get(0));
+    }
+
+    void step() {
+        if (--steps < 0) {
+            throw new Undecidable();
+        }
+    }
+
+    void descend() {
+        depth++;
+    }
+
+    void ascend() {
+        depth--;
+    }
+
+    /** What the variables of a loop may hold, by slot, when it starts another round. */
+    Map<Integer, Type> carriedBy(Loop loop) {
+        return carriedByLoop.computeIfAbsent(loop, unused -> new HashMap<>());
+    }
+
+    Values call(Type callee, Values passed, LuaNode site) {
+        Values results = Values.NEVER;
+        for (Value function : callee.values()) {
+            // A call of nil fails. That matters only if nothing else can be called here.
+            if (!function.isFalsy() || callee.truthy().isNever()) {
+                results = results.or(call(function, passed, site));
+            }
+        }
+        return results;
+    }
+
+    private Values call(Value function, Values passed, LuaNode site) {
+        if (depth < MAX_DEPTH && function.identity() instanceof Builtin builtin && function.is(ValueKind.FUNCTION)) {
+            descend();
+            Values results = builtins.call(builtin.name(), passed, site);
+            ascend();
+            return results;
+        }
+        if (depth < MAX_DEPTH
+                && function.identity() instanceof Closure closure
+                && !closure.running
+                && closure.calls++ < MAX_CALLS) {
+            return enter(closure, passed);
+        }
+        function.escape();
+        passed.escape();
+        return Values.UNKNOWN;
+    }
+
+    private Values enter(Closure closure, Values passed) {
+        Values named = passed;
+        if (closure.node.takesSelf()) {
+            // The hidden parameter self is not followed.
+            passed.get(0).escape();
+            named = passed.from(1);
+        }
+        closure.running = true;
+        Values results =
+                new Statements(this, named.from(closure.node.parameters().size())).function(closure.node, named);
+        closure.running = false;
+        return results;
+    }
+}

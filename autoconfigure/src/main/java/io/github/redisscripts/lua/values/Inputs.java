@@ -1,0 +1,19 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.NamedResult;
+import org.jspecify.annotations.Nullable;
+
+/** What the caller of a script puts in {@code KEYS} and {@code ARGV}. */
+public interface Inputs {
+
+    /** The table, made with {@link Heap#input}. */
+    Value table(Input input, Heap heap);
+
+    /** The position, from 1, that a name such as {@code ARGV.user} stands for; null if it stands for none. */
+    @Nullable Integer position(Input input, String name);
+
+    /** What an expression stands for, if it is a use of {@code RESULT}. */
+    @Nullable NamedResult result(Expression expression);
+}

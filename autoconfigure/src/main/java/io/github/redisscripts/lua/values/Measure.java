@@ -1,0 +1,70 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.commands.Operand;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The unit of time in which a number counts, and what it counts. */
+public record Measure(ChronoUnit unit, Role role) {
+
+    private static final List<ChronoUnit> THOUSANDS =
+            List.of(ChronoUnit.SECONDS, ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS);
+
+    /** Whether a time is a length or a point. */
+    public enum Role {
+        DURATION,
+        INSTANT,
+        EITHER
+    }
+
+    /** The measure that a command expects of an argument, or gives its reply; null if that is no time. */
+    public static @Nullable Measure of(@Nullable Operand operand) {
+        if (operand == null) {
+            return null;
+        }
+        return switch (operand) {
+            case SECONDS, FRACTIONAL_SECONDS -> new Measure(ChronoUnit.SECONDS, Role.DURATION);
+            case MILLIS -> new Measure(ChronoUnit.MILLIS, Role.DURATION);
+            case EPOCH_SECONDS -> new Measure(ChronoUnit.SECONDS, Role.INSTANT);
+            case EPOCH_MILLIS -> new Measure(ChronoUnit.MILLIS, Role.INSTANT);
+            default -> null;
+        };
+    }
+
+    /** The measure after a multiplication, or null if the factor may convert to some other unit. */
+    @Nullable Measure times(double factor) {
+        if (role == Role.DURATION && factor >= 0.1 && factor <= 10) {
+            // Twice a timeout is no conversion.
+            return this;
+        }
+        int from = THOUSANDS.indexOf(unit);
+        for (int to = 0; to < THOUSANDS.size() && from >= 0; to++) {
+            if (Math.abs(factor / Math.pow(1000, to - from) - 1) < 1e-9) {
+                return new Measure(THOUSANDS.get(to), role);
+            }
+        }
+        return null;
+    }
+
+    @Nullable Measure plus(Measure other) {
+        if (unit != other.unit) {
+            return null;
+        }
+        return role == Role.DURATION ? other : other.role == Role.DURATION ? this : withEitherRole();
+    }
+
+    @Nullable Measure minus(Measure other) {
+        if (unit != other.unit) {
+            return null;
+        }
+        if (other.role == Role.DURATION) {
+            return this;
+        }
+        return role == Role.INSTANT && other.role == Role.INSTANT ? new Measure(unit, Role.DURATION) : withEitherRole();
+    }
+
+    Measure withEitherRole() {
+        return new Measure(unit, Role.EITHER);
+    }
+}

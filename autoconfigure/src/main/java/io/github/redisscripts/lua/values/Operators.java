@@ -1,0 +1,204 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Unary;
+import io.github.redisscripts.lua.Operator;
+import org.jspecify.annotations.Nullable;
+
+/** The types that Lua's operators give. An operation that fails gives its usual type, so that one fault hides no other. */
+final class Operators {
+
+    /** A constant up to this size is taken for a margin on a time, and not for a point in time. */
+    private static final double MAX_MARGIN = 1e8;
+
+    private Operators() {}
+
+    static Type get(Type tables, Type keys, BuiltinTypes library) {
+        Type found = Type.NEVER;
+        boolean indexable = false;
+        for (Value table : tables.values()) {
+            if (table.is(ValueKind.TABLE) || table.is(ValueKind.STRING) || table.is(ValueKind.UNKNOWN)) {
+                indexable = true;
+                for (Value key : keys.values()) {
+                    found = found.or(get(table, key, library));
+                }
+            }
+        }
+        return indexable || tables.isNever() ? found.derivedFrom(tables).derivedFrom(keys) : Type.UNKNOWN;
+    }
+
+    private static Type get(Value container, Value key, BuiltinTypes library) {
+        Table table = container.table();
+        if (table != null) {
+            return table.get(key);
+        }
+        if (container.is(ValueKind.STRING)) {
+            return key.is(ValueKind.NUMBER) ? Type.NIL : library.member("string", key);
+        }
+        String name = container.builtin();
+        if (name != null) {
+            return library.member(name, key);
+        }
+        // A metatable may hand the key to a function.
+        key.escape();
+        if (container.origin() instanceof Origin.Decoded json && json.field() == null && key.string() != null) {
+            return Type.of(Value.UNKNOWN.from(new Origin.Decoded(json.text(), key.string())));
+        }
+        return Type.UNKNOWN;
+    }
+
+    static void put(Type tables, Type keys, Type values) {
+        for (Value container : tables.values()) {
+            if (container.identity() instanceof Table table) {
+                for (Value key : keys.values()) {
+                    table.put(key, values);
+                }
+            } else {
+                container.escape();
+                keys.escape();
+                values.escape();
+            }
+        }
+    }
+
+    static Type unary(Unary operation, Type operand, Heap heap) {
+        if (operation.is(Operator.LENGTH)) {
+            return Type.WHOLE;
+        }
+        if (mayCallMetamethod(operand, operand, heap)) {
+            return Type.UNKNOWN;
+        }
+        Double number = numberOf(operand);
+        return Type.of(number != null ? Value.number(-number) : Value.number(digitsOf(operand)));
+    }
+
+    static Type binary(Binary operation, Type left, Type right, Heap heap) {
+        if (operation.isEquality()) {
+            Type equal = equality(left, right, heap);
+            return operation.is(Operator.EQUAL) || equal.values().size() != 1
+                    ? equal
+                    : equal.is(ValueKind.TRUE) ? Type.FALSE : Type.TRUE;
+        }
+        boolean overloaded = mayCallMetamethod(left, right, heap);
+        if (operation.isOrdering()) {
+            return Type.BOOLEAN;
+        }
+        if (overloaded) {
+            return Type.UNKNOWN;
+        }
+        if (operation.is(Operator.CONCAT)) {
+            return Type.STRING;
+        }
+        return Type.of(Value.number(digitsOf(operation, digitsOf(left), digitsOf(right)))
+                .in(measureOf(operation.operator(), left, right)));
+    }
+
+    static Type equality(Type left, Type right, Heap heap) {
+        if (left.mayBe(ValueKind.TABLE) && right.mayBe(ValueKind.TABLE)) {
+            mayCallMetamethod(left, right, heap);
+        }
+        if (left.isNever() || right.isNever()) {
+            return Type.NEVER;
+        }
+        if (!left.mayEqual(right)) {
+            return Type.FALSE;
+        }
+        Value constant = right.single();
+        return constant != null && left.all(constant::mustEqual) ? Type.TRUE : Type.BOOLEAN;
+    }
+
+    /** If so, the operands escape. Only a table that has escaped can have a metatable. */
+    static boolean mayCallMetamethod(Type left, Type right, Heap heap) {
+        if (!heap.metatables || !(mayHaveMetatable(left) || mayHaveMetatable(right))) {
+            return false;
+        }
+        left.escape();
+        right.escape();
+        return true;
+    }
+
+    private static boolean mayHaveMetatable(Type type) {
+        return type.first(value -> value.is(ValueKind.UNKNOWN) || (value.is(ValueKind.TABLE) && value.table() == null))
+                != null;
+    }
+
+    /** The digits of the number that arithmetic makes of an operand. */
+    static Digits digitsOf(Type operand) {
+        Digits digits = Digits.WHOLE;
+        for (Value value : operand.values()) {
+            if (value.digits() == Digits.FRACTION) {
+                return Digits.FRACTION;
+            }
+            if (!value.isFalsy() && value.digits() != Digits.WHOLE && value.digits() != Digits.NONE) {
+                digits = Digits.NUMBER;
+            }
+        }
+        return digits;
+    }
+
+    private static Digits digitsOf(Binary operation, Digits left, Digits right) {
+        boolean whole = left == Digits.WHOLE && right == Digits.WHOLE;
+        boolean oneFraction = (left == Digits.FRACTION) != (right == Digits.FRACTION);
+        return switch (operation.operator()) {
+            case PLUS, MINUS -> whole ? Digits.WHOLE : oneFraction ? Digits.FRACTION : Digits.NUMBER;
+            // 1.5 * 1000 is usually meant to be whole, and n * 1.5 is not.
+            case TIMES ->
+                whole ? Digits.WHOLE : oneFraction && !isScaledUp(operation) ? Digits.FRACTION : Digits.NUMBER;
+            case MODULO -> whole ? Digits.WHOLE : left == Digits.FRACTION ? Digits.FRACTION : Digits.NUMBER;
+            case DIVIDE -> dividesEvenly(operation) ? Digits.NUMBER : Digits.FRACTION;
+            default -> Digits.NUMBER;
+        };
+    }
+
+    private static boolean isScaledUp(Binary product) {
+        for (Expression factor : product.operands()) {
+            Double number = factor.number();
+            if (number != null && number >= 10 && number == Math.rint(number)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // #pairs / 2 and (n - n % 10) / 10 are whole, and a quotient of constants shows whether it is.
+    private static boolean dividesEvenly(Binary quotient) {
+        Expression dividend = quotient.left().origin();
+        Double divisor = quotient.right().number();
+        Double constant = dividend.number();
+        if (constant != null && divisor != null) {
+            return constant % divisor == 0;
+        }
+        if (dividend instanceof Binary difference && difference.is(Operator.MINUS)) {
+            return difference.left().origin().is(Operator.LENGTH)
+                    || difference.right().origin().is(Operator.MODULO);
+        }
+        return dividend.is(Operator.LENGTH);
+    }
+
+    private static @Nullable Measure measureOf(Operator operator, Type left, Type right) {
+        Measure first = left.measure();
+        Measure second = right.measure();
+        Measure only = first != null ? first : second;
+        if (only == null) {
+            return null;
+        }
+        if (first != null && second != null) {
+            return operator == Operator.PLUS
+                    ? first.plus(second)
+                    : operator == Operator.MINUS ? first.minus(second) : null;
+        }
+        Double constant = numberOf(first != null ? right : left);
+        return switch (operator) {
+            case PLUS, MINUS -> constant != null && Math.abs(constant) < MAX_MARGIN ? only : only.withEitherRole();
+            case TIMES -> constant == null ? null : only.times(constant);
+            case DIVIDE -> constant == null || first == null ? null : only.times(1 / constant);
+            default -> null;
+        };
+    }
+
+    private static @Nullable Double numberOf(Type type) {
+        Value value = type.single();
+        return value == null ? null : value.number();
+    }
+}

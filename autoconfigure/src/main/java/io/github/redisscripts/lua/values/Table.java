@@ -1,0 +1,255 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.commands.ReplyType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the tables that one constructor, one call or one input makes. It holds what they start with and all that the
+ * script ever writes to them, in any order, so it is right for every alias at every time.
+ */
+public final class Table implements Reference {
+
+    private final Heap heap;
+    private final @Nullable LuaNode site;
+    private final Type absent;
+
+    private final List<Type> elements = new ArrayList<>();
+    private Type rest = Type.NEVER;
+    private final Map<String, Type> fields = new LinkedHashMap<>();
+    private @Nullable ReplyType reply;
+
+    private final Map<Object, Type> written = new HashMap<>();
+    private Type writtenAtAnyNumber = Type.NEVER;
+    private Type writtenAtAnyName = Type.NEVER;
+    private Type numbered = Type.NEVER;
+    private Type named = Type.NEVER;
+
+    private boolean modified;
+    private boolean computedNames;
+    private boolean shifted;
+    private boolean escaped;
+    private int readInPass;
+
+    /** @param absent what a key without a value reads as */
+    Table(Heap heap, @Nullable LuaNode site, Value absent) {
+        this.heap = heap;
+        this.site = site;
+        this.absent = Type.of(absent);
+    }
+
+    /** The constructor or call that makes it; null for an input. */
+    public @Nullable LuaNode site() {
+        return site;
+    }
+
+    /** What the command table says of it, if it is a reply. */
+    public @Nullable ReplyType reply() {
+        return reply;
+    }
+
+    /** The elements that it starts with, from position 1. Any of them may be nil. */
+    public List<Type> elements() {
+        return Collections.unmodifiableList(elements);
+    }
+
+    /** What it may start with after those, any number of times. */
+    public Type rest() {
+        return rest;
+    }
+
+    /** The names of the fields that it starts with. */
+    public Set<String> names() {
+        return Collections.unmodifiableSet(fields.keySet());
+    }
+
+    /** Whether the script may change it after it is made. */
+    public boolean isModified() {
+        return modified;
+    }
+
+    /** All that it may ever hold at a numeric key. */
+    public Type numbered() {
+        return numbered;
+    }
+
+    /** All that it may ever hold at any other key. */
+    public Type named() {
+        return named;
+    }
+
+    /** Whether the script assigns to this field by its name. */
+    public boolean isWrittenAt(String name) {
+        return written.containsKey(name);
+    }
+
+    /** The names that it starts with, and then those that the script assigns to. */
+    public Set<String> allNames() {
+        Set<String> names = new LinkedHashSet<>(fields.keySet());
+        written.keySet().stream()
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .sorted()
+                .forEach(names::add);
+        return names;
+    }
+
+    /** Whether the script assigns to a field whose name it makes up, and does not take from its input or a reply. */
+    public boolean hasComputedNames() {
+        return computedNames;
+    }
+
+    public Type field(String name) {
+        return named.isNever() && !escaped ? absent : get(Value.string(name));
+    }
+
+    public Type element(int position) {
+        return get(Value.number(position));
+    }
+
+    /** Whether its contents are unknown. The caller then depends on it, as on anything read. */
+    boolean isEscaped() {
+        readInPass = heap.pass;
+        return escaped;
+    }
+
+    void setReply(ReplyType reply) {
+        this.reply = reply;
+    }
+
+    /** Each evaluation of a constructor gives the same positions and names, in the same order. */
+    void startWith(int index, Type type) {
+        if (index == elements.size()) {
+            elements.add(Type.NEVER);
+        }
+        elements.set(index, join(elements.get(index), type));
+        numbered = join(numbered, type);
+    }
+
+    void startWith(String name, Type type) {
+        fields.put(name, join(fields.getOrDefault(name, Type.NEVER), type));
+        named = join(named, type);
+    }
+
+    void startWithRest(Type type) {
+        rest = join(rest, type);
+        numbered = join(numbered, type);
+    }
+
+    Type get(Value key) {
+        if (isEscaped()) {
+            return Type.UNKNOWN;
+        }
+        Type found;
+        if (key.identity() instanceof Double position && !shifted) {
+            found = withWrites(initialAt(position), position + 0.0, writtenAtAnyNumber);
+        } else if (key.identity() instanceof String name) {
+            found = withWrites(fields.getOrDefault(name, absent), name, writtenAtAnyName);
+        } else {
+            // Which of its values a computed key picks is unknown, so no single one of them is blamed.
+            found = key.is(ValueKind.NUMBER) ? numbered : key.is(ValueKind.UNKNOWN) ? numbered.or(named) : named;
+            return elements.isEmpty() && fields.isEmpty() && !modified
+                    ? found.or(absent)
+                    : found.or(absent).merged();
+        }
+        return found;
+    }
+
+    private Type initialAt(double position) {
+        if (position < 1 || position != Math.rint(position)) {
+            return absent;
+        }
+        return position <= elements.size() ? elements.get((int) position - 1) : rest.or(absent);
+    }
+
+    private Type withWrites(Type initial, Object key, Type anywhere) {
+        Type writes = written.getOrDefault(key, Type.NEVER).or(anywhere);
+        return writes.isNever() ? initial : initial.or(writes).merged();
+    }
+
+    void put(Value key, Type type) {
+        markModified();
+        Object constant = key.identity() instanceof Double position ? (Object) (position + 0.0) : key.identity();
+        if (constant instanceof Double || constant instanceof String) {
+            written.put(constant, join(written.getOrDefault(constant, Type.NEVER), type));
+        } else {
+            key.escape();
+            if (key.is(ValueKind.NUMBER) || key.is(ValueKind.UNKNOWN)) {
+                writtenAtAnyNumber = join(writtenAtAnyNumber, type);
+            }
+            if (!key.is(ValueKind.NUMBER)) {
+                writtenAtAnyName = join(writtenAtAnyName, type);
+                computedNames |= key.origin() == null;
+            }
+        }
+        if (key.is(ValueKind.NUMBER) || key.is(ValueKind.UNKNOWN)) {
+            numbered = join(numbered, type);
+        }
+        if (!key.is(ValueKind.NUMBER)) {
+            named = join(named, type);
+        }
+    }
+
+    /** Notes that its elements may change places. */
+    void shift() {
+        markModified();
+        if (!shifted) {
+            shifted = true;
+            changed();
+        }
+    }
+
+    /** What {@code ipairs} or {@code unpack} may give. */
+    Type anyElement() {
+        return modified || !elements.isEmpty() ? numbered.merged() : numbered;
+    }
+
+    /** What {@code pairs} may give as keys. */
+    Type keys() {
+        Type keys = numbered.isNever() ? Type.NEVER : modified ? Type.NUMBER : Type.WHOLE;
+        if (named.isNever()) {
+            return keys;
+        }
+        return writtenAtAnyName.isNever() ? keys.or(Type.STRING).merged() : Type.UNKNOWN;
+    }
+
+    @Override
+    public void escape() {
+        if (!escaped) {
+            escaped = true;
+            changed();
+            heap.escapeLater(numbered);
+            heap.escapeLater(named);
+        }
+    }
+
+    private void markModified() {
+        if (!modified) {
+            modified = true;
+            changed();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Type join(Type old, Type added) {
+        Type joined = old.or(added);
+        if (escaped) {
+            added.escape();
+        } else if (joined != old) {
+            changed();
+        }
+        return joined;
+    }
+
+    private void changed() {
+        heap.stale |= readInPass == heap.pass;
+    }
+}

@@ -1,0 +1,34 @@
+package io.github.redisscripts.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RulesOnlyTest {
+    private static final JavaClasses PACKAGE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(Rule.class.getPackageName() + ".rules");
+
+    private static List<JavaClass> classes() {
+        return PACKAGE.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .toList();
+    }
+
+    @Test
+    void eachClassAmongTheRulesIsARuleWithAnId() {
+        assertThat(classes()).allMatch(type -> type.isAssignableTo(Rule.class)).hasSameSizeAs(Rules.ids());
+    }
+
+    @Test
+    void noRuleUsesAnother() {
+        assertThat(classes())
+                .allSatisfy(rule -> assertThat(rule.getDirectDependenciesFromSelf())
+                        .noneMatch(dependency -> classes().contains(dependency.getTargetClass())));
+    }
+}
