@@ -12,7 +12,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one rule reports. It drops a second report on a node, and any in a function that never runs. Of each level it
+ * Where one rule reports. It drops a second report on a node, any in a function that never runs, and any that a comment switches off. Of each level it
  * keeps the first few, so that a generated script with thousands of faults still gets a short report.
  */
 public final class Findings {
@@ -59,7 +59,7 @@ public final class Findings {
 
     /** An error if it is proven, else a warning. Without a node, the fault lies in the method's declaration. */
     public void add(boolean proven, @Nullable LuaNode at, String message) {
-        if (at != null && !(at.isReachable() && reported.add(at))) {
+        if (at != null && (!at.isReachable() || isUnchecked(at) || !reported.add(at))) {
             return;
         }
         if (proven && ++errors > MAX_SHOWN) {
@@ -74,6 +74,10 @@ public final class Findings {
                     location,
                     message));
         }
+    }
+
+    private boolean isUnchecked(LuaNode node) {
+        return subject.script().uncheckedComments().stream().anyMatch(comment -> comment.covers(rule, node));
     }
 
     private void noteMore(Level level, String noun) {

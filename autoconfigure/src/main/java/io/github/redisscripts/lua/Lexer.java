@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** A cursor over the tokens of a source. It accepts what the Lua 5.1 in Redis accepts. */
@@ -29,6 +31,9 @@ final class Lexer {
     private final byte[] bytes;
     private final List<Integer> directives = new ArrayList<>();
 
+    /** By offset, since a look ahead reads a comment twice. */
+    private final NavigableMap<Integer, UncheckedComment> unchecked = new TreeMap<>();
+
     private Token token = Token.EOF;
     private String text = "";
     private double number;
@@ -51,6 +56,17 @@ final class Lexer {
             lexer.advance();
         }
         return lexer.directives;
+    }
+
+    List<UncheckedComment> uncheckedComments() {
+        return List.copyOf(unchecked.values());
+    }
+
+    /** Gives a statement the comments between the token before it and its start. */
+    void attachComments(int from, int to, Statement statement) {
+        if (!unchecked.isEmpty()) {
+            unchecked.subMap(from, to).replaceAll((offset, comment) -> comment.before(statement, to, source));
+        }
     }
 
     Token token() {
@@ -176,9 +192,13 @@ final class Lexer {
             return;
         }
         position = source.endOfLine(position);
+UncheckedComment comment = UncheckedComment.at(opening, source);
+if (comment != null) {
+unchecked.put(opening, comment);
+}
         if (at(opening + 2) == '-'
                 && DIRECTIVE.matcher(code).region(opening, position).lookingAt()
-                && code.substring(code.lastIndexOf('\n', opening) + 1, opening).isBlank()) {
+                && source.startsLine(opening)) {
             directives.add(opening);
         }
     }

@@ -3,6 +3,7 @@ package io.github.redisscripts.lua;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Statement.Block;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,14 @@ public final class LuaScript {
 
     public SourceLocation locate(LuaNode node) {
         return source.locate(node.start(), node.end());
+    }
+
+    public SourceLocation locate(UncheckedComment comment) {
+        return source.locate(comment.start(), source.endOfLine(comment.start()));
+    }
+
+    public List<UncheckedComment> uncheckedComments() {
+        return Collections.unmodifiableList(tree.unchecked);
     }
 
     /** The flags of the {@code #!lua} line, or null without that line. */

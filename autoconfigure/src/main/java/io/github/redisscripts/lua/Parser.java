@@ -46,6 +46,7 @@ final class Parser {
         }
 
         in.scopes.finish();
+in.tree.unchecked.addAll(in.lexer.uncheckedComments());
         Body.markReachable(in.tree);
         return in.tree;
     }
@@ -69,7 +70,10 @@ final class Parser {
         int start = lexer.previousEnd();
         List<Statement> statements = new ArrayList<>();
         while (!lexer.token().endsBlock()) {
-            Statement statement = statement();
+            int gap = lexer.previousEnd();
+int first = lexer.start();
+Statement statement = statement();
+lexer.attachComments(gap, first, statement);
             statements.add(statement);
             in.take(Token.SEMICOLON);
             if ((statement instanceof Return || statement instanceof Break)

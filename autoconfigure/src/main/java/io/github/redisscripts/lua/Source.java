@@ -20,13 +20,8 @@ record Source(String code, List<Segment> segments) {
 
     /** Marks the code from {@code start} to {@code end}, or to the end of the line if that comes first. */
     SourceLocation locate(int start, int end) {
-        Segment segment = segments.get(0);
-        for (Segment next : segments) {
-            if (next.offset() <= start) {
-                segment = next;
-            }
-        }
-        int line = segment.line();
+        Segment segment = segmentAt(start);
+int line = segment.line();
         int lineStart = segment.offset();
         int lineEnd = endOfLine(lineStart);
         while (lineEnd < start) {
@@ -48,6 +43,21 @@ record Source(String code, List<Segment> segments) {
             start = endOfLine(start) + 1;
         }
         return line < 1 || start >= code.length() ? null : locate(start, start);
+    }
+
+    Segment segmentAt(int offset) {
+        Segment segment = segments.get(0);
+        for (Segment next : segments) {
+            if (next.offset() <= offset) {
+                segment = next;
+            }
+        }
+        return segment;
+    }
+
+    /** Whether only white space stands before an offset on its line. */
+    boolean startsLine(int offset) {
+        return code.substring(code.lastIndexOf('\n', offset) + 1, offset).isBlank();
     }
 
     int endOfLine(int offset) {

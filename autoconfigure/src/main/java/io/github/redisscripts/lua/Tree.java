@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The nodes of a syntax tree, in the order in which they end, so that nothing has to walk it. */
 final class Tree {
     final List<LuaNode> nodes = new ArrayList<>();
+    final List<UncheckedComment> unchecked = new ArrayList<>();
     private final Map<Class<?>, List<?>> byType = new ConcurrentHashMap<>();
     private final Map<String, List<Expression>> globals = new LinkedHashMap<>();
 
