@@ -14,6 +14,7 @@ import io.github.redisscripts.lua.Expression.Call;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.MethodCall;
 import io.github.redisscripts.lua.Expression.NilLiteral;
+import io.github.redisscripts.lua.commands.Conflict;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Mismatch;
 import io.github.redisscripts.lua.commands.Operand;
@@ -77,7 +78,11 @@ public final class InvalidCallRule extends Rule {
                     "A script cannot wait, and older servers refuse " + call.name() + " in one. Use "
                             + call.name().substring(1) + ".");
         }
-        Mismatch mismatch = invocation.mismatch();
+        Conflict conflict = invocation.conflict();
+if (conflict != null) {
+findings.add(conflict.effect() != Conflict.Effect.LIKELY_EMPTY, call.argument(conflict.position()), call.name() + " " + conflict.message());
+}
+Mismatch mismatch = invocation.mismatch();
         if (mismatch == null || mismatch.kind() == Mismatch.Kind.UNKNOWN_OPTION) {
             return;
         }

@@ -41,9 +41,14 @@ final class CommandParser {
         tokens = new Tokens(arguments);
     }
 
-    /** @param definition {@code flags: arguments -> replies}, of which the last two parts may be absent */
+    /** @param definition {@code flags: arguments -> replies ! constraints}, of which all but the flags may be absent */
     static CommandSpec parse(String name, String definition) {
-        String[] flagsAndRest = definition.split(":", 2);
+        String[] parts = definition.split("!", -1);
+List<Constraint> constraints = new ArrayList<>();
+for (int i = 1; i < parts.length; i++) {
+constraints.add(Constraint.parse(parts[i].strip()));
+}
+String[] flagsAndRest = parts[0].split(":", 2);
         String[] argumentsAndReplies = (flagsAndRest.length > 1 ? flagsAndRest[1] : "[argument...]").split("->", 2);
         CommandParser parser = new CommandParser(argumentsAndReplies[0]);
         Syntax syntax = parser.sequence();
@@ -53,7 +58,7 @@ final class CommandParser {
         for (String variant : (argumentsAndReplies.length > 1 ? argumentsAndReplies[1] : "any").split(";", -1)) {
             variants.add(variant(variant.strip()));
         }
-        return new CommandSpec(name, Set.of(flagsAndRest[0].strip().split(" ", -1)), syntax, List.copyOf(variants));
+        return new CommandSpec(name, Set.of(flagsAndRest[0].strip().split(" ", -1)), syntax, List.copyOf(variants), List.copyOf(constraints));
     }
 
     static Operand type(String name) {

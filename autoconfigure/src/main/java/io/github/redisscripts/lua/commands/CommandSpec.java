@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One command of Redis. */
 public final class CommandSpec {
@@ -24,6 +25,7 @@ public final class CommandSpec {
     private final Set<String> flags;
     private final Syntax syntax;
     private final List<Variant> variants;
+    private final List<Constraint> constraints;
     private final int minimumWords;
     private final boolean fixedLength;
     private final String usage;
@@ -32,11 +34,12 @@ public final class CommandSpec {
     /** Matching costs more than all else that is done with a call, and scripts repeat the same few forms. */
     private final Map<List<Object>, Invocation> readings = new ConcurrentHashMap<>();
 
-    CommandSpec(String name, Set<String> flags, Syntax syntax, List<Variant> variants) {
+    CommandSpec(String name, Set<String> flags, Syntax syntax, List<Variant> variants, List<Constraint> constraints) {
         this.name = name;
         this.flags = flags;
         this.syntax = syntax;
         this.variants = variants;
+this.constraints = constraints;
         this.minimumWords = nameWords() + syntax.minimum();
         this.fixedLength = syntax.hasFixedLength();
         this.usage = (name + " " + syntax).strip();
@@ -86,6 +89,7 @@ public final class CommandSpec {
         Invocation invocation = readings.get(form);
         if (invocation == null) {
             invocation = new ArgumentMatcher(this, words, open).match();
+invocation.checkConstraints(words, open);
             if (readings.size() < MAX_READINGS) {
                 readings.put(form, invocation);
             }
@@ -105,6 +109,17 @@ public final class CommandSpec {
                 && !upperCase.startsWith("INF")
                 && !usageInUpperCase.contains(upperCase);
         return plain ? Operand.TEXT : text;
+    }
+
+    /** The first constraint that a call breaks, or null. */
+    @Nullable Conflict conflictIn(Invocation call, List<Word> words, boolean open) {
+        for (Constraint constraint : constraints) {
+            Conflict conflict = constraint.check(call, words, open);
+            if (conflict != null) {
+                return conflict;
+            }
+        }
+        return null;
     }
 
     Syntax syntax() {

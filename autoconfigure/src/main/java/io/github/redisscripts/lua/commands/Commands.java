@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -63,8 +62,7 @@ public final class Commands {
     }
 
     private static String upperCase(List<Word> words, int position) {
-        String text = position < words.size() ? words.get(position).text() : null;
-        return text == null ? "" : text.toUpperCase(Locale.ROOT);
+        return position < words.size() ? words.get(position).upperCase() : "";
     }
 
     private static void define(String line) {

@@ -20,6 +20,7 @@ public final class Invocation {
     private final ReplyType resp2;
     private final ReplyType resp3;
     private final @Nullable Mismatch mismatch;
+    private @Nullable Conflict conflict;
 
     /** @param operands has the {@link #bit} of every operand that some reading has at a position */
     Invocation(CommandSpec command, BitSet operands, ReplyType resp2, ReplyType resp3, @Nullable Mismatch mismatch) {
@@ -71,6 +72,16 @@ public final class Invocation {
     /** Null when the arguments fit, or may fit. */
     public @Nullable Mismatch mismatch() {
         return mismatch;
+    }
+
+    /** Null when the arguments work together, or may, and when there is a {@link #mismatch}. */
+    public @Nullable Conflict conflict() {
+        return conflict;
+    }
+
+    /** Called once, before anything else sees it. */
+    void checkConstraints(List<Word> words, boolean open) {
+        conflict = mismatch == null ? command.conflictIn(this, words, open) : null;
     }
 
     public ReplyType reply() {

@@ -71,7 +71,7 @@ public enum Operand {
             return true;
         }
         if (this == STREAM_ID) {
-            return text.isEmpty() || !Character.isLetter(text.charAt(0));
+            return text.isEmpty() || !(Character.isLetter(text.charAt(0)) || text.equals("=") || text.equals("~"));
         }
         if (this == SCORE_BOUND) {
             String score = text.startsWith("(") ? text.substring(1) : text;

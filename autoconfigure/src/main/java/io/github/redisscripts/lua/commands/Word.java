@@ -1,6 +1,7 @@
 package io.github.redisscripts.lua.commands;
 
 import java.math.BigDecimal;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public record Word(@Nullable String text, boolean computedNumber) {
         return Math.abs(number) < 1e15
                 ? of(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString())
                 : NUMBER;
+    }
+
+    /** Empty if it is computed. */
+    String upperCase() {
+        return text == null ? "" : text.toUpperCase(Locale.ROOT);
     }
 
     boolean mayBe(String option) {

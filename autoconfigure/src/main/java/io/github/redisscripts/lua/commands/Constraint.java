@@ -1,0 +1,116 @@
+package io.github.redisscripts.lua.commands;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a command asks of its arguments together, beyond its {@link Syntax}. The header of {@code commands.txt} has the forms. */
+sealed interface Constraint permits Constraint.Exclusive, Constraint.Needs, Constraint.Allows, Constraint.EachKey, RangeConstraint {
+    /** Null unless the words of a call that fits the syntax show a fault. */
+    @Nullable Conflict check(Invocation call, List<Word> words, boolean open);
+
+    static Constraint parse(String text) {
+        List<String> words = List.of(text.split("\\s+", -1));
+        int needs = words.indexOf("needs");
+        if (needs >= 0) {
+            return new Needs(needs == 0 ? List.of() : group(words.get(0)), group(words.get(needs + 1)), words.contains("unless") ? words.get(words.size() - 1) : null);
+        } else if (words.contains("allows")) {
+            return new Allows(words.get(0), Integer.parseInt(words.get(2)), CommandParser.type(words.get(3)));
+        } else if (words.contains("each")) {
+return new EachKey(words.get(0));
+} else if (words.contains("range")) {
+            return new RangeConstraint(Integer.parseInt(words.get(1)), RangeConstraint.Order.valueOf(words.get(2).toUpperCase(Locale.ROOT)), words.contains("down"));
+        }
+        return new Exclusive(Stream.of(text.split("/", -1)).map(Constraint::group).toList());
+    }
+
+    private static List<String> group(String options) {
+        return List.of(options.strip().split("\\|", -1));
+    }
+
+    /** The first position at which one of these options certainly stands, or -1. */
+    static int find(List<String> options, Invocation call, List<Word> words) {
+        for (int position = 1; position < words.size(); position++) {
+            if (call.operand(position) == Operand.OPTION && options.contains(words.get(position).upperCase())) {
+                return position;
+            }
+        }
+        return -1;
+    }
+
+    /** Whether one of these options may be among the words, computed ones included. */
+    static boolean mayHave(List<String> options, Invocation call, List<Word> words) {
+        for (int position = 1; position < words.size(); position++) {
+            if (call.mayBe(position, Operand.OPTION) && options.stream().anyMatch(words.get(position)::mayBe)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Options from at most one of the groups. */
+    record Exclusive(List<List<String>> groups) implements Constraint {
+        @Override
+        public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
+            int seen = -1;
+            for (List<String> group : groups) {
+                int found = find(group, call, words);
+                if (found >= 0 && seen >= 0) {
+                    int later = Math.max(seen, found);
+                    return Conflict.refused(later, "takes " + words.get(Math.min(seen, found)).upperCase() + " or " + words.get(later).upperCase() + ", and not both. Remove one.");
+                }
+                seen = Math.max(seen, found);
+            }
+            return null;
+        }
+    }
+
+    /**
+     * One of the needed options must be given.
+     *
+     * @param options those that need it; empty if every call does
+     * @param unless a word that makes the option void if it follows, as the count does in {@code LIMIT 0 -1}
+     */
+    record Needs(List<String> options, List<String> needed, @Nullable String unless) implements Constraint {
+        @Override
+        public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
+            int found = options.isEmpty() ? 0 : find(options, call, words);
+            if (found < 0 || open || mayHave(needed, call, words) || (unless != null && words.subList(found, words.size()).contains(Word.of(unless)))) {
+                return null;
+            }
+            String choice = String.join(" or ", needed);
+            return Conflict.refused(found, found == 0 ? "needs " + choice + ". Add it." : "takes " + words.get(found).upperCase() + " only with " + choice + ". Add that.");
+        }
+    }
+
+    /** With an option, at most so many arguments of one type. */
+    record Allows(String option, int most, Operand operand) implements Constraint {
+        @Override
+        public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
+            int count = 0;
+            for (int position = find(List.of(option), call, words); position > 0 && position < words.size(); position++) {
+                if (call.operand(position) == operand && ++count > most) {
+                    return Conflict.refused(position, "takes fewer arguments with " + option + ". Make one call for each.");
+                }
+            }
+            return null;
+        }
+    }
+
+    /** An option is followed by one number for each of the keys that a count lists. */
+    record EachKey(String option) implements Constraint {
+        @Override
+        public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
+            int found = find(List.of(option), call, words);
+            List<Operand> operands = IntStream.range(0, words.size()).mapToObj(call::operand).toList();
+            if (found < 0 || open || operands.contains(Operand.UNKNOWN)) {
+                return null;
+            }
+            long numbers = operands.stream().skip(found + 1).takeWhile(Operand::isNumber).count();
+            return numbers == Collections.frequency(operands, Operand.KEY) ? null : Conflict.refused(found, "takes as many " + option + " as keys. Give one for each.");
+        }
+    }
+}

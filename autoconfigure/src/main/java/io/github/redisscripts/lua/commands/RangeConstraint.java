@@ -1,0 +1,88 @@
+package io.github.redisscripts.lua.commands;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two arguments are the ends of a range. They must have the form that its order needs, and the right one must come first.
+ *
+ * @param position that of the first end
+ * @param down whether the higher end comes first
+ */
+record RangeConstraint(int position, Order order, boolean down) implements Constraint {
+    private static final List<String> OPTIONS = List.of("BYSCORE", "BYLEX", "REV");
+
+    /** What a range is ordered by. */
+    enum Order {
+        INDEX("needs an integer here. For a range of scores add BYSCORE, and for one of names BYLEX."),
+        SCORE("needs a score here, such as 5, '(5' or '-inf'."),
+        LEX("needs '-', '+', or a name after '[' or '(' here."),
+        ID("");
+
+        private final String form;
+
+        Order(String form) {
+            this.form = form;
+        }
+    }
+
+    @Override
+    public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
+        // Only a command whose syntax leaves the ends open has the options.
+        boolean chosen = order == Order.INDEX && call.operand(position) == Operand.TEXT;
+        if (words.size() < position + 2 || (chosen && (open || hasComputedOption(call, words)))) {
+            return null;
+        }
+        Order actual = has("BYSCORE", call, words) ? Order.SCORE : has("BYLEX", call, words) ? Order.LEX : order;
+        for (int end = position; end < position + 2; end++) {
+            if (!accepts(actual, words.get(end))) {
+                return Conflict.refused(end, actual.form);
+            }
+        }
+        // Indexes count in the direction of the reply.
+        boolean reversed = actual != Order.INDEX && (down || has("REV", call, words));
+        Conflict.Effect effect = emptiness(actual, words.get(reversed ? position + 1 : position).text(), words.get(reversed ? position : position + 1).text());
+        return effect == null ? null : new Conflict(effect, position, "takes the " + (reversed ? "higher" : "lower") + " end first" + (chosen && reversed ? " with REV" : "") + ", so this range is empty. Swap the two ends.");
+    }
+
+    private static boolean has(String option, Invocation call, List<Word> words) {
+        return Constraint.find(List.of(option), call, words) >= 0;
+    }
+
+    private static boolean hasComputedOption(Invocation call, List<Word> words) {
+        return OPTIONS.stream().anyMatch(option -> !has(option, call, words) && Constraint.mayHave(List.of(option), call, words));
+    }
+
+    private static boolean accepts(Order order, Word word) {
+        String text = word.text();
+        return switch (order) {
+            case INDEX -> Operand.INTEGER.accepts(word);
+            case SCORE -> Operand.SCORE_BOUND.accepts(word);
+            case LEX -> text == null ? !word.computedNumber() : text.matches("(?s)[-+]|[(\\[].*");
+            case ID -> true;
+        };
+    }
+
+    private static Conflict.@Nullable Effect emptiness(Order order, @Nullable String low, @Nullable String high) {
+        double from = rank(order, low);
+        double to = rank(order, high);
+        // A negative index counts from the end, so it says nothing about a positive one.
+        if (from > to && (order != Order.INDEX || (from < 0) == (to < 0))) {
+            return Conflict.Effect.EMPTY;
+        }
+        boolean swapped = (from == Double.POSITIVE_INFINITY && high == null) || (to == Double.NEGATIVE_INFINITY && low == null);
+        return swapped ? Conflict.Effect.LIKELY_EMPTY : null;
+    }
+
+    /** A number that sorts as the end does, or NaN if that is unknown. All names and ids rank alike. */
+    private static double rank(Order order, @Nullable String end) {
+        if (end == null) {
+            return Double.NaN;
+        }
+        if (order == Order.LEX || order == Order.ID) {
+            return end.equals("-") ? Double.NEGATIVE_INFINITY : end.equals("+") ? Double.POSITIVE_INFINITY : 0;
+        }
+        String number = end.replaceFirst("^\\(", "").replaceFirst("(?i)inf(inity)?", "Infinity");
+        return number.matches("[-+]?(\\d+(\\.\\d+)?|Infinity)") ? Double.parseDouble(number) : Double.NaN;
+    }
+}
