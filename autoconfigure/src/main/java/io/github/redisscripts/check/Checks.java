@@ -28,14 +28,19 @@ public final class Checks {
         for (String id : contract.unchecked()) {
             if (!ids().contains(id)) {
                 problems.add(new Problem(Problem.Level.ERROR, "unchecked", contract.name(), null, unknown(id)));
-}
-}
-for (UncheckedComment comment : script.script().uncheckedComments()) {
-String fault = faultOf(comment);
-if (fault != null) {
-problems.add(new Problem(Problem.Level.ERROR, "unchecked", contract.name(), script.script().locate(comment), fault));
-}
-}
+            }
+        }
+        for (UncheckedComment comment : script.script().uncheckedComments()) {
+            String fault = faultOf(comment);
+            if (fault != null) {
+                problems.add(new Problem(
+                        Problem.Level.ERROR,
+                        "unchecked",
+                        contract.name(),
+                        script.script().locate(comment),
+                        fault));
+            }
+        }
         for (Problem problem : Rules.check(new Subject(contract, script, decoder, target))) {
             problems.add(warningsAsErrors ? problem.asError() : problem);
         }
@@ -43,23 +48,26 @@ problems.add(new Problem(Problem.Level.ERROR, "unchecked", contract.name(), scri
     }
 
     private static @Nullable String faultOf(UncheckedComment comment) {
-if (comment.rules().isEmpty()) {
-return "The comment names no rule. List their ids: -- unchecked: always-true, unused";
-}
-for (String id : comment.rules()) {
-if (!ids().contains(id)) {
-return unknown(id);
-} else if (id.equals("syntax")) {
-return "The rule 'syntax' cannot be switched off, since Redis would not compile the script.";
-} else if (ENFORCED_ELSEWHERE.contains(id) || id.equals("cross-slot")) {
-return "The rule '" + id + "' is about the whole method. Write @Script(unchecked = \"" + id + "\").";
-}
-}
-return comment.statement() != null ? null : "This comment applies to no statement. Put it on a line of its own, right before one.";
+        if (comment.rules().isEmpty()) {
+            return "The comment names no rule. List their ids: -- unchecked: always-true, unused";
+        }
+        for (String id : comment.rules()) {
+            if (!ids().contains(id)) {
+                return unknown(id);
+            } else if (id.equals("syntax")) {
+                return "The rule 'syntax' cannot be switched off, since Redis would not compile the script.";
+            } else if (ENFORCED_ELSEWHERE.contains(id) || id.equals("cross-slot")) {
+                return "The rule '" + id + "' is about the whole method. Write @Script(unchecked = \"" + id + "\").";
+            }
+        }
+        return comment.statement() != null
+                ? null
+                : "This comment applies to no statement. Put it on a line of its own, right before one.";
     }
 
     private static String unknown(String id) {
-return "There is no rule '" + id + "' to switch off." + Spelling.suggest(id, ids(), " The rules are " + String.join(", ", ids()) + ".");
+        return "There is no rule '" + id + "' to switch off."
+                + Spelling.suggest(id, ids(), " The rules are " + String.join(", ", ids()) + ".");
     }
 
     static List<String> ids() {

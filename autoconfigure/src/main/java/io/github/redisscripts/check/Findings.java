@@ -1,6 +1,7 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.check.Problem.Level;
+import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.SourceLocation;
@@ -23,6 +24,10 @@ public final class Findings {
     private final Subject subject;
     private final List<Problem> problems = new ArrayList<>();
     private final Set<LuaNode> reported = new HashSet<>();
+
+    /** The sites that lead to the call of a function that is being visited; empty while the whole script is. */
+    private List<LuaNode> callSites = List.of();
+
     private int errors;
     private int warnings;
 
@@ -31,10 +36,14 @@ public final class Findings {
         this.subject = subject;
     }
 
-    static List<Problem> of(String id, BiFunction<Subject, Findings, Rule> rule, Subject subject) {
+    static List<Problem> of(String id, BiFunction<Subject, Findings, Rule> rule, Subject subject, List<Subject> calls) {
         Findings findings = new Findings(id, subject);
         try {
             rule.apply(subject, findings).visitAll();
+            for (Subject call : calls) {
+                findings.callSites = call.callSites();
+                rule.apply(call, findings).visitExpressions();
+            }
         } catch (TooManyErrors ex) {
             findings.noteMore(Level.ERROR, "errors");
         }
@@ -59,6 +68,17 @@ public final class Findings {
 
     /** An error if it is proven, else a warning. Without a node, the fault lies in the method's declaration. */
     public void add(boolean proven, @Nullable LuaNode at, String message) {
+        if (callSites.isEmpty()) {
+            report(proven, at, message);
+        } else if (proven && at != null && callSites.stream().noneMatch(this::isUnchecked)) {
+            // A function may branch so that each call gets only to the code that suits its arguments.
+            boolean certain = Paths.alwaysRuns(at) && callSites.stream().skip(1).allMatch(Paths::alwaysRuns);
+            SourceLocation call = subject.script().locate(callSites.get(0));
+            report(certain, at, message + " This holds for the call at " + call.file() + ":" + call.line() + ".");
+        }
+    }
+
+    private void report(boolean proven, @Nullable LuaNode at, String message) {
         if (at != null && (!at.isReachable() || isUnchecked(at) || !reported.add(at))) {
             return;
         }

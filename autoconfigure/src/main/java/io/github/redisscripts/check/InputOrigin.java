@@ -1,6 +1,7 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.ArgumentShape;
+import io.github.redisscripts.contract.KeySpec;
 import io.github.redisscripts.contract.types.ValueType;
 import io.github.redisscripts.lua.values.Digits;
 import io.github.redisscripts.lua.values.Measure;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -33,15 +35,34 @@ public final class InputOrigin implements Origin {
     private static final Set<Class<?>> NEVER_NUMBERS =
             Set.of(UUID.class, LocalDate.class, LocalDateTime.class, OffsetDateTime.class, ZonedDateTime.class);
 
+    /** All the characters that Lua may read as part of a number, as in 0x1p-3 and infinity. */
+    private static final Pattern IN_NUMBER = Pattern.compile("(?i)[-+.0-9a-fxpinty\\s]*");
+
     private final String label;
     private final ArgumentShape.@Nullable Value argument;
     private final boolean spread;
+    private final boolean neverNumber;
 
-    /** @param argument null for a key */
-    InputOrigin(String label, ArgumentShape.@Nullable Value argument, boolean spread) {
+    InputOrigin(String label, ArgumentShape.Value argument, boolean spread) {
         this.label = label;
         this.argument = argument;
         this.spread = spread;
+        this.neverNumber = NEVER_NUMBERS.contains(argument.type().raw())
+                && !argument.type().isDocument();
+    }
+
+    InputOrigin(String label, KeySpec key) {
+        this.label = label;
+        this.argument = null;
+        this.spread = key.spreads();
+        this.neverNumber = key.serializer() == null
+                && key.segments().stream()
+                        .anyMatch(segment -> segment instanceof KeySpec.Literal literal
+                                && !IN_NUMBER.matcher(literal.text()).matches());
+    }
+
+    public boolean isKey() {
+        return argument == null;
     }
 
     /** Such as {@code ARGV[2] (quantity)} or {@code ARGV.lines[i].sku}. */
@@ -103,7 +124,7 @@ public final class InputOrigin implements Origin {
         if (type == Double.class || type == Float.class || type == BigDecimal.class) {
             return Digits.FRACTION;
         }
-        return NEVER_NUMBERS.contains(type) ? Digits.NONE : Digits.UNKNOWN;
+        return neverNumber ? Digits.NONE : Digits.UNKNOWN;
     }
 
     private @Nullable Measure measure() {

@@ -60,7 +60,7 @@ final class InputTypes implements Inputs {
         Map<String, Type> tables = new LinkedHashMap<>();
         for (KeySpec key : contract.keys()) {
             String name = key.name();
-            Type type = new InputOrigin(label(Input.KEYS, fixed.size() + 1, key), null, key.spreads()).type();
+            Type type = new InputOrigin(label(Input.KEYS, fixed.size() + 1, key), key).type();
             if (!key.spreads()) {
                 fixed.add(type);
                 continue;

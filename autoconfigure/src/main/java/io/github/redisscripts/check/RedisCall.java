@@ -2,7 +2,6 @@ package io.github.redisscripts.check;
 
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.FunctionCall;
-import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import io.github.redisscripts.lua.commands.Operand;
@@ -12,6 +11,7 @@ import io.github.redisscripts.lua.values.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +25,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record RedisCall(
         FunctionCall node, String name, @Nullable Invocation invocation, List<Expression> keys, boolean mayFail) {
+    private static final Set<String> HOUSEKEEPING = Set.of(
+            "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT", "ZREMRANGEBYSCORE", "ZREMRANGEBYRANK", "LTRIM", "XTRIM");
 
     /** Those outside the functions that the script never mentions. */
-    static List<RedisCall> in(LuaScript script, Analysis types) {
+    static List<RedisCall> among(List<? extends Expression> expressions, Analysis types) {
         List<RedisCall> calls = new ArrayList<>();
-        for (FunctionCall node : script.all(FunctionCall.class)) {
+        for (Expression expression : expressions) {
+            if (!(expression instanceof FunctionCall node)) {
+                continue;
+            }
             Value callee = types.of(node.function()).single();
             String function = callee == null ? null : callee.builtin();
             boolean mayFail = "redis.pcall".equals(function) || node.callsRedis("pcall");
@@ -78,6 +83,11 @@ public record RedisCall(
 
     public boolean writes() {
         return invocation != null && invocation.command().writes();
+    }
+
+    /** Whether it expires or prunes, which is right whatever the outcome. A rate limiter does so before it refuses. */
+    public boolean isHousekeeping() {
+        return HOUSEKEEPING.contains(name);
     }
 
     /** Whether an argument is certainly no key, in a command that has keys. */

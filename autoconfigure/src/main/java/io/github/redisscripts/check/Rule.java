@@ -15,6 +15,7 @@ import io.github.redisscripts.lua.values.Type;
  * One kind of fault. A rule reports an error only with proof, and says nothing where it cannot tell.
  *
  * <p>A rule overrides the methods for the parts of a script that it cares about. A new instance visits each script.
+ * Another visits the expressions of each call of a function, with the types of that call, and only its errors count.
  */
 public abstract class Rule {
     protected final Subject subject;

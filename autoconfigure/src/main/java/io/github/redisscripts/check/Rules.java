@@ -66,9 +66,11 @@ final class Rules {
     /** Applies each rule that the method does not switch off. */
     static List<Problem> check(Subject subject) {
         List<Problem> problems = new ArrayList<>();
+        List<Subject> calls =
+                subject.perCall().stream().filter(Subject::isNarrower).toList();
         for (Entry rule : ALL) {
             if (!subject.contract().unchecked().contains(rule.id())) {
-                problems.addAll(Findings.of(rule.id(), rule.factory(), subject));
+                problems.addAll(Findings.of(rule.id(), rule.factory(), subject, calls));
             }
         }
         return problems;

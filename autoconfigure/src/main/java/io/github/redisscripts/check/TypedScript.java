@@ -1,7 +1,9 @@
 package io.github.redisscripts.check;
 
 import io.github.redisscripts.contract.MethodContract;
+import io.github.redisscripts.lua.Expression.FunctionCall;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.values.Activation;
 import io.github.redisscripts.lua.values.Analysis;
 import java.util.List;
 
@@ -11,11 +13,17 @@ public record TypedScript(LuaScript script, Analysis types, List<RedisCall> call
     public static TypedScript of(MethodContract contract, LuaScript script) {
         ResultNames results = new ResultNames(contract.result(), script);
         Analysis types = Analysis.infer(script, new InputTypes(contract, results));
-        return new TypedScript(script, types, RedisCall.in(script, types), results);
+        return new TypedScript(script, types, RedisCall.among(script.all(FunctionCall.class), types), results);
     }
 
     /** Whether it is proved that no run of the script writes, or publishes, anything. */
     public boolean writesNothing() {
         return types.writesNothing() && calls.stream().noneMatch(RedisCall::writes);
+    }
+
+    /** The script with the types and the commands of one call of one of its functions. */
+    public TypedScript during(Activation call) {
+        Analysis narrowed = types.during(call);
+        return new TypedScript(script, narrowed, RedisCall.among(call.expressions(), narrowed), results);
     }
 }

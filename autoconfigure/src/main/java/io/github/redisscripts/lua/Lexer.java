@@ -192,10 +192,10 @@ final class Lexer {
             return;
         }
         position = source.endOfLine(position);
-UncheckedComment comment = UncheckedComment.at(opening, source);
-if (comment != null) {
-unchecked.put(opening, comment);
-}
+        UncheckedComment comment = UncheckedComment.at(opening, source);
+        if (comment != null) {
+            unchecked.put(opening, comment);
+        }
         if (at(opening + 2) == '-'
                 && DIRECTIVE.matcher(code).region(opening, position).lookingAt()
                 && source.startsLine(opening)) {

@@ -54,6 +54,16 @@ public final class LuaScript {
         return source.locate(node.start(), node.end());
     }
 
+    /** Whether a block has neither a statement nor a comment. */
+    public boolean isBlank(Block block) {
+        int next = block.start();
+        while (next < source.code().length()
+                && Character.isWhitespace(source.code().charAt(next))) {
+            next++;
+        }
+        return block.statements().isEmpty() && !source.code().startsWith("--", next);
+    }
+
     public SourceLocation locate(UncheckedComment comment) {
         return source.locate(comment.start(), source.endOfLine(comment.start()));
     }

@@ -46,7 +46,7 @@ final class Parser {
         }
 
         in.scopes.finish();
-in.tree.unchecked.addAll(in.lexer.uncheckedComments());
+        in.tree.unchecked.addAll(in.lexer.uncheckedComments());
         Body.markReachable(in.tree);
         return in.tree;
     }
@@ -71,9 +71,9 @@ in.tree.unchecked.addAll(in.lexer.uncheckedComments());
         List<Statement> statements = new ArrayList<>();
         while (!lexer.token().endsBlock()) {
             int gap = lexer.previousEnd();
-int first = lexer.start();
-Statement statement = statement();
-lexer.attachComments(gap, first, statement);
+            int first = lexer.start();
+            Statement statement = statement();
+            lexer.attachComments(gap, first, statement);
             statements.add(statement);
             in.take(Token.SEMICOLON);
             if ((statement instanceof Return || statement instanceof Break)

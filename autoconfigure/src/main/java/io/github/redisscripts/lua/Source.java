@@ -21,7 +21,7 @@ record Source(String code, List<Segment> segments) {
     /** Marks the code from {@code start} to {@code end}, or to the end of the line if that comes first. */
     SourceLocation locate(int start, int end) {
         Segment segment = segmentAt(start);
-int line = segment.line();
+        int line = segment.line();
         int lineStart = segment.offset();
         int lineEnd = endOfLine(lineStart);
         while (lineEnd < start) {

@@ -13,19 +13,25 @@ import org.springframework.util.StringUtils;
  * @param rules the ids as written
  * @param statement the one that follows it; null if none does, or if the comment shares its line with code
  */
-public record UncheckedComment(int start, List<String> rules, @Nullable Statement statement) {
+public record UncheckedComment(
+        int start, List<String> rules, @Nullable Statement statement) {
     /** A second {@code --} starts the reason. */
     private static final Pattern FORM = Pattern.compile("--+[ \t]*unchecked[ \t]*:(.*?)(?:--.*)?", Pattern.DOTALL);
 
     /** Reads the line comment at an offset. Null if it is any other comment. */
     static @Nullable UncheckedComment at(int start, Source source) {
         Matcher comment = FORM.matcher(source.code()).region(start, source.endOfLine(start));
-        return comment.matches() ? new UncheckedComment(start, List.of(StringUtils.tokenizeToStringArray(Bytes.toText(comment.group(1)), ", \t")), null) : null;
+        return comment.matches()
+                ? new UncheckedComment(
+                        start, List.of(StringUtils.tokenizeToStringArray(Bytes.toText(comment.group(1)), ", \t")), null)
+                : null;
     }
 
     /** Gives it the statement that starts at an offset, unless code stands before it on its line, or a file ends between. */
     UncheckedComment before(Statement next, int offset, Source source) {
-        return source.startsLine(start) && source.segmentAt(start).equals(source.segmentAt(offset)) ? new UncheckedComment(start, rules, next) : this;
+        return source.startsLine(start) && source.segmentAt(start).equals(source.segmentAt(offset))
+                ? new UncheckedComment(start, rules, next)
+                : this;
     }
 
     public boolean covers(String rule, LuaNode node) {

@@ -66,8 +66,11 @@ class ChecksTest {
                 count return redis.call('TYPE', 'a') == 'hash' and 1 or redis.call('EXISTS', 'a') == true and 2 or 3
                 count return redis.call('HGETALL', 'a') and redis.pcall('INCR', 'a') and 1 or 0
                 count return math.flor(table.unpack(redis.call('TIME'), 1))
+                count redis.call('SET', 'a', 1, 'EX', 60, 'KEEPTTL') return redis.call('ZCOUNT', 'b', '+inf', 0)
+                count local function put(v) return redis.call('LPUSH', 'a', v) end return put(1) + put({})
+                count function table.size() end return bit.band(redis.call('INCR', 'a'), 0xffffffffffff)
                 count redis.call('SET', 'a', true, 'PXX', 5) redis.call('MULTI') return 1, 2
-                count return redis.call('HMGET', 'a', 'b') + redis.call('LRANGE', 'a', 0, 1)[0]
+                count return redis.call('HMGET', 'a', 'b') + redis.call('LRANGE', 'b', 0, 1)[0]
                 typed return {KEYS.k, ARGV.force == 'true', ARGV.mode == 'write', ARGV.n > 0, not ARGV.id == ARGV.rate}
                 optional return {KEYS.k, ARGV.name or 'x', ARGV.n ~= 0, ARGV.last + 1}
                 timed return {redis.call('EXPIRE', KEYS.k, ARGV.at), ARGV.now + ARGV.seconds, ARGV.millis}

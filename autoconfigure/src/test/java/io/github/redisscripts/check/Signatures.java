@@ -48,6 +48,10 @@ public interface Signatures {
             @Arg(unit = ChronoUnit.SECONDS) Instant at,
             @Arg(unit = ChronoUnit.MILLIS) Instant now);
 
+    Object lease(@Key String k, @Arg String owner, @Arg(unit = ChronoUnit.MILLIS) Duration ttl);
+
+    Object window(@Key String k, @Arg long now, @Arg long nowNanos);
+
     Object cart(@Key List<String> stocks, @Arg Line line, @Arg List<Line> lines);
 
     Object document(@Key String k, @Arg @Json Line line, @Arg String text, @Arg String pattern);

@@ -20,34 +20,52 @@ class UncheckedCommentTest {
 
     private static List<String> found(LuaScript script) {
         return Checked.run(Checked.contract(Signatures.class, "run"), script, STANDALONE, false).stream()
-        .map(problem -> problem.location().file() + ":" + problem.location().line() + " " + problem.rule()).toList();
+                .map(problem ->
+                        problem.location().file() + ":" + problem.location().line() + " " + problem.rule())
+                .toList();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-- unchecked: always-true, unchecked-pcall", "\t--unchecked:always-true,unchecked-pcall  ", "--- unchecked: always-true unchecked-pcall -- the key is always there"})
+    @ValueSource(
+            strings = {
+                "-- unchecked: always-true, unchecked-pcall",
+                "\t--unchecked:always-true,unchecked-pcall  ",
+                "--- unchecked: always-true unchecked-pcall -- the key is always there"
+            })
     void itCoversOneStatementWithItsBlocks(String comment) throws Exception {
-        assertThat(found(Lua.parse(comment + "\n" + FAULT + FAULT))).containsExactly("test.lua:3 always-true", "test.lua:3 unchecked-pcall");
+        assertThat(found(Lua.parse(comment + "\n" + FAULT + FAULT)))
+                .containsExactly("test.lua:3 always-true", "test.lua:3 unchecked-pcall");
     }
 
     @Test
     void itLeavesOtherRulesOn() throws Exception {
-        assertThat(found(Lua.parse("-- unchecked: always-true\n" + FAULT))).containsExactly("test.lua:2 unchecked-pcall");
+        assertThat(found(Lua.parse("-- unchecked: always-true\n" + FAULT)))
+                .containsExactly("test.lua:2 unchecked-pcall");
     }
 
     @Test
     void severalAddUpAcrossOtherCommentsAndBlankLines() throws Exception {
-        assertThat(found(Lua.parse("-- unchecked: always-true\n-- Why.\n\n-- unchecked: unchecked-pcall\ndo " + FAULT + "end"))).isEmpty();
+        assertThat(found(Lua.parse(
+                        "-- unchecked: always-true\n-- Why.\n\n-- unchecked: unchecked-pcall\ndo " + FAULT + "end")))
+                .isEmpty();
     }
 
     @Test
     void insideABlockItLeavesTheConditionChecked() throws Exception {
-        assertThat(found(Lua.parse(FAULT.replace("then", "then\n-- unchecked: always-true, unchecked-pcall\n")))).containsExactly("test.lua:1 always-true");
+        assertThat(found(Lua.parse(FAULT.replace("then", "then\n-- unchecked: always-true, unchecked-pcall\n"))))
+                .containsExactly("test.lua:1 always-true");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"local _ = [[\n-- unchecked: always-true\n]]", "--[[\n-- unchecked: always-true\n]]", "\n\n-- This is unchecked: always-true"})
+    @ValueSource(
+            strings = {
+                "local _ = [[\n-- unchecked: always-true\n]]",
+                "--[[\n-- unchecked: always-true\n]]",
+                "\n\n-- This is unchecked: always-true"
+            })
     void textThatOnlyLooksLikeItHasNoEffect(String text) throws Exception {
-        assertThat(found(Lua.parse(text + "\n" + FAULT))).containsExactly("test.lua:4 always-true", "test.lua:4 unchecked-pcall");
+        assertThat(found(Lua.parse(text + "\n" + FAULT)))
+                .containsExactly("test.lua:4 always-true", "test.lua:4 unchecked-pcall");
     }
 
     @ParameterizedTest
@@ -55,17 +73,25 @@ class UncheckedCommentTest {
     void itWorksInAnIncludeHoweverTheFilesWereSaved(String lineEnd, @TempDir Path folder) throws Exception {
         String silenced = "\uFEFF-- unchecked: always-true, unchecked-pcall\n" + FAULT;
         Files.writeString(folder.resolve("part.lua"), silenced.replace("\n", lineEnd));
-        Path file = Files.writeString(folder.resolve("main.lua"), (silenced + "--- @include 'part'\n" + FAULT).replace("\n", lineEnd));
+        Path file = Files.writeString(
+                folder.resolve("main.lua"), (silenced + "--- @include 'part'\n" + FAULT).replace("\n", lineEnd));
 
-        assertThat(found(LuaScript.read(new FileSystemResource(file), "main.lua"))).containsExactly("main.lua:4 always-true", "main.lua:4 unchecked-pcall");
+        assertThat(found(LuaScript.read(new FileSystemResource(file), "main.lua")))
+                .containsExactly("main.lua:4 always-true", "main.lua:4 unchecked-pcall");
     }
 
     @Test
     void itDoesNotReachIntoOrOutOfAnInclude(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("part.lua"), "redis.call('PING')\n-- unchecked: always-true");
-        Path file = Files.writeString(folder.resolve("main.lua"), "-- unchecked: unused\n--- @include 'part'\n" + FAULT);
+        Path file =
+                Files.writeString(folder.resolve("main.lua"), "-- unchecked: unused\n--- @include 'part'\n" + FAULT);
 
-        assertThat(found(LuaScript.read(new FileSystemResource(file), "main.lua"))).containsExactly("main.lua:1 unchecked", "part.lua:2 unchecked", "main.lua:3 always-true", "main.lua:3 unchecked-pcall");
+        assertThat(found(LuaScript.read(new FileSystemResource(file), "main.lua")))
+                .containsExactly(
+                        "main.lua:1 unchecked",
+                        "part.lua:2 unchecked",
+                        "main.lua:3 always-true",
+                        "main.lua:3 unchecked-pcall");
     }
 
     @ParameterizedTest
@@ -82,6 +108,7 @@ class UncheckedCommentTest {
         assertThat(Checked.problems("run", STANDALONE, code.replace('¶', '\n')))
                 .filteredOn(problem -> problem.rule().equals("unchecked"))
                 .singleElement()
-                .satisfies(problem -> assertThat(problem.report()).contains("error [unchecked]", "^^^^^^^^^^^^^", message));
+                .satisfies(problem ->
+                        assertThat(problem.report()).contains("error [unchecked]", "^^^^^^^^^^^^^", message));
     }
 }

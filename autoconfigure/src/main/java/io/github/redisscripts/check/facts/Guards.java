@@ -1,5 +1,6 @@
 package io.github.redisscripts.check.facts;
 
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.Call;
@@ -13,6 +14,7 @@ import io.github.redisscripts.lua.Statement.Block;
 import io.github.redisscripts.lua.Statement.CallStatement;
 import io.github.redisscripts.lua.Statement.If;
 import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.values.Activation;
 import io.github.redisscripts.lua.values.Flow;
 import io.github.redisscripts.lua.values.Origin;
 import io.github.redisscripts.lua.values.Type;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where and how a script looks at each value. A suspect test is no fault if another one makes up for it, as in
@@ -32,12 +35,17 @@ import java.util.TreeSet;
 public final class Guards {
 
     private final Subject subject;
+
+    /** For one call of a function, those of the whole script. They speak for the code outside the function. */
+    private final @Nullable Guards outer;
     /** For each value, the offsets at which it meets each {@link UseKind}, or each constant that it may equal. */
     private final Map<Object, Map<Object, TreeSet<Integer>>> places = new HashMap<>();
 
-    Guards(Subject subject) {
+    Guards(Subject subject, @Nullable Guards outer) {
         this.subject = subject;
-        for (Expression node : subject.script().all(Expression.class)) {
+        this.outer = outer;
+        Activation call = subject.types().focus();
+        for (Expression node : call == null ? subject.script().all(Expression.class) : call.expressions()) {
             if (!subject.typeOf(node).isNever()) {
                 classify(node);
             }
@@ -112,14 +120,25 @@ public final class Guards {
     }
 
     private boolean find(LuaNode region, Expression expression, Object kind) {
+        Activation call = subject.types().focus();
         for (Object value : identitiesOf(expression)) {
-            TreeSet<Integer> offsets = places.getOrDefault(value, Map.of()).get(kind);
-            Integer next = offsets == null ? null : offsets.ceiling(region.start());
-            if (next != null && next < region.end()) {
+            if (isAt(value, kind, region.start(), region.end())) {
+                return true;
+            }
+            if (outer != null
+                    && call != null
+                    && (outer.isAt(value, kind, region.start(), call.function().start())
+                            || outer.isAt(value, kind, call.function().end(), region.end()))) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean isAt(Object value, Object kind, int from, int to) {
+        TreeSet<Integer> offsets = places.getOrDefault(value, Map.of()).get(kind);
+        Integer next = offsets == null ? null : offsets.ceiling(from);
+        return next != null && next < to;
     }
 
     private List<Object> identitiesOf(Expression expression) {
@@ -184,6 +203,7 @@ public final class Guards {
             tested(node, other.is(ValueKind.FALSE) || other.is(ValueKind.TRUE) ? UseKind.TRUTH : UseKind.COMPARED);
             if (constant != null && constant.isConstant()) {
                 add(node, meaningOf(constant));
+                add(node, constant.from(null));
             }
         }
         if (constant != null && "".equals(constant.string())) {
@@ -230,8 +250,16 @@ public final class Guards {
         }
     }
 
-    /** Whether the script is prepared for the value to be missing. */
+    /** Whether it is compared with this very string, anywhere. */
+    public boolean isComparedWithText(Expression expression, String text) {
+        return find(subject.script().root(), expression, Value.string(text));
+    }
+
+    /** Whether the script is prepared for the value to be missing. A last argument is left out, so #ARGV tests for it. */
     public boolean isTested(Expression value) {
-        return has(value, UseKind.TRUTH, UseKind.NIL, UseKind.TYPE, UseKind.EMPTY);
+        Type type = subject.typeOf(value);
+        boolean leftOut = type.first(any -> any.is(ValueKind.NIL) && any.origin() instanceof InputOrigin) != null;
+        return (leftOut && subject.arguments().isCounted())
+                || has(value, UseKind.TRUTH, UseKind.NIL, UseKind.TYPE, UseKind.EMPTY);
     }
 }

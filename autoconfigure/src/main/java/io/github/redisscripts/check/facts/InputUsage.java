@@ -2,11 +2,14 @@ package io.github.redisscripts.check.facts;
 
 import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Call;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement.NumericFor;
 import io.github.redisscripts.lua.Variable;
 import io.github.redisscripts.lua.values.Flow;
 import java.util.HashSet;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
@@ -28,7 +32,9 @@ public final class InputUsage {
     private final MultiValueMap<Double, Expression> byPosition = new LinkedMultiValueMap<>();
     private final MultiValueMap<String, Expression> unresolved = new LinkedMultiValueMap<>();
     private boolean counted;
-    private boolean readAsWhole;
+    /** The first position that a computed index, a loop or a function may read. */
+    private double readFrom = Double.POSITIVE_INFINITY;
+
     private boolean changed;
 
     InputUsage(
@@ -49,7 +55,8 @@ public final class InputUsage {
                 counted = true;
             } else {
                 LuaNode call = use.parent();
-                readAsWhole = true;
+                Expression first = use.isFirstArgumentOf("unpack") ? ((Call) call).argument(1) : null;
+                readsFrom(first == null ? null : leastOf(first, 0));
                 changed |= !call.calls("unpack") && !call.calls("ipairs") && !call.calls("pairs");
             }
         }
@@ -75,8 +82,33 @@ public final class InputUsage {
         } else if (name != null && names().contains(name) && isParameter(index.table())) {
             unresolved.add(name, index);
         } else {
-            readAsWhole = true;
+            readsFrom(certain ? leastOf(index.key(), 0) : null);
         }
+    }
+
+    private void readsFrom(@Nullable Double position) {
+        readFrom = Math.min(readFrom, position == null ? 1 : position);
+    }
+
+    /** The least that a constant, a rising counter or a sum with a constant can be; null for anything else. */
+    private static @Nullable Double leastOf(Expression position, int depth) {
+        Expression origin = position.origin();
+        Variable counter = origin.variable();
+        NumericFor loop = counter == null ? null : counter.countedBy();
+        if (loop != null) {
+            Double step = loop.step();
+            return step != null && step > 0 ? loop.first().number() : null;
+        }
+        if (depth == 0 && origin instanceof Binary sum && (sum.is(Operator.PLUS) || sum.is(Operator.MINUS))) {
+            Double left = leastOf(sum.left(), 1);
+            Double right = sum.is(Operator.PLUS)
+                    ? leastOf(sum.right(), 1)
+                    : sum.right().number();
+            return left == null || right == null
+                    ? null
+                    : Double.valueOf(sum.is(Operator.PLUS) ? left + right : left - right);
+        }
+        return origin.number();
     }
 
     // Whether each call of a function passes this very table, so that the parameter is an alias of it.
@@ -141,9 +173,16 @@ public final class InputUsage {
         return counted;
     }
 
-    /** Whether the script may read any entry, by a computed index or by handing on the table. */
+    /** Whether the script reads entries by a computed index or by handing on the table. */
     public boolean isReadAsWhole() {
-        return readAsWhole;
+        return readFrom < Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether the script may read an entry, or a spread that starts there, other than by its position or name. */
+    public boolean mayBeReadInBulk(int position) {
+        return readFrom <= position
+                || (readFrom < Double.POSITIVE_INFINITY
+                        && declared.subList(0, position).stream().anyMatch(Entry::spreads));
     }
 
     /** Whether the script may add or move entries. */

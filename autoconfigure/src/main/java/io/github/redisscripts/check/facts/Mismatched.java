@@ -33,7 +33,9 @@ public record Mismatched(Binary comparison, Expression operand, Type type, Type 
         for (Operation operation : subject.sites().operations()) {
             Mismatched mismatched =
                     operation instanceof Binary binary && binary.isEquality() ? of(binary, subject) : null;
-            if (mismatched != null && !mismatched.isHarmless(subject)) {
+            if (mismatched != null
+                    && !subject.tellsCallsApartBy(mismatched.operand())
+                    && !mismatched.isHarmless(subject)) {
                 all.add(mismatched);
             }
         }

@@ -1,7 +1,21 @@
 package io.github.redisscripts.check.facts;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.Break;
+import io.github.redisscripts.lua.Statement.If;
+import io.github.redisscripts.lua.Statement.Return;
+import io.github.redisscripts.lua.Statement.While;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** When a part of a script runs, as far as the blocks around it show. */
 public final class Paths {
@@ -14,6 +28,49 @@ public final class Paths {
                 function = function.enclosingFunction()) {
             if (function.parent().calls("pcall") || function.parent().calls("xpcall")) {
                 return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether it runs in each call of its function, or each run of the script: no condition decides that. */
+    public static boolean alwaysRuns(LuaNode node) {
+        for (LuaNode part = node; !part.isRoot() && !(part.parent() instanceof FunctionLiteral); part = part.parent()) {
+            LuaNode around = part.parent();
+            boolean chosen = around instanceof If choice
+                    ? part != choice.branches().get(0).condition()
+                    : around instanceof While loop
+                            ? part == loop.body()
+                            : around instanceof Binary binary && binary.isLogical() && part == binary.right();
+            if (chosen
+                    || (around instanceof Block
+                            && ((Statement) part).preceding().stream().anyMatch(Paths::mayLeave))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether it holds a {@code return}, a {@code break} out of it, or a call of {@code error} or {@code assert}. */
+    public static boolean mayLeave(Statement statement) {
+        return anyPart(
+                statement,
+                part -> part instanceof Return
+                        || part.calls("error")
+                        || part.calls("assert")
+                        || (part instanceof Break && !statement.contains(requireNonNull(part.loop()))));
+    }
+
+    /** Whether a node or a part of it passes a test, outside the functions that it defines. */
+    public static boolean anyPart(LuaNode node, Predicate<LuaNode> test) {
+        Deque<LuaNode> pending = new ArrayDeque<>(List.of(node));
+        while (!pending.isEmpty()) {
+            LuaNode part = pending.remove();
+            if (test.test(part)) {
+                return true;
+            }
+            if (!(part instanceof FunctionLiteral)) {
+                pending.addAll(part.children());
             }
         }
         return false;

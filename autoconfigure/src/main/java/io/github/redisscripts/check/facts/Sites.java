@@ -5,6 +5,7 @@ import io.github.redisscripts.lua.Expression.Call;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.NamedResult;
+import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -28,14 +29,17 @@ public record Sites(List<Operation> operations, List<Index> lookups, List<Call> 
 
     private void add(Expression node, Subject subject) {
         Condition condition = Condition.at(node);
-        if (condition != null) {
+        if (condition != null && !subject.tellsCallsApartBy(node)) {
             conditions.add(condition);
         }
         // The parts of RESULT.Name{...} never run.
         if (node instanceof Operation operation) {
             operations.add(operation);
         } else if (node instanceof Index index && !NamedResult.isSpelledBy(node)) {
-            lookups.add(index);
+            // A function may look for a field that only some of its callers have.
+            if (subject.types().focus() == null || !Flow.isTested(List.of(index))) {
+                lookups.add(index);
+            }
         } else if (node instanceof Call call && !NamedResult.isSpelledBy(node) && subject.callAt(call) == null) {
             calls.add(call);
         }

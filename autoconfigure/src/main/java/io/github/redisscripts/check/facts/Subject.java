@@ -19,10 +19,14 @@ import io.github.redisscripts.lua.Expression.MethodCall;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
+import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.values.Activation;
 import io.github.redisscripts.lua.values.Analysis;
+import io.github.redisscripts.lua.values.Flow;
 import io.github.redisscripts.lua.values.Type;
 import io.github.redisscripts.lua.values.Value;
 import io.github.redisscripts.lua.values.ValueKind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A method and its script, with the facts that several rules need. */
 public final class Subject {
+
+    /** The subject that covers all calls of all functions, which may be this one. */
+    private final Subject whole;
 
     private final MethodContract contract;
     private final TypedScript typed;
@@ -42,11 +49,13 @@ public final class Subject {
     private final Map<LuaNode, RedisCall> callsByNode = new HashMap<>();
     private final Sites sites;
     private final Place reply;
+    private final List<Subject> perCall = new ArrayList<>();
     private @Nullable Guards guards;
     private @Nullable List<ReturnedCode> codes;
     private @Nullable List<Mismatched> mismatched;
 
     public Subject(MethodContract contract, TypedScript typed, ReplyDecoder decoder, Target target) {
+        this.whole = this;
         this.contract = contract;
         this.typed = typed;
         this.types = typed.types();
@@ -66,6 +75,54 @@ public final class Subject {
             callsByNode.put(call.node(), call);
         }
         this.sites = Sites.among(script.all(Expression.class), this);
+        for (Activation call : types.activations()) {
+            perCall.add(new Subject(this, call));
+        }
+    }
+
+    private Subject(Subject whole, Activation call) {
+        this.whole = whole;
+        this.contract = whole.contract;
+        this.typed = whole.typed.during(call);
+        this.types = typed.types();
+        this.decoder = whole.decoder;
+        this.target = whole.target;
+        this.keys = whole.keys;
+        this.arguments = whole.arguments;
+        this.reply = whole.reply;
+        this.returns = List.of();
+        for (RedisCall command : typed.calls()) {
+            callsByNode.put(command.node(), command);
+        }
+        this.sites = Sites.among(call.expressions(), this);
+    }
+
+    /** One subject for each call of one of the script's functions, with only the expressions that run in it. */
+    public List<Subject> perCall() {
+        return perCall;
+    }
+
+    /** The sites of the calls that lead to its expressions, outermost first. Empty for the whole script. */
+    public List<LuaNode> callSites() {
+        Activation call = types.focus();
+        return call == null ? List.of() : call.sites();
+    }
+
+    /**
+     * Whether this is one call of a function that tests the value in several ways. Such a function serves values of
+     * several kinds, so each call is bound to fail some of the tests.
+     */
+    boolean tellsCallsApartBy(Expression value) {
+        Variable variable = value.origin().variable();
+        return whole != this
+                && variable != null
+                && Flow.usesOf(variable.uses()).stream().filter(Flow::isTest).count() > 1;
+    }
+
+    /** Whether it is one call of a function, in which more is known than in all its calls together. */
+    public boolean isNarrower() {
+        Activation call = types.focus();
+        return call != null && whole.types.isNarrowerIn(call);
     }
 
     public Sites sites() {
@@ -143,7 +200,7 @@ public final class Subject {
     /** Built on first use, since most scripts raise no suspicion. */
     public Guards guards() {
         if (guards == null) {
-            guards = new Guards(this);
+            guards = new Guards(this, whole == this ? null : whole.guards());
         }
         return guards;
     }

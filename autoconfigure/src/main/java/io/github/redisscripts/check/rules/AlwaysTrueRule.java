@@ -190,8 +190,14 @@ public final class AlwaysTrueRule extends Rule {
         boolean proven = yesOrNo
                 ? !guards.has(node, UseKind.COMPARED)
                 : !needed && !(ALWAYS_SUCCEED.contains(command) && block != null);
+        // A block that only works through an array may do no harm when that is empty.
+        boolean mayBeHarmless = origin instanceof Unary length
+                && length.is(Operator.LENGTH)
+                && block != null
+                && guards.hasWithin(block, length.operand(), UseKind.USED)
+                && !guards.hasWithin(block, length.operand(), UseKind.UNPACKED);
         findings.add(
-                proven,
+                proven && !mayBeHarmless,
                 node,
                 Wording.describe(type, Wording.nameOf(node, "This")) + ", and in Lua every number is true, even 0. "
                         + (command.endsWith("TTL") ? "A missing key gives -2." : "Compare it with 0."));

@@ -3,18 +3,15 @@ package io.github.redisscripts.check.rules;
 import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Binary;
-import io.github.redisscripts.lua.Expression.FunctionLiteral;
 import io.github.redisscripts.lua.Expression.Parentheses;
-import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.Statement;
 import io.github.redisscripts.lua.Statement.Block;
-import io.github.redisscripts.lua.Statement.Break;
 import io.github.redisscripts.lua.Statement.ConditionalLoop;
-import io.github.redisscripts.lua.Statement.Return;
 import io.github.redisscripts.lua.Statement.While;
 import io.github.redisscripts.lua.Variable;
 import io.github.redisscripts.lua.values.Flow;
@@ -78,19 +75,8 @@ public final class BlocksServerRule extends Rule {
         return true;
     }
 
+    // A function of the script's own may raise an error, too.
     private static boolean mayLeave(Block body) {
-        Deque<LuaNode> pending = new ArrayDeque<>(List.of(body));
-        while (!pending.isEmpty()) {
-            LuaNode node = pending.remove();
-            // A function of the script's own may raise an error, too.
-            boolean raises = node.calls("error") || node.calls("assert") || Flow.calleeOf(node) != null;
-            if (raises || node instanceof Return || (node instanceof Break && node.loop() == body.parent())) {
-                return true;
-            }
-            if (!(node instanceof FunctionLiteral)) {
-                pending.addAll(node.children());
-            }
-        }
-        return false;
+        return Paths.mayLeave(body) || Paths.anyPart(body, part -> Flow.calleeOf(part) != null);
     }
 }

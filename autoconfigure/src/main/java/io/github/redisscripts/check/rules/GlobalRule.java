@@ -6,9 +6,12 @@ import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.Name;
 import io.github.redisscripts.lua.NamedResult;
+import io.github.redisscripts.lua.Statement;
 import io.github.redisscripts.lua.Statement.Assignment;
+import io.github.redisscripts.lua.Statement.CallStatement;
 import io.github.redisscripts.lua.values.BuiltinNames;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A global variable. Redis refuses to read one that it does not provide, and to set any. */
+/** A global variable. Redis refuses to read one that it does not provide, to set any, and to change its libraries. */
 public final class GlobalRule extends Rule {
 
     /** With these a script manages its own globals. */
@@ -44,6 +47,36 @@ public final class GlobalRule extends Rule {
         }
         if (!faults.isEmpty()) {
             report(faults);
+        }
+    }
+
+    @Override
+    protected void visitStatement(Statement statement) {
+        if (statement instanceof Assignment assignment) {
+            for (Expression target : assignment.targets()) {
+                if (target instanceof Index index) {
+                    checkChange(index.table(), index.key(), index);
+                }
+            }
+        } else if (statement instanceof CallStatement raw
+                && raw.call().calls("rawset")
+                && raw.call().arguments().size() > 1) {
+            checkChange(raw.call().arguments().get(0), raw.call().arguments().get(1), raw.call());
+        }
+    }
+
+    private void checkChange(Expression table, Expression key, Expression at) {
+        if (!(table.origin() instanceof Name library) || library.variable() != null || Paths.isProbed(at)) {
+            return;
+        }
+        Set<String> members = BuiltinNames.members(library.text());
+        String member = key.string();
+        // A stand-in for what Redis 7 has may be set only where an older server lacks it.
+        if (!members.isEmpty() && (Paths.alwaysRuns(at) || (member != null && !members.contains(member)))) {
+            findings.error(
+                    at,
+                    "From Redis 7 on, the library '" + library.text() + "' is read-only. Use a local"
+                            + (member == null ? "." : ": local " + member + " = ..."));
         }
     }
 

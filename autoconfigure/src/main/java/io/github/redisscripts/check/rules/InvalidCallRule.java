@@ -79,10 +79,13 @@ public final class InvalidCallRule extends Rule {
                             + call.name().substring(1) + ".");
         }
         Conflict conflict = invocation.conflict();
-if (conflict != null) {
-findings.add(conflict.effect() != Conflict.Effect.LIKELY_EMPTY, call.argument(conflict.position()), call.name() + " " + conflict.message());
-}
-Mismatch mismatch = invocation.mismatch();
+        if (conflict != null) {
+            findings.add(
+                    conflict.effect() != Conflict.Effect.LIKELY_EMPTY,
+                    call.argument(conflict.position()),
+                    call.name() + " " + conflict.message());
+        }
+        Mismatch mismatch = invocation.mismatch();
         if (mismatch == null || mismatch.kind() == Mismatch.Kind.UNKNOWN_OPTION) {
             return;
         }
@@ -107,7 +110,8 @@ Mismatch mismatch = invocation.mismatch();
         }
         if (type.has(ValueKind.STRING)) {
             if (call.operand(position).isNumber()
-                    && call.operand(position) != Operand.SCORE_BOUND
+                    && (call.operand(position) != Operand.SCORE_BOUND
+                            || type.truthy().all(value -> value.origin() instanceof InputOrigin input && input.isKey()))
                     && type.truthy()
                             .all(value -> value.digits() == Digits.NONE && value.origin() instanceof InputOrigin)) {
                 findings.error(

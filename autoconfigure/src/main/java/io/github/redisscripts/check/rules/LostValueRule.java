@@ -6,11 +6,13 @@ import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.Call;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.TableConstructor;
 import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.Statement;
 import io.github.redisscripts.lua.Statement.NumericFor;
 import io.github.redisscripts.lua.Statement.Return;
@@ -26,6 +28,7 @@ import io.github.redisscripts.lua.values.ValueKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A value that Lua drops without a word, and a lookup that can find nothing. */
 public final class LostValueRule extends Rule {
@@ -47,6 +50,42 @@ public final class LostValueRule extends Rule {
                     "Lua keeps only the first value of an unpack that is not the last in its list. Append what"
                             + " follows to the table, and unpack that last.");
         }
+        String function = subject.functionOf(call);
+        // bit.tobit is how a script cuts a number on purpose.
+        if (function.startsWith("bit.") && !function.equals("bit.tobit")) {
+            checkBits(call, function);
+        }
+    }
+
+    private void checkBits(Call call, String function) {
+        for (Expression argument : call.arguments()) {
+            Double number = constantOf(argument, 0);
+            boolean shift = function.endsWith("shift") && argument.argumentIndex() == 1;
+            if (number != null && (shift ? number >= Integer.SIZE : number > 0xFFFFFFFFL || number < -0x100000000L)) {
+                findings.error(
+                        argument,
+                        "The bit library has 32 bits, so " + function
+                                + (shift
+                                        ? " shifts by " + Prose.number(number % Integer.SIZE) + " here."
+                                        : " drops the higher bits of this.")
+                                + " Calculate with *, / and %, which are exact up to 2^53.");
+            }
+        }
+    }
+
+    /** The value of a constant, or of a mask such as {@code 2^48 - 1}; else null. */
+    private @Nullable Double constantOf(Expression expression, int depth) {
+        if (depth < 2
+                && expression.origin() instanceof Binary mask
+                && (mask.is(Operator.POWER) || mask.is(Operator.MINUS))) {
+            Double left = constantOf(mask.left(), depth + 1);
+            Double right = constantOf(mask.right(), depth + 1);
+            return left == null || right == null
+                    ? null
+                    : Double.valueOf(mask.is(Operator.POWER) ? Math.pow(left, right) : left - right);
+        }
+        Value value = typeOf(expression).single();
+        return value == null ? null : value.number();
     }
 
     @Override

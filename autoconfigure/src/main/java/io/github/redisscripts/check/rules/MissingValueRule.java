@@ -4,12 +4,17 @@ import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.CommandRun;
+import io.github.redisscripts.check.facts.Identity;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Call;
 import io.github.redisscripts.lua.Expression.Operation;
+import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.Operator;
-import io.github.redisscripts.lua.Variable;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.NumericFor;
 import io.github.redisscripts.lua.values.Origin;
 import io.github.redisscripts.lua.values.Type;
 import io.github.redisscripts.lua.values.Value;
@@ -47,6 +52,21 @@ public final class MissingValueRule extends Rule {
         }
     }
 
+    @Override
+    protected void visitCall(Call call) {
+        String function = subject.functionOf(call);
+        if (function.startsWith("math.") || function.startsWith("bit.")) {
+            call.arguments().forEach(this::needs);
+        }
+    }
+
+    @Override
+    protected void visitStatement(Statement statement) {
+        if (statement instanceof NumericFor loop) {
+            loop.header().forEach(this::needs);
+        }
+    }
+
     private void needs(Expression operand) {
         if (missingIn(operand) != null) {
             suspects.add(operand);
@@ -72,12 +92,7 @@ public final class MissingValueRule extends Rule {
         if (suspects.isEmpty()) {
             return;
         }
-        Map<Object, RedisCall> firstOnKey = new HashMap<>();
-        for (RedisCall call : subject.calls()) {
-            for (Expression key : call.keys()) {
-                firstOnKey.putIfAbsent(identityOf(key), call);
-            }
-        }
+        Set<LuaNode> ensured = ensuredReads();
         Set<Object> seen = new HashSet<>();
         suspects.sort(Comparator.comparingInt(Expression::start));
         for (Expression operand : suspects) {
@@ -92,7 +107,9 @@ public final class MissingValueRule extends Rule {
                         operand,
                         sent.label() + " is an Optional, and this fails when it is empty. Give it a default: "
                                 + (isJoined(operand) ? "value or ''." : "tonumber(value) or 0."));
-            } else if (origin instanceof Origin.Replied reply && !mayBeKnownToExist(reply, firstOnKey)) {
+            } else if (origin instanceof Origin.Replied reply
+                    && !ensured.contains(reply.call())
+                    && subject.callAt(reply.call()) != null) {
                 findings.warning(
                         operand,
                         reply.command() + " gives false for a value that is missing, and then this fails. Test the"
@@ -110,22 +127,21 @@ public final class MissingValueRule extends Rule {
         return value.isFalsy() && value.origin() instanceof Origin.Replied;
     }
 
-    /** An earlier command on the key, such as {@code EXISTS} or a write, may have made sure of the value. */
-    private boolean mayBeKnownToExist(Origin.Replied reply, Map<Object, RedisCall> firstOnKey) {
-        RedisCall call = subject.callAt(reply.call());
-        if (call == null || call.keys().isEmpty()) {
-            return true;
+    /** The commands whose value an earlier one on their key, such as {@code EXISTS} or a write, may have made sure of. */
+    private Set<LuaNode> ensuredReads() {
+        Map<Object, String> firstOnKey = new HashMap<>();
+        Set<LuaNode> ensured = new HashSet<>();
+        for (CommandRun run : CommandRun.in(subject)) {
+            RedisCall call = run.call();
+            boolean known = call.keys().isEmpty();
+            for (Expression key : call.keys()) {
+                String first = firstOnKey.putIfAbsent(Identity.likely(key, run.types()), call.name());
+                known |= first != null && !first.equals(call.name());
+            }
+            if (known) {
+                ensured.add(call.node());
+            }
         }
-        RedisCall first = firstOnKey.get(identityOf(call.keys().get(0)));
-        return first != null && !first.name().equals(call.name());
-    }
-
-    private Object identityOf(Expression key) {
-        Value value = typeOf(key).truthy().single();
-        if (value != null && (value.origin() != null || value.isConstant())) {
-            return value;
-        }
-        Variable variable = key.variable();
-        return variable != null ? variable : key;
+        return ensured;
     }
 }

@@ -2,8 +2,10 @@ package io.github.redisscripts.check.rules;
 
 import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
+import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Condition;
+import io.github.redisscripts.check.facts.Identity;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.contract.ArgumentShape;
@@ -16,9 +18,16 @@ import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.MethodCall;
 import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Branch;
+import io.github.redisscripts.lua.Statement.If;
+import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.values.Digits;
+import io.github.redisscripts.lua.values.Measure;
 import io.github.redisscripts.lua.values.Origin;
+import io.github.redisscripts.lua.values.Type;
 import io.github.redisscripts.lua.values.Value;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class PitfallRule extends Rule {
 
     private static final Pattern NAMES_PATTERN = Pattern.compile("(?i).*(pattern|regex|match).*");
+
+    private static final Pattern NAMES_TIME =
+            Pattern.compile("(?i).*\\((now|(current_?)?time(stamp)?)_?(ms|millis|sec(ond)?s?)?\\)");
 
     private @Nullable Call random;
     private boolean seeded;
@@ -68,6 +80,47 @@ public final class PitfallRule extends Rule {
         if (decodes) {
             checkJsonNull();
         }
+    }
+
+    @Override
+    protected void visitStatement(Statement statement) {
+        // An empty branch before another keeps that one from running, which is its purpose.
+        if (statement instanceof If choice && choice.otherwise() == null) {
+            Branch last = choice.branches().get(choice.branches().size() - 1);
+            if (subject.script().isBlank(last.body())) {
+                findings.warning(
+                        last.condition(),
+                        "Nothing happens when this holds. Add what is missing, such as a return, or remove the test.");
+            }
+        }
+    }
+
+    @Override
+    protected void visitCommand(RedisCall call) {
+        for (int position = 2; call.name().equals("ZADD") && position + 1 < call.size(); position++) {
+            Expression score = call.argument(position);
+            Expression member = call.argument(position + 1);
+            if (call.operand(position) == Operand.SCORE
+                    && isCoarseTime(score)
+                    && Identity.certain(score, subject.types()).equals(Identity.certain(member, subject.types()))) {
+                findings.warning(
+                        member,
+                        "A sorted set holds each member once, so two events at the same time count as one. Use a unique member, such as the id of the request.");
+            }
+        }
+    }
+
+    /** Whether it is a time in whole seconds or milliseconds: by its unit, or else by the name of its argument. */
+    private boolean isCoarseTime(Expression expression) {
+        Type type = typeOf(expression).truthy();
+        Measure measure = type.measure();
+        if (measure != null) {
+            return measure.unit().compareTo(ChronoUnit.MILLIS) >= 0
+                    && type.all(value -> value.digits() == Digits.WHOLE);
+        }
+        return type.all(value -> value.origin() instanceof InputOrigin input
+                && input.digits() != Digits.FRACTION
+                && NAMES_TIME.matcher(input.label()).matches());
     }
 
     // The operator groups to the right: a .. (b .. c).

@@ -4,9 +4,14 @@ import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Mismatched;
 import io.github.redisscripts.check.facts.Subject;
+import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.check.facts.Wording;
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Binary;
+import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.values.Origin;
 import io.github.redisscripts.lua.values.Type;
+import io.github.redisscripts.lua.values.Value;
 import io.github.redisscripts.lua.values.ValueKind;
 
 /** A reply compared with something that it can never equal. */
@@ -33,6 +38,38 @@ public final class ReplyComparisonRule extends Rule {
                             + " string. Test the reply itself: if reply then.");
         } else {
             findings.error(sides.comparison(), sides.message());
+        }
+    }
+
+    @Override
+    protected void visitOperation(Operation operation) {
+        if (operation instanceof Binary comparison && comparison.isEquality()) {
+            for (Expression side : comparison.operands()) {
+                checkDefault(side, comparison);
+            }
+        }
+    }
+
+    /** In {@code (reply or 0) == 0}, only the default can be equal. */
+    private void checkDefault(Expression side, Binary comparison) {
+        Type type = typeOf(side);
+        Value constant =
+                type.has(ValueKind.STRING) ? typeOf(comparison.other(side)).single() : null;
+        Double number = constant == null ? null : constant.number();
+        // A default such as -1 marks a missing value, and is never stored.
+        if (constant == null || number == null || number < 0 || type.isMerged()) {
+            return;
+        }
+        Type stored = type.where(value -> !value.equals(constant));
+        if (stored.values().size() < type.values().size()
+                && stored.all(value -> value.is(ValueKind.STRING) && value.origin() instanceof Origin.Replied)
+                && !subject.guards().has(side, UseKind.TYPE)
+                && !subject.guards().isComparedWithText(side, constant.toString())) {
+            findings.warning(
+                    comparison,
+                    Wording.describe(stored, "This") + " unless it is missing, and a stored '" + constant
+                            + "' does not equal " + constant + ". Convert it first: tonumber(reply) or " + constant
+                            + ".");
         }
     }
 

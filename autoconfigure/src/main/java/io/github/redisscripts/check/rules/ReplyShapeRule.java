@@ -1,8 +1,12 @@
 package io.github.redisscripts.check.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.replies.Losses;
 import io.github.redisscripts.check.replies.ReplyShapes;
@@ -11,15 +15,23 @@ import io.github.redisscripts.codec.replies.ReplyShape;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Block;
+import io.github.redisscripts.lua.Statement.CallStatement;
 import io.github.redisscripts.lua.Statement.Return;
 import io.github.redisscripts.lua.values.Origin;
 import io.github.redisscripts.lua.values.Type;
 import io.github.redisscripts.lua.values.Value;
 import io.github.redisscripts.lua.values.ValueKind;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A return that Redis would mangle, or that the method's decoder refuses. */
 public final class ReplyShapeRule extends Rule {
+
+    /** Each is followed to the script's end, so a limit keeps the time linear. */
+    private static final int MAX_WRITES = 50;
 
     public ReplyShapeRule(Subject subject, Findings findings) {
         super(subject, findings);
@@ -98,6 +110,8 @@ public final class ReplyShapeRule extends Rule {
                         bare,
                         (bare != null ? "This returns nothing" : "One path through " + name + " ends with no return")
                                 + ", which arrives as nil, and the method refuses that. Return a value there too.");
+            } else if (spec.value().is(Boolean.class) && !spec.acceptsNil()) {
+                checkSilentWrites();
             }
         } else if (refused
                 || (spec.kind() != ResultSpec.Kind.VOID && !spec.value().is(Object.class))) {
@@ -112,5 +126,45 @@ public final class ReplyShapeRule extends Rule {
                             + ". Add a return"
                             + (spec.kind() == ResultSpec.Kind.VOID ? "." : ", or declare the method void."));
         }
+    }
+
+    /** The caller of a boolean method takes false to mean that nothing happened. */
+    private void checkSilentWrites() {
+        Set<Block> seen = new HashSet<>();
+        for (int i = subject.calls().size() - 1; i >= 0; i--) {
+            RedisCall call = subject.calls().get(i);
+            FunctionCall node = call.node();
+            // Only the last write of a block matters.
+            if (call.writes()
+                    && !call.isHousekeeping()
+                    && node.parent() instanceof CallStatement write
+                    && !node.isInFunction()
+                    && !typeOf(node).isNever()
+                    && seen.add(write.block())
+                    && seen.size() <= MAX_WRITES
+                    && endsWithNothing(write)) {
+                findings.warning(
+                        call.argument(0),
+                        "After this write the script returns nothing, so the method gives false. Return true, or return false if that is meant.");
+                return;
+            }
+        }
+    }
+
+    /** Whether all that follows a statement leads to a bare {@code return}, or to the script's end. */
+    private static boolean endsWithNothing(Statement statement) {
+        for (Statement step = statement;
+                step.loop() == null || !Paths.mayLeave(requireNonNull(step.loop()));
+                step = step.block().statement()) {
+            for (Statement next : step.following()) {
+                if (Paths.mayLeave(next)) {
+                    return next instanceof Return exit && exit.values().isEmpty();
+                }
+            }
+            if (step.block().isRoot()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,6 +1,9 @@
 package io.github.redisscripts.check.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Subject;
@@ -10,6 +13,7 @@ import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.values.Measure;
+import io.github.redisscripts.lua.values.Value;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,30 @@ public final class TimeUnitRule extends Rule {
             Measure wanted = given == null ? null : Measure.of(call.operand(position));
             if (given != null && wanted != null && !fits(given, wanted)) {
                 findings.error(call.argument(position), message(call, position, given, wanted));
+            } else if (given == null && Measure.of(call.operand(position)) != null) {
+                checkSwapped(call, position);
+            }
+        }
+    }
+
+    /** A {@code String} where the time belongs, while a time goes where any text may. */
+    private void checkSwapped(RedisCall call, int position) {
+        Value text = typeOf(call.argument(position)).single();
+        if (text == null || !(text.origin() instanceof InputOrigin input) || input.javaClass() != String.class) {
+            return;
+        }
+        for (int other = 1; other < call.size(); other++) {
+            Measure time = call.operand(other) == Operand.TEXT
+                    ? typeOf(call.argument(other)).measure()
+                    : null;
+            if (time != null
+                    && time.role()
+                            == requireNonNull(Measure.of(call.operand(position)))
+                                    .role()) {
+                findings.warning(
+                        call.argument(position),
+                        call.name() + " takes a time here and gets " + input.label() + ", a String, while it stores "
+                                + Wording.of(time) + ". Check the order of the arguments.");
             }
         }
     }

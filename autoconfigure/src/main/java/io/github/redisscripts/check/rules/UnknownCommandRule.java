@@ -4,6 +4,7 @@ import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
+import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.commands.Commands;
@@ -36,6 +37,10 @@ public final class UnknownCommandRule extends Rule {
                 && mismatch.kind() == Mismatch.Kind.UNKNOWN_OPTION
                 && mismatch.position() < call.size()) {
             Expression option = call.argument(mismatch.position());
+            if (option.origin().isParameter() && !Paths.alwaysRuns(option)) {
+                // The function may get here only with other arguments.
+                return;
+            }
             String text = subject.types().asWritten(option).word().text();
             String form = " Its form is: " + invocation.command().usage();
             findings.warning(

@@ -1,19 +1,27 @@
 package io.github.redisscripts.check.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.check.Findings;
+import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.InputUsage;
+import io.github.redisscripts.check.facts.Paths;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.Name;
 import io.github.redisscripts.lua.Input;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Statement;
+import io.github.redisscripts.lua.Statement.Local;
 import io.github.redisscripts.lua.values.Flow;
 import java.util.List;
 import java.util.Set;
 
-/** A key or an argument that the script never reads, and a key that it reads only as a value. */
+/** A key or an argument that the script never reads, a key that it reads only as a value, and a calculation that it drops. */
 public final class UnusedRule extends Rule {
 
     public UnusedRule(Subject subject, Findings findings) {
@@ -23,14 +31,15 @@ public final class UnusedRule extends Rule {
     @Override
     protected void visitScript() {
         for (InputUsage entries : subject.keysAndArguments()) {
-            if (entries.isReadAsWhole() || entries.mayChange()) {
+            if (entries.mayChange()) {
                 continue;
             }
             for (int position = 1; position <= entries.declared().size(); position++) {
                 List<Expression> places = entries.at(position);
-                if (subject.contract()
-                        .guarantee()
-                        .namesReceiptBy(entries.declared().get(position - 1))) {
+                if (entries.mayBeReadInBulk(position)
+                        || subject.contract()
+                                .guarantee()
+                                .namesReceiptBy(entries.declared().get(position - 1))) {
                     continue;
                 }
                 if (isUnread(entries, position)) {
@@ -46,6 +55,29 @@ public final class UnusedRule extends Rule {
                 }
             }
         }
+    }
+
+    @Override
+    protected void visitStatement(Statement statement) {
+        if (!(statement instanceof Local local)) {
+            return;
+        }
+        for (Expression value : local.values()) {
+            if (value.isArithmetic()
+                    && value.target() instanceof Name name
+                    && !name.text().startsWith("_")
+                    && requireNonNull(name.variable()).uses().isEmpty()
+                    && Paths.anyPart(value, this::isArgument)) {
+                findings.warning(
+                        name,
+                        "'" + name.text()
+                                + "' is calculated from an argument, and never read. Use it where it was meant, or remove it.");
+            }
+        }
+    }
+
+    private boolean isArgument(LuaNode node) {
+        return typeOf(node).first(value -> value.origin() instanceof InputOrigin) != null;
     }
 
     private static boolean isUnread(InputUsage entries, int position) {

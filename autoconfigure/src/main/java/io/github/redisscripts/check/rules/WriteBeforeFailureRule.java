@@ -17,14 +17,9 @@ import io.github.redisscripts.lua.Statement.Return;
 import io.github.redisscripts.lua.values.Flow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** A write that stays behind when the script goes on to report a failure, since Redis rolls nothing back. */
 public final class WriteBeforeFailureRule extends Rule {
-
-    // Expiring and pruning are right whatever the outcome; a rate limiter does them before it refuses.
-    private static final Set<String> HOUSEKEEPING = Set.of(
-            "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT", "ZREMRANGEBYSCORE", "ZREMRANGEBYRANK", "LTRIM", "XTRIM");
 
     /** Each is held against each write, so a limit keeps the time linear. */
     private static final int MAX_FAILURES = 50;
@@ -46,7 +41,7 @@ public final class WriteBeforeFailureRule extends Rule {
         }
         List<RedisCall> writes = new ArrayList<>();
         for (RedisCall call : failures.isEmpty() ? List.<RedisCall>of() : subject.calls()) {
-            if (call.writes() && !HOUSEKEEPING.contains(call.name())) {
+            if (call.writes() && !call.isHousekeeping()) {
                 writes.add(call);
             }
         }

@@ -4,6 +4,8 @@ import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
+import io.github.redisscripts.check.facts.CommandRun;
+import io.github.redisscripts.check.facts.Identity;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
@@ -20,13 +22,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** An operand that its operator or function cannot take, and a key that is used as two types. */
+/** An operand that its operator or function cannot take, a key that is used as two types, and a key and a number in each other's place. */
 public final class WrongTypeRule extends Rule {
 
     private static final Set<String> TAKE_TABLE =
             Set.of("ipairs", "pairs", "next", "unpack", "table.concat", "table.insert", "table.remove", "table.sort");
     private static final Set<String> CHANGE_TYPE = Set.of("TYPE", "DEL", "UNLINK", "RENAME", "RENAMENX", "GETDEL");
+
+    /** Where the script first takes a key for a number, if it could be one. */
+    private final Map<InputOrigin, Expression> keysAsNumbers = new HashMap<>();
 
     public WrongTypeRule(Subject subject, Findings findings) {
         super(subject, findings);
@@ -50,6 +56,8 @@ public final class WrongTypeRule extends Rule {
         Type type = typeOf(operand);
         if (operation.isArithmetic() && isNoNumber(type)) {
             report(operand, "Lua cannot calculate with");
+        } else if (operation.isArithmetic()) {
+            checkKeyAsNumber(operand, false);
         } else if (operation.is(Operator.CONCAT) && isOnly(type, ValueKind.TABLE, ValueKind.TRUE)) {
             report(operand, "Lua cannot join to a string");
         } else if (operation.is(Operator.LENGTH) && isOnly(type, ValueKind.NUMBER, ValueKind.TRUE)) {
@@ -77,6 +85,8 @@ public final class WrongTypeRule extends Rule {
                 && isOnly(type, ValueKind.TABLE, ValueKind.TABLE)
                 && !first.isParameter()) {
             report(first, "tonumber always turns into nil");
+        } else if (function.equals("tonumber") && call.arguments().size() == 1) {
+            checkKeyAsNumber(first, true);
         } else if (function.startsWith("math.") && isNoNumber(type)) {
             report(first, function + " cannot take: it needs a number");
         }
@@ -114,42 +124,97 @@ public final class WrongTypeRule extends Rule {
                         + ", which " + fault + ". " + remedy);
     }
 
-    /** Calls in different branches or functions may serve different kinds of key. */
-    private static boolean runTogether(Expression first, Expression second) {
-        return first.block().contains(second)
-                || (second.block().contains(first) && !first.block().endsByLeaving() && !first.isInFunction());
+    @Override
+    protected void visitCommand(RedisCall call) {
+        for (int position = 1; position < call.size(); position++) {
+            Expression argument = call.argument(position);
+            if (call.operand(position).isKey()) {
+                checkKey(argument, call);
+            } else if (call.operand(position).isNumber() && !typeOf(argument).has(ValueKind.NUMBER)) {
+                checkKeyAsNumber(argument, false);
+            }
+        }
+    }
+
+    private void checkKey(Expression key, RedisCall call) {
+        Type type = typeOf(key).truthy();
+        if (!type.isMerged()
+                && type.all(value -> value.is(ValueKind.NUMBER)
+                        || (value.origin() instanceof InputOrigin input
+                                && input.digits().isNumber()))) {
+            findings.warning(
+                    key,
+                    call.name() + " takes a key here, and this is " + (type.measure() != null ? "a time" : "a number")
+                            + ". Check the order of the arguments, and that keys come from KEYS.");
+        }
+    }
+
+    /** A key that is never a number is an error. Where a command takes it, {@code invalid-call} reports that. */
+    private void checkKeyAsNumber(Expression operand, boolean converted) {
+        Value value = typeOf(operand).single();
+        if (value == null || !(value.origin() instanceof InputOrigin key) || !key.isKey()) {
+            return;
+        }
+        if (key.digits() != Digits.NONE) {
+            keysAsNumbers.putIfAbsent(key, operand);
+        } else if (converted && !operand.isParameter()) {
+            findings.error(
+                    operand,
+                    key.label()
+                            + " is the name of a key, which tonumber always turns into nil. Read the key's value with GET, or pass the number with @Arg.");
+        }
     }
 
     @Override
     protected void visitScript() {
-        Map<InputOrigin, RedisCall> firstCalls = new HashMap<>();
-        Map<InputOrigin, String> firstTypes = new HashMap<>();
-        Set<InputOrigin> changing = new HashSet<>();
-        for (RedisCall call : subject.calls()) {
+        Map<Object, CommandRun> firstRuns = new HashMap<>();
+        Map<Object, String> firstTypes = new HashMap<>();
+        Set<Object> changing = new HashSet<>();
+        for (CommandRun run : CommandRun.in(subject)) {
+            RedisCall call = run.call();
             for (Expression node : call.keys()) {
-                Value key = typeOf(node).single();
-                String type = call.operand(node.argumentIndex()).keyType();
-                if (key == null || !(key.origin() instanceof InputOrigin sent) || sent.isSpread()) {
+                if (run.types().of(node).isNever()) {
                     continue;
                 }
+                warnIfAlsoNumber(run.types().of(node).single());
+                Object key = Identity.certain(node, run.types());
+                String type = call.operand(node.argumentIndex()).keyType();
                 if (CHANGE_TYPE.contains(call.name()) || call.mayFail()) {
-                    changing.add(sent);
+                    changing.add(key);
                 }
-                String earlier = type == null ? null : firstTypes.putIfAbsent(sent, type);
-                RedisCall first = type == null ? null : firstCalls.putIfAbsent(sent, call);
+                String earlier = type == null ? null : firstTypes.putIfAbsent(key, type);
+                CommandRun first = type == null ? null : firstRuns.putIfAbsent(key, run);
                 if (first != null
                         && earlier != null
                         && !earlier.equals(type)
-                        && runTogether(first.node(), call.node())
-                        && changing.add(sent)) {
+                        && !changing.contains(key)
+                        && first.runsWith(run)) {
+                    changing.add(key);
+                    Value value = run.types().of(node).single();
+                    String label = value != null && value.origin() instanceof InputOrigin input
+                            ? input.label()
+                            : Wording.nameOf(node, "this key");
                     findings.warning(
                             node,
-                            call.name() + " takes " + sent.label() + " for a " + type + ", and " + first.name()
+                            call.name() + " takes " + label + " for a " + type + ", and "
+                                    + first.call().name()
                                     + " (line "
-                                    + subject.script().locate(first.node()).line() + ") for a " + earlier
+                                    + subject.script()
+                                            .locate(first.call().node())
+                                            .line() + ") for a " + earlier
                                     + ". A key has one type, so one of them fails or destroys the value.");
                 }
             }
+        }
+    }
+
+    // A key that is only ever a value has another rule.
+    private void warnIfAlsoNumber(@Nullable Value key) {
+        if (key != null && key.origin() instanceof InputOrigin input && keysAsNumbers.containsKey(input)) {
+            findings.warning(
+                    keysAsNumbers.get(input),
+                    input.label()
+                            + " is the name of a key, and here it is taken for a number. Read the key's value with GET, or pass the number with @Arg.");
         }
     }
 }

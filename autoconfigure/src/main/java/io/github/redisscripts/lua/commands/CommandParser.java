@@ -44,11 +44,11 @@ final class CommandParser {
     /** @param definition {@code flags: arguments -> replies ! constraints}, of which all but the flags may be absent */
     static CommandSpec parse(String name, String definition) {
         String[] parts = definition.split("!", -1);
-List<Constraint> constraints = new ArrayList<>();
-for (int i = 1; i < parts.length; i++) {
-constraints.add(Constraint.parse(parts[i].strip()));
-}
-String[] flagsAndRest = parts[0].split(":", 2);
+        List<Constraint> constraints = new ArrayList<>();
+        for (int i = 1; i < parts.length; i++) {
+            constraints.add(Constraint.parse(parts[i].strip()));
+        }
+        String[] flagsAndRest = parts[0].split(":", 2);
         String[] argumentsAndReplies = (flagsAndRest.length > 1 ? flagsAndRest[1] : "[argument...]").split("->", 2);
         CommandParser parser = new CommandParser(argumentsAndReplies[0]);
         Syntax syntax = parser.sequence();
@@ -58,7 +58,12 @@ String[] flagsAndRest = parts[0].split(":", 2);
         for (String variant : (argumentsAndReplies.length > 1 ? argumentsAndReplies[1] : "any").split(";", -1)) {
             variants.add(variant(variant.strip()));
         }
-        return new CommandSpec(name, Set.of(flagsAndRest[0].strip().split(" ", -1)), syntax, List.copyOf(variants), List.copyOf(constraints));
+        return new CommandSpec(
+                name,
+                Set.of(flagsAndRest[0].strip().split(" ", -1)),
+                syntax,
+                List.copyOf(variants),
+                List.copyOf(constraints));
     }
 
     static Operand type(String name) {

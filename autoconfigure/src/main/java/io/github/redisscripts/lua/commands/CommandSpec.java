@@ -39,7 +39,7 @@ public final class CommandSpec {
         this.flags = flags;
         this.syntax = syntax;
         this.variants = variants;
-this.constraints = constraints;
+        this.constraints = constraints;
         this.minimumWords = nameWords() + syntax.minimum();
         this.fixedLength = syntax.hasFixedLength();
         this.usage = (name + " " + syntax).strip();
@@ -89,7 +89,7 @@ this.constraints = constraints;
         Invocation invocation = readings.get(form);
         if (invocation == null) {
             invocation = new ArgumentMatcher(this, words, open).match();
-invocation.checkConstraints(words, open);
+            invocation.checkConstraints(words, open);
             if (readings.size() < MAX_READINGS) {
                 readings.put(form, invocation);
             }

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a command asks of its arguments together, beyond its {@link Syntax}. The header of {@code commands.txt} has the forms. */
-sealed interface Constraint permits Constraint.Exclusive, Constraint.Needs, Constraint.Allows, Constraint.EachKey, RangeConstraint {
+sealed interface Constraint
+        permits Constraint.Exclusive, Constraint.Needs, Constraint.Allows, Constraint.EachKey, RangeConstraint {
     /** Null unless the words of a call that fits the syntax show a fault. */
     @Nullable Conflict check(Invocation call, List<Word> words, boolean open);
 
@@ -16,15 +17,22 @@ sealed interface Constraint permits Constraint.Exclusive, Constraint.Needs, Cons
         List<String> words = List.of(text.split("\\s+", -1));
         int needs = words.indexOf("needs");
         if (needs >= 0) {
-            return new Needs(needs == 0 ? List.of() : group(words.get(0)), group(words.get(needs + 1)), words.contains("unless") ? words.get(words.size() - 1) : null);
+            return new Needs(
+                    needs == 0 ? List.of() : group(words.get(0)),
+                    group(words.get(needs + 1)),
+                    words.contains("unless") ? words.get(words.size() - 1) : null);
         } else if (words.contains("allows")) {
             return new Allows(words.get(0), Integer.parseInt(words.get(2)), CommandParser.type(words.get(3)));
         } else if (words.contains("each")) {
-return new EachKey(words.get(0));
-} else if (words.contains("range")) {
-            return new RangeConstraint(Integer.parseInt(words.get(1)), RangeConstraint.Order.valueOf(words.get(2).toUpperCase(Locale.ROOT)), words.contains("down"));
+            return new EachKey(words.get(0));
+        } else if (words.contains("range")) {
+            return new RangeConstraint(
+                    Integer.parseInt(words.get(1)),
+                    RangeConstraint.Order.valueOf(words.get(2).toUpperCase(Locale.ROOT)),
+                    words.contains("down"));
         }
-        return new Exclusive(Stream.of(text.split("/", -1)).map(Constraint::group).toList());
+        return new Exclusive(
+                Stream.of(text.split("/", -1)).map(Constraint::group).toList());
     }
 
     private static List<String> group(String options) {
@@ -34,7 +42,8 @@ return new EachKey(words.get(0));
     /** The first position at which one of these options certainly stands, or -1. */
     static int find(List<String> options, Invocation call, List<Word> words) {
         for (int position = 1; position < words.size(); position++) {
-            if (call.operand(position) == Operand.OPTION && options.contains(words.get(position).upperCase())) {
+            if (call.operand(position) == Operand.OPTION
+                    && options.contains(words.get(position).upperCase())) {
                 return position;
             }
         }
@@ -60,7 +69,10 @@ return new EachKey(words.get(0));
                 int found = find(group, call, words);
                 if (found >= 0 && seen >= 0) {
                     int later = Math.max(seen, found);
-                    return Conflict.refused(later, "takes " + words.get(Math.min(seen, found)).upperCase() + " or " + words.get(later).upperCase() + ", and not both. Remove one.");
+                    return Conflict.refused(
+                            later,
+                            "takes " + words.get(Math.min(seen, found)).upperCase() + " or "
+                                    + words.get(later).upperCase() + ", and not both. Remove one.");
                 }
                 seen = Math.max(seen, found);
             }
@@ -72,17 +84,32 @@ return new EachKey(words.get(0));
      * One of the needed options must be given.
      *
      * @param options those that need it; empty if every call does
-     * @param unless a word that makes the option void if it follows, as the count does in {@code LIMIT 0 -1}
+     * @param unless what makes the option void as its second argument, as in {@code LIMIT 0 -1}
      */
-    record Needs(List<String> options, List<String> needed, @Nullable String unless) implements Constraint {
+    record Needs(
+            List<String> options,
+            List<String> needed,
+            @Nullable String unless) implements Constraint {
         @Override
         public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
             int found = options.isEmpty() ? 0 : find(options, call, words);
-            if (found < 0 || open || mayHave(needed, call, words) || (unless != null && words.subList(found, words.size()).contains(Word.of(unless)))) {
+            if (found < 0 || open || mayHave(needed, call, words) || isVoid(words)) {
                 return null;
             }
             String choice = String.join(" or ", needed);
-            return Conflict.refused(found, found == 0 ? "needs " + choice + ". Add it." : "takes " + words.get(found).upperCase() + " only with " + choice + ". Add that.");
+            return Conflict.refused(
+                    found,
+                    found == 0
+                            ? "needs " + choice + ". Add it."
+                            : "takes " + words.get(found).upperCase() + " only with " + choice + ". Add that.");
+        }
+
+        private boolean isVoid(List<Word> words) {
+            return unless != null
+                    && IntStream.range(2, words.size())
+                            .anyMatch(position -> unless.equals(
+                                            words.get(position).text())
+                                    && options.contains(words.get(position - 2).upperCase()));
         }
     }
 
@@ -91,9 +118,12 @@ return new EachKey(words.get(0));
         @Override
         public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
             int count = 0;
-            for (int position = find(List.of(option), call, words); position > 0 && position < words.size(); position++) {
+            for (int position = find(List.of(option), call, words);
+                    position > 0 && position < words.size();
+                    position++) {
                 if (call.operand(position) == operand && ++count > most) {
-                    return Conflict.refused(position, "takes fewer arguments with " + option + ". Make one call for each.");
+                    return Conflict.refused(
+                            position, "takes fewer arguments with " + option + ". Make one call for each.");
                 }
             }
             return null;
@@ -105,12 +135,18 @@ return new EachKey(words.get(0));
         @Override
         public @Nullable Conflict check(Invocation call, List<Word> words, boolean open) {
             int found = find(List.of(option), call, words);
-            List<Operand> operands = IntStream.range(0, words.size()).mapToObj(call::operand).toList();
+            List<Operand> operands =
+                    IntStream.range(0, words.size()).mapToObj(call::operand).toList();
             if (found < 0 || open || operands.contains(Operand.UNKNOWN)) {
                 return null;
             }
-            long numbers = operands.stream().skip(found + 1).takeWhile(Operand::isNumber).count();
-            return numbers == Collections.frequency(operands, Operand.KEY) ? null : Conflict.refused(found, "takes as many " + option + " as keys. Give one for each.");
+            long numbers = operands.stream()
+                    .skip(found + 1)
+                    .takeWhile(Operand::isNumber)
+                    .count();
+            return numbers == Collections.frequency(operands, Operand.KEY)
+                    ? null
+                    : Conflict.refused(found, "takes as many " + option + " as keys. Give one for each.");
         }
     }
 }

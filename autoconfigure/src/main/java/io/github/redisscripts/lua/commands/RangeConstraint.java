@@ -41,8 +41,18 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
         }
         // Indexes count in the direction of the reply.
         boolean reversed = actual != Order.INDEX && (down || has("REV", call, words));
-        Conflict.Effect effect = emptiness(actual, words.get(reversed ? position + 1 : position).text(), words.get(reversed ? position : position + 1).text());
-        return effect == null ? null : new Conflict(effect, position, "takes the " + (reversed ? "higher" : "lower") + " end first" + (chosen && reversed ? " with REV" : "") + ", so this range is empty. Swap the two ends.");
+        Conflict.Effect effect = emptiness(
+                actual,
+                words.get(reversed ? position + 1 : position).text(),
+                words.get(reversed ? position : position + 1).text());
+        return effect == null
+                ? null
+                : new Conflict(
+                        effect,
+                        position,
+                        "takes the " + (reversed ? "higher" : "lower") + " end first"
+                                + (chosen && reversed ? " with REV" : "")
+                                + ", so this range is empty. Swap the two ends.");
     }
 
     private static boolean has(String option, Invocation call, List<Word> words) {
@@ -50,7 +60,8 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
     }
 
     private static boolean hasComputedOption(Invocation call, List<Word> words) {
-        return OPTIONS.stream().anyMatch(option -> !has(option, call, words) && Constraint.mayHave(List.of(option), call, words));
+        return OPTIONS.stream()
+                .anyMatch(option -> !has(option, call, words) && Constraint.mayHave(List.of(option), call, words));
     }
 
     private static boolean accepts(Order order, Word word) {
@@ -70,7 +81,8 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
         if (from > to && (order != Order.INDEX || (from < 0) == (to < 0))) {
             return Conflict.Effect.EMPTY;
         }
-        boolean swapped = (from == Double.POSITIVE_INFINITY && high == null) || (to == Double.NEGATIVE_INFINITY && low == null);
+        boolean swapped =
+                (from == Double.POSITIVE_INFINITY && high == null) || (to == Double.NEGATIVE_INFINITY && low == null);
         return swapped ? Conflict.Effect.LIKELY_EMPTY : null;
     }
 

@@ -7,6 +7,8 @@ import io.github.redisscripts.lua.Expression.StringLiteral;
 import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,19 +21,29 @@ public final class Analysis {
     private final BitSet expanding;
     private final boolean mayWrite;
     private final boolean mayEndWithoutReturn;
+    private final List<Activation> activations;
+    private final @Nullable Activation focus;
 
-    Analysis(@Nullable Type @Nullable [] byNode, BitSet expanding, boolean mayWrite, boolean mayEndWithoutReturn) {
+    Analysis(
+            @Nullable Type @Nullable [] byNode,
+            BitSet expanding,
+            boolean mayWrite,
+            boolean mayEndWithoutReturn,
+            List<Activation> activations,
+            @Nullable Activation focus) {
         this.byNode = byNode;
         this.expanding = expanding;
         this.mayWrite = mayWrite;
         this.mayEndWithoutReturn = mayEndWithoutReturn;
+        this.activations = activations;
+        this.focus = focus;
     }
 
     public static Analysis infer(LuaScript script, Inputs inputs) {
         try {
             return new Inference(script, inputs).run();
         } catch (Undecidable ex) {
-            return new Analysis(null, new BitSet(), true, false);
+            return new Analysis(null, new BitSet(), true, false, List.of(), null);
         }
     }
 
@@ -43,7 +55,9 @@ public final class Analysis {
         if (byNode == null) {
             return expression instanceof Expression written ? constantOf(written) : Type.UNKNOWN;
         }
-        Type type = byNode[expression.id()];
+        Type type = focus != null && expression.enclosingFunction() == focus.function()
+                ? focus.types.get(expression)
+                : byNode[expression.id()];
         return type == null ? Type.NEVER : type;
     }
 
@@ -55,7 +69,12 @@ public final class Analysis {
 
     /** Whether, at the end of a list, an expression may stand for several values or none. */
     public boolean mayExpand(Expression expression) {
-        return (byNode == null || of(expression).isNever()) ? expression.mayExpand() : expanding.get(expression.id());
+        if (byNode == null || of(expression).isNever()) {
+            return expression.mayExpand();
+        }
+        return focus != null && focus.types.containsKey(expression)
+                ? focus.expanding.contains(expression)
+                : expanding.get(expression.id());
     }
 
     static Type constantOf(Expression expression) {
@@ -81,5 +100,30 @@ public final class Analysis {
     /** Whether a path is seen that reaches the script's end with no {@code return}. */
     public boolean mayEndWithoutReturn() {
         return mayEndWithoutReturn;
+    }
+
+    /** The calls of the script's own functions that were followed. */
+    public List<Activation> activations() {
+        return activations;
+    }
+
+    /** The same analysis, in which a function's expressions have their types in one call; or in all, for null. */
+    public Analysis during(@Nullable Activation call) {
+        return new Analysis(byNode, expanding, mayWrite, mayEndWithoutReturn, activations, call);
+    }
+
+    /** The call that {@link #during} chose, or null. */
+    public @Nullable Activation focus() {
+        return focus;
+    }
+
+    /** Whether some expression can be less in this call than in all the calls of its function. */
+    public boolean isNarrowerIn(Activation call) {
+        for (Map.Entry<LuaNode, Type> node : call.types.entrySet()) {
+            if (!node.getValue().covers(of(node.getKey()))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

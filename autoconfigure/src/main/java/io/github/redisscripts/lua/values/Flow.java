@@ -92,13 +92,12 @@ public final class Flow {
 
     /** Whether the script is prepared for one of these to be nil: it tests it, or compares it with a constant. */
     public static boolean isTested(List<? extends Expression> values) {
-        for (Expression use : usesOf(values)) {
-            Expression other = use.comparedWith();
-            if (use.isCondition() || use.parent().calls("type") || (other != null && other.isConstant())) {
-                return true;
-            }
-        }
-        return false;
+        return usesOf(values).stream().anyMatch(Flow::isTest);
+    }
+
+    public static boolean isTest(Expression use) {
+        Expression other = use.comparedWith();
+        return use.isCondition() || use.parent().calls("type") || (other != null && other.isConstant());
     }
 
     /** The places that take a field from one of these tables. */

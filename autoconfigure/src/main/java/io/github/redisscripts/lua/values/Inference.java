@@ -4,8 +4,11 @@ import io.github.redisscripts.lua.Input;
 import io.github.redisscripts.lua.LuaNode;
 import io.github.redisscripts.lua.LuaScript;
 import io.github.redisscripts.lua.Statement.Loop;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,9 @@ final class Inference {
     private static final int STEPS_PER_NODE = 200;
     /** Later calls of one function share one evaluation, with unknown arguments. */
     private static final int MAX_CALLS = 48;
+    /** The rules visit each call again, so only this many are told apart. */
+    private static final int MAX_ACTIVATIONS = 1_000;
+
     /** Keeps a long chain of calls within Java's stack. */
     private static final int MAX_DEPTH = 120;
 
@@ -33,6 +39,9 @@ final class Inference {
     private final @Nullable Type[] types;
     private final Map<Loop, Map<Integer, Type>> carriedByLoop = new HashMap<>();
     private final BitSet expanding = new BitSet();
+    private final Map<List<Object>, Activation> activations = new LinkedHashMap<>();
+
+    private @Nullable Activation current;
     private long steps;
     private int depth;
 
@@ -58,7 +67,16 @@ final class Inference {
                 heap.finishEscapes();
             }
         } while (heap.stale);
-        return new Analysis(types, expanding, heap.mayWrite, end.isReached());
+        return new Analysis(
+                types,
+                expanding,
+                heap.mayWrite,
+                end.isReached(),
+                activations.values().stream()
+                        .filter(Activation::isComplete)
+                        .limit(MAX_ACTIVATIONS)
+                        .toList(),
+                null);
     }
 
     /** Adds to what is known of a node, and returns the type given. */
@@ -66,6 +84,9 @@ final class Inference {
         step();
         Type old = types[node.id()];
         types[node.id()] = old == null ? type : old.or(type);
+        if (current != null) {
+            current.types.merge(node, type, Type::or);
+        }
         return type;
     }
 
@@ -73,6 +94,9 @@ final class Inference {
     Type record(LuaNode node, Values values) {
         if (values.count() != 1 || values.isOpen()) {
             expanding.set(node.id());
+            if (current != null) {
+                current.expanding.add(node);
+            }
         }
         return record(node, values.get(0));
     }
@@ -118,7 +142,12 @@ final class Inference {
                 && function.identity() instanceof Closure closure
                 && !closure.running
                 && closure.calls++ < MAX_CALLS) {
-            return enter(closure, passed);
+            Activation caller = current;
+            current = activations.computeIfAbsent(
+                    Arrays.asList(caller, site, closure), unused -> new Activation(caller, site, closure));
+            Values results = enter(closure, passed);
+            current = caller;
+            return results;
         }
         function.escape();
         passed.escape();

@@ -4,6 +4,8 @@ import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.Unary;
 import io.github.redisscripts.lua.Operator;
+import io.github.redisscripts.lua.Statement.NumericFor;
+import io.github.redisscripts.lua.Variable;
 import org.jspecify.annotations.Nullable;
 
 /** The types that Lua's operators give. An operation that fails gives its usual type, so that one fault hides no other. */
@@ -64,7 +66,10 @@ final class Operators {
 
     static Type unary(Unary operation, Type operand, Heap heap) {
         if (operation.is(Operator.LENGTH)) {
-            return Type.WHOLE;
+            Value only = operand.single();
+            return only != null && only.identity() instanceof String text
+                    ? Type.of(Value.number(text.length()))
+                    : Type.WHOLE;
         }
         if (mayCallMetamethod(operand, operand, heap)) {
             return Type.UNKNOWN;
@@ -82,7 +87,7 @@ final class Operators {
         }
         boolean overloaded = mayCallMetamethod(left, right, heap);
         if (operation.isOrdering()) {
-            return Type.BOOLEAN;
+            return ordering(operation.operator(), numberOf(left), numberOf(right));
         }
         if (overloaded) {
             return Type.UNKNOWN;
@@ -92,6 +97,19 @@ final class Operators {
         }
         return Type.of(Value.number(digitsOf(operation, digitsOf(left), digitsOf(right)))
                 .in(measureOf(operation.operator(), left, right)));
+    }
+
+    private static Type ordering(Operator operator, @Nullable Double left, @Nullable Double right) {
+        if (left == null || right == null) {
+            return Type.BOOLEAN;
+        }
+        boolean holds = switch (operator) {
+            case LESS -> left < right;
+            case AT_MOST -> left <= right;
+            case GREATER -> left > right;
+            default -> left >= right;
+        };
+        return holds ? Type.TRUE : Type.FALSE;
     }
 
     static Type equality(Type left, Type right, Heap heap) {
@@ -169,11 +187,33 @@ final class Operators {
         if (constant != null && divisor != null) {
             return constant % divisor == 0;
         }
+        if (divisor != null && stepsByMultiples(dividend, divisor)) {
+            return true;
+        }
         if (dividend instanceof Binary difference && difference.is(Operator.MINUS)) {
             return difference.left().origin().is(Operator.LENGTH)
                     || difference.right().origin().is(Operator.MODULO);
         }
         return dividend.is(Operator.LENGTH);
+    }
+
+    /** Whether it is a loop's counter, maybe plus or minus a constant, and a multiple of the divisor in every round. */
+    private static boolean stepsByMultiples(Expression dividend, double divisor) {
+        Expression name = dividend;
+        Double offset = 0.0;
+        if (dividend instanceof Binary sum && (sum.is(Operator.PLUS) || sum.is(Operator.MINUS))) {
+            name = sum.left().number() == null ? sum.left() : sum.right();
+            offset = sum.other(name).number();
+        }
+        Variable counter = name.origin().variable();
+        NumericFor loop = counter == null ? null : counter.countedBy();
+        Double first = loop == null ? null : loop.first().number();
+        Double step = loop == null ? null : loop.step();
+        return first != null
+                && step != null
+                && offset != null
+                && step % divisor == 0
+                && (dividend.is(Operator.MINUS) ? first - offset : first + offset) % divisor == 0;
     }
 
     private static @Nullable Measure measureOf(Operator operator, Type left, Type right) {

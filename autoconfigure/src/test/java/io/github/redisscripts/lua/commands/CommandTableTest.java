@@ -52,7 +52,8 @@ class CommandTableTest {
     /** Never valid as sampled: they need a dump, or another eviction policy. */
     private static final Set<String> NOT_SAMPLED = Set.of("RESTORE", "RESTORE-ASKING", "OBJECT FREQ");
 
-    private static final Pattern BAD_VALUE = Pattern.compile("WRONGTYPE|GROUP No|BUSYGROUP|out of range|must be|should be|can't be|no such key|the same$|decode|ID specified|smaller than");
+    private static final Pattern BAD_VALUE = Pattern.compile(
+            "WRONGTYPE|GROUP No|BUSYGROUP|out of range|must be|should be|can't be|no such key|the same$|decode|ID specified|smaller than");
 
     private record Run(List<String> words, Invocation invocation, int protocol, JsonNode outcome) {
         boolean succeeded() {
@@ -103,9 +104,9 @@ class CommandTableTest {
         if (onFullKeys.succeeded()) {
             successes.add(onFullKeys);
             successes.add(run(call, 3, true));
-} else {
-failures.add(onFullKeys);
-}
+        } else {
+            failures.add(onFullKeys);
+        }
         Run onNoKeys = run(call, 2, false);
         if (onNoKeys.succeeded()) {
             successes.add(onNoKeys);
@@ -226,44 +227,82 @@ failures.add(onFullKeys);
 
     @Test
     void aCallWithOptionsInConflictFailsOnTheServer() {
-assertThat(successes).filteredOn(run -> has(run, Conflict.Effect.REFUSED)).isEmpty();
-assertThat(failures.stream().filter(run -> has(run, Conflict.Effect.REFUSED)).map(run -> run.words().get(0)).distinct())
-.contains("SET", "GETEX", "EXPIRE", "ZADD", "ZRANGE", "ZRANGESTORE", "GEOADD", "GEOSEARCH", "XADD", "XTRIM", "XREADGROUP", "BITOP");
+        assertThat(successes)
+                .filteredOn(run -> has(run, Conflict.Effect.REFUSED))
+                .isEmpty();
+        assertThat(failures.stream()
+                        .filter(run -> has(run, Conflict.Effect.REFUSED))
+                        .map(run -> run.words().get(0))
+                        .distinct())
+                .contains(
+                        "SET",
+                        "GETEX",
+                        "EXPIRE",
+                        "ZADD",
+                        "ZRANGE",
+                        "ZRANGESTORE",
+                        "GEOADD",
+                        "GEOSEARCH",
+                        "XADD",
+                        "XTRIM",
+                        "XREADGROUP",
+                        "BITOP");
     }
 
     @Test
     void theTableKnowsEachConflictThatTheServerRefuses() {
-RedisServer.assumeRedis7("the options of Redis 7");
-Set<String> known = new HashSet<>();
-successes.forEach(run -> optionsOf(run).forEach(option -> known.add(run.words().get(0) + option)));
+        RedisServer.assumeRedis7("the options of Redis 7");
+        Set<String> known = new HashSet<>();
+        successes.forEach(run ->
+                optionsOf(run).forEach(option -> known.add(run.words().get(0) + option)));
 
-// Left out are options that the server lacks, those given twice, and errors about values and data.
-// The commands that are named word those as syntax errors too.
-assertThat(failures).filteredOn(run -> !run.words().get(0).matches("BITCOUNT|[HSZ]?SCAN|MEMORY"))
-.filteredOn(run -> optionsOf(run).stream().allMatch(option -> known.contains(run.words().get(0) + option)))
-.filteredOn(run -> Set.copyOf(optionsOf(run)).size() == optionsOf(run).size())
-.filteredOn(run -> !BAD_VALUE.matcher(run.outcome().get("reply").get("err").asString()).find())
-.hasSizeGreaterThan(500)
-.filteredOn(run -> !has(run, Conflict.Effect.REFUSED))
-.isEmpty();
+        // Left out are options that the server lacks, those given twice, and errors about values and data.
+        // The commands that are named word those as syntax errors too.
+        assertThat(failures)
+                .filteredOn(run -> !run.words().get(0).matches("BITCOUNT|[HSZ]?SCAN|MEMORY"))
+                .filteredOn(run -> optionsOf(run).stream()
+                        .allMatch(option -> known.contains(run.words().get(0) + option)))
+                .filteredOn(run ->
+                        Set.copyOf(optionsOf(run)).size() == optionsOf(run).size())
+                .filteredOn(run -> !BAD_VALUE
+                        .matcher(run.outcome().get("reply").get("err").asString())
+                        .find())
+                .hasSizeGreaterThan(500)
+                .filteredOn(run -> !has(run, Conflict.Effect.REFUSED))
+                .isEmpty();
     }
 
     @Test
     void aRangeThatIsSaidToBeEmptyIs() {
-List<Run> empty = successes.stream().filter(run -> has(run, Conflict.Effect.EMPTY)).toList();
+        List<Run> empty = successes.stream()
+                .filter(run -> has(run, Conflict.Effect.EMPTY))
+                .toList();
 
-assertThat(empty.stream().map(run -> run.words().get(0)).distinct())
-.contains("ZRANGE", "ZCOUNT", "ZRANGEBYSCORE", "ZREVRANGEBYSCORE", "ZREVRANGEBYLEX", "LRANGE", "XRANGE", "XREVRANGE");
-assertThat(empty).allMatch(run -> run.outcome().get("reply").toString().matches("0|false|\"nil\"|\\{\"elements\":\\{}}"));
+        assertThat(empty.stream().map(run -> run.words().get(0)).distinct())
+                .contains(
+                        "ZRANGE",
+                        "ZCOUNT",
+                        "ZRANGEBYSCORE",
+                        "ZREVRANGEBYSCORE",
+                        "ZREVRANGEBYLEX",
+                        "LRANGE",
+                        "XRANGE",
+                        "XREVRANGE");
+        assertThat(empty)
+                .allMatch(
+                        run -> run.outcome().get("reply").toString().matches("0|false|\"nil\"|\\{\"elements\":\\{}}"));
     }
 
     private static boolean has(Run run, Conflict.Effect effect) {
-Conflict conflict = run.invocation().conflict();
-return conflict != null && conflict.effect() == effect;
+        Conflict conflict = run.invocation().conflict();
+        return conflict != null && conflict.effect() == effect;
     }
 
     private static List<String> optionsOf(Run run) {
-return IntStream.range(0, run.words().size()).filter(position -> run.invocation().operand(position) == Operand.OPTION).mapToObj(run.words()::get).toList();
+        return IntStream.range(0, run.words().size())
+                .filter(position -> run.invocation().operand(position) == Operand.OPTION)
+                .mapToObj(run.words()::get)
+                .toList();
     }
 
     /** Redis does not read an expiry that a second one replaces, nor the last arguments of these commands. */

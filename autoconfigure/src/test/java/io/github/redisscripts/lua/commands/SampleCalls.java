@@ -91,7 +91,10 @@ final class SampleCalls {
             case MILLIS -> single.name().equals("idle") ? "0" : String.valueOf(EXPIRY_MILLIS);
             case EPOCH_SECONDS -> String.valueOf(expiry / 1000);
             case EPOCH_MILLIS -> String.valueOf(expiry);
-            case STREAM_ID -> command.equals("XREADGROUP") ? pick("0", ">") : command.endsWith("RANGE") ? pick("-", "+", "1-1") : pick("1-1", "9-1");
+            case STREAM_ID ->
+                command.equals("XREADGROUP")
+                        ? pick("0", ">")
+                        : command.endsWith("RANGE") ? pick("-", "+", "1-1") : pick("1-1", "9-1");
             default -> text(single.name());
         };
     }

@@ -1,0 +1,73 @@
+package io.github.redisscripts.lua.values;
+
+import io.github.redisscripts.lua.Expression;
+import io.github.redisscripts.lua.Expression.FunctionCall;
+import io.github.redisscripts.lua.Expression.FunctionLiteral;
+import io.github.redisscripts.lua.LuaNode;
+import io.github.redisscripts.lua.Variable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One call of one of the script's functions, told apart from its other calls by the call sites that lead to it. */
+public final class Activation {
+    private final @Nullable Activation caller;
+    private final LuaNode site;
+    private final Closure closure;
+
+    /** What the nodes of the function are in this call. */
+    final Map<LuaNode, Type> types = new LinkedHashMap<>();
+
+    final Set<LuaNode> expanding = new HashSet<>();
+
+    Activation(@Nullable Activation caller, LuaNode site, Closure closure) {
+        this.caller = caller;
+        this.site = site;
+        this.closure = closure;
+    }
+
+    /** The call that its site stands in; null in the script itself, and in a function that unknown code calls. */
+    public @Nullable Activation caller() {
+        return caller;
+    }
+
+    public FunctionLiteral function() {
+        return closure.node;
+    }
+
+    /** False if a function on the way to it has escaped, since its site may then have made calls that were not followed. */
+    boolean isComplete() {
+        return !closure.escaped && (caller == null || caller.isComplete());
+    }
+
+    /** The sites that lead to it, outermost first. */
+    public List<LuaNode> sites() {
+        List<LuaNode> sites = caller == null ? new ArrayList<>() : caller.sites();
+        sites.add(site);
+        return sites;
+    }
+
+    /** The expressions of the function that run in this call. */
+    public List<Expression> expressions() {
+        List<Expression> expressions = new ArrayList<>();
+        for (LuaNode node : types.keySet()) {
+            if (node instanceof Expression expression) {
+                expressions.add(expression);
+            }
+        }
+        return expressions;
+    }
+
+    /** What the call passes for a parameter of the function, if its site spells that out and the parameter keeps it. */
+    public @Nullable Expression argumentFor(Variable parameter) {
+        int index = closure.node.parameters().indexOf(parameter.declaration());
+        boolean direct = !closure.node.takesSelf() && !site.calls("pcall");
+        return index >= 0 && direct && !parameter.isReassigned() && site instanceof FunctionCall call
+                ? call.argument(index)
+                : null;
+    }
+}
