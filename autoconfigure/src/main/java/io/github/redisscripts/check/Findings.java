@@ -13,8 +13,8 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one rule reports. It drops a second report on a node, any in a function that never runs, and any that a comment switches off. Of each level it
- * keeps the first few, so that a generated script with thousands of faults still gets a short report.
+ * Where one rule reports. It drops a second report on a node, any in a function that never runs, and any that a comment
+ * switches off. Of each level it keeps the first few, so that a script with thousands of faults gets a short report.
  */
 public final class Findings {
 

@@ -61,6 +61,12 @@ public final class InputOrigin implements Origin {
                                 && !IN_NUMBER.matcher(literal.text()).matches());
     }
 
+    /** The key or argument that all of a type comes from, or null. */
+    public static @Nullable InputOrigin of(Type type) {
+        Origin first = type.isNever() ? null : type.values().get(0).origin();
+        return first instanceof InputOrigin input && type.all(value -> input.equals(value.origin())) ? input : null;
+    }
+
     public boolean isKey() {
         return argument == null;
     }

@@ -81,6 +81,11 @@ public record RedisCall(
         return invocation == null ? Operand.UNKNOWN : invocation.operand(position);
     }
 
+    /** The type that the command reads or leaves at one of its keys, or null if it takes any. */
+    public @Nullable String typeOfKey(Expression key) {
+        return operand(key.argumentIndex()).keyType();
+    }
+
     public boolean writes() {
         return invocation != null && invocation.command().writes();
     }

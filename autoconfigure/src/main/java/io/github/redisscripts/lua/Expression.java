@@ -50,7 +50,7 @@ public abstract sealed class Expression extends LuaNode {
 
     /** Its value, read as UTF-8, if that is certainly one string, else null. */
     public @Nullable String string() {
-        return origin() instanceof StringLiteral literal ? Bytes.toText(literal.bytes) : null;
+        return origin() instanceof StringLiteral literal ? literal.text : null;
     }
 
     /** Whether it is certainly one number, string, boolean or nil. */
@@ -167,9 +167,11 @@ public abstract sealed class Expression extends LuaNode {
     /** A string, or the name in {@code t.name}. */
     public static final class StringLiteral extends Expression {
         private final String bytes;
+        private final String text;
 
         StringLiteral(String bytes) {
             this.bytes = bytes;
+            this.text = Bytes.toText(bytes);
         }
 
         /** Its value, one char for each byte. */

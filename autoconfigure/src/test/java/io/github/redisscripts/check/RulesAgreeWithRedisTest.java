@@ -107,4 +107,21 @@ class RulesAgreeWithRedisTest {
                 .map(key -> key.string())
                 .containsExactlyInAnyOrderElementsOf(redis.commandGetKeys(command.split(" ")));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"redis", "string", "table", "math", "bit", "struct", "cjson", "cmsgpack"})
+    void aLibraryIsReadOnly(String library) throws Exception {
+        RedisServer.assumeRedis7("read-only libraries");
+        for (String code : List.of("function " + library + ".mine() end", "rawset(" + library + ", 'mine', 1)")) {
+            assertThat(rulesAgainst(code)).containsExactly("global");
+            assertThatThrownBy(() -> redis.eval(code)).hasMessageContaining("readonly");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bit.band(2^32 + 1, 0xffffffffffff)", "bit.lshift(1, 32)"})
+    void theBitLibraryDropsAllBut32Bits(String call) throws Exception {
+        assertThat(rulesAgainst("return " + call)).containsExactly("lost-value");
+        assertThat(redis.eval("return " + call)).isEqualTo(1L);
+    }
 }

@@ -16,7 +16,7 @@ import io.github.redisscripts.lua.values.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether two expressions have the same value, as {@code KEYS.user .. ':cart'} does wherever it is written. */
 public final class Identity {
@@ -45,15 +45,7 @@ public final class Identity {
         Value value = types.of(written).truthy().single();
         Expression expression = written.origin();
         Variable variable = expression.variable();
-        Activation call = types.focus();
-        while (call != null
-                && call.function()
-                        != (variable == null
-                                        ? expression
-                                        : Objects.requireNonNullElse(variable.declaration(), expression))
-                                .enclosingFunction()) {
-            call = call.caller();
-        }
+        Activation call = callOf(variable == null ? expression : variable.declaration(), types);
         Expression passed = call == null || variable == null ? null : call.argumentFor(variable);
         if (++steps > MAX_STEPS) {
             parts.add(new Object());
@@ -70,6 +62,15 @@ public final class Identity {
             parts.add(changes ? new Object() : Arrays.asList(variable != null ? variable : expression, call));
         }
         return this;
+    }
+
+    /** The call that is running the function in which a node stands; null outside those that lead here. */
+    private static @Nullable Activation callOf(@Nullable Expression node, Analysis types) {
+        Activation call = types.focus();
+        while (node != null && call != null && call.function() != node.enclosingFunction()) {
+            call = call.caller();
+        }
+        return call;
     }
 
     /** Adds what a value is made of. False if that does not decide the value. */

@@ -74,8 +74,7 @@ public record Mismatched(Binary comparison, Expression operand, Type type, Type 
 
     /** The argument that the operand certainly is. */
     public @Nullable InputOrigin argument() {
-        Origin first = type.values().get(0).origin();
-        return first instanceof InputOrigin sent && type.all(value -> sent.equals(value.origin())) ? sent : null;
+        return InputOrigin.of(type);
     }
 
     /** Whether a boolean argument is compared with a boolean of Lua. */

@@ -36,19 +36,23 @@ public final class Paths {
     /** Whether it runs in each call of its function, or each run of the script: no condition decides that. */
     public static boolean alwaysRuns(LuaNode node) {
         for (LuaNode part = node; !part.isRoot() && !(part.parent() instanceof FunctionLiteral); part = part.parent()) {
-            LuaNode around = part.parent();
-            boolean chosen = around instanceof If choice
-                    ? part != choice.branches().get(0).condition()
-                    : around instanceof While loop
-                            ? part == loop.body()
-                            : around instanceof Binary binary && binary.isLogical() && part == binary.right();
-            if (chosen
-                    || (around instanceof Block
+            if (isChosen(part)
+                    || (part.parent() instanceof Block
                             && ((Statement) part).preceding().stream().anyMatch(Paths::mayLeave))) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Whether a condition of its parent decides if it runs. */
+    private static boolean isChosen(LuaNode part) {
+        if (part.parent() instanceof If choice) {
+            return part != choice.branches().get(0).condition();
+        } else if (part.parent() instanceof While loop) {
+            return part == loop.body();
+        }
+        return part.parent() instanceof Binary binary && binary.isLogical() && part == binary.right();
     }
 
     /** Whether it holds a {@code return}, a {@code break} out of it, or a call of {@code error} or {@code assert}. */

@@ -198,9 +198,12 @@ public final class InvalidCallRule extends Rule {
 
     @Override
     protected void visitCall(Call any) {
-        if (!(any instanceof MethodCall call)) {
-            return;
+        if (any instanceof MethodCall call) {
+            checkMethod(call);
         }
+    }
+
+    private void checkMethod(MethodCall call) {
         Type object = typeOf(call.receiver()).truthy();
         if (object.is(ValueKind.STRING) && !BuiltinNames.members("string").contains(call.method())) {
             reportMember("string." + call.method(), call);

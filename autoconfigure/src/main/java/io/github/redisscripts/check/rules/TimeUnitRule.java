@@ -13,7 +13,6 @@ import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.commands.Operand;
 import io.github.redisscripts.lua.values.Measure;
-import io.github.redisscripts.lua.values.Value;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +47,8 @@ public final class TimeUnitRule extends Rule {
 
     /** A {@code String} where the time belongs, while a time goes where any text may. */
     private void checkSwapped(RedisCall call, int position) {
-        Value text = typeOf(call.argument(position)).single();
-        if (text == null || !(text.origin() instanceof InputOrigin input) || input.javaClass() != String.class) {
+        InputOrigin input = InputOrigin.of(typeOf(call.argument(position)));
+        if (input == null || input.javaClass() != String.class) {
             return;
         }
         for (int other = 1; other < call.size(); other++) {

@@ -5,7 +5,7 @@ import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.CommandRun;
-import io.github.redisscripts.check.facts.Identity;
+import io.github.redisscripts.check.facts.KeyConflict;
 import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
@@ -16,20 +16,18 @@ import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.Operator;
 import io.github.redisscripts.lua.values.Digits;
 import io.github.redisscripts.lua.values.Type;
-import io.github.redisscripts.lua.values.Value;
 import io.github.redisscripts.lua.values.ValueKind;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** An operand that its operator or function cannot take, a key that is used as two types, and a key and a number in each other's place. */
+/** An operand of the wrong type, a key that is used as two types, and a key and a number in each other's place. */
 public final class WrongTypeRule extends Rule {
 
     private static final Set<String> TAKE_TABLE =
             Set.of("ipairs", "pairs", "next", "unpack", "table.concat", "table.insert", "table.remove", "table.sort");
-    private static final Set<String> CHANGE_TYPE = Set.of("TYPE", "DEL", "UNLINK", "RENAME", "RENAMENX", "GETDEL");
+    private static final String READ_THE_KEY = " Read the key's value with GET, or pass the number with @Arg.";
 
     /** Where the script first takes a key for a number, if it could be one. */
     private final Map<InputOrigin, Expression> keysAsNumbers = new HashMap<>();
@@ -52,7 +50,7 @@ public final class WrongTypeRule extends Rule {
         }
     }
 
-    private void checkOperand(Expression operation, Expression operand) {
+    private void checkOperand(Operation operation, Expression operand) {
         Type type = typeOf(operand);
         if (operation.isArithmetic() && isNoNumber(type)) {
             report(operand, "Lua cannot calculate with");
@@ -151,8 +149,8 @@ public final class WrongTypeRule extends Rule {
 
     /** A key that is never a number is an error. Where a command takes it, {@code invalid-call} reports that. */
     private void checkKeyAsNumber(Expression operand, boolean converted) {
-        Value value = typeOf(operand).single();
-        if (value == null || !(value.origin() instanceof InputOrigin key) || !key.isKey()) {
+        InputOrigin key = InputOrigin.of(typeOf(operand));
+        if (key == null || !key.isKey()) {
             return;
         }
         if (key.digits() != Digits.NONE) {
@@ -160,61 +158,37 @@ public final class WrongTypeRule extends Rule {
         } else if (converted && !operand.isParameter()) {
             findings.error(
                     operand,
-                    key.label()
-                            + " is the name of a key, which tonumber always turns into nil. Read the key's value with GET, or pass the number with @Arg.");
+                    key.label() + " is the name of a key, which tonumber always turns into nil." + READ_THE_KEY);
         }
     }
 
     @Override
     protected void visitScript() {
-        Map<Object, CommandRun> firstRuns = new HashMap<>();
-        Map<Object, String> firstTypes = new HashMap<>();
-        Set<Object> changing = new HashSet<>();
-        for (CommandRun run : CommandRun.in(subject)) {
-            RedisCall call = run.call();
-            for (Expression node : call.keys()) {
-                if (run.types().of(node).isNever()) {
-                    continue;
-                }
-                warnIfAlsoNumber(run.types().of(node).single());
-                Object key = Identity.certain(node, run.types());
-                String type = call.operand(node.argumentIndex()).keyType();
-                if (CHANGE_TYPE.contains(call.name()) || call.mayFail()) {
-                    changing.add(key);
-                }
-                String earlier = type == null ? null : firstTypes.putIfAbsent(key, type);
-                CommandRun first = type == null ? null : firstRuns.putIfAbsent(key, run);
-                if (first != null
-                        && earlier != null
-                        && !earlier.equals(type)
-                        && !changing.contains(key)
-                        && first.runsWith(run)) {
-                    changing.add(key);
-                    Value value = run.types().of(node).single();
-                    String label = value != null && value.origin() instanceof InputOrigin input
-                            ? input.label()
-                            : Wording.nameOf(node, "this key");
+        List<CommandRun> runs = CommandRun.in(subject);
+        KeyConflict.among(runs).forEach(this::reportConflict);
+        // A key that is only ever a value has another rule.
+        for (CommandRun run : keysAsNumbers.isEmpty() ? List.<CommandRun>of() : runs) {
+            for (Expression key : run.call().keys()) {
+                InputOrigin input = InputOrigin.of(run.types().of(key));
+                if (input != null && keysAsNumbers.containsKey(input)) {
                     findings.warning(
-                            node,
-                            call.name() + " takes " + label + " for a " + type + ", and "
-                                    + first.call().name()
-                                    + " (line "
-                                    + subject.script()
-                                            .locate(first.call().node())
-                                            .line() + ") for a " + earlier
-                                    + ". A key has one type, so one of them fails or destroys the value.");
+                            keysAsNumbers.get(input),
+                            input.label() + " is the name of a key, and here it is taken for a number." + READ_THE_KEY);
                 }
             }
         }
     }
 
-    // A key that is only ever a value has another rule.
-    private void warnIfAlsoNumber(@Nullable Value key) {
-        if (key != null && key.origin() instanceof InputOrigin input && keysAsNumbers.containsKey(input)) {
-            findings.warning(
-                    keysAsNumbers.get(input),
-                    input.label()
-                            + " is the name of a key, and here it is taken for a number. Read the key's value with GET, or pass the number with @Arg.");
-        }
+    private void reportConflict(KeyConflict conflict) {
+        RedisCall first = conflict.first().call();
+        RedisCall second = conflict.second().call();
+        InputOrigin input = InputOrigin.of(conflict.second().types().of(conflict.key()));
+        String key = input != null ? input.label() : Wording.nameOf(conflict.key(), "this key");
+        int line = subject.script().locate(first.node()).line();
+        findings.warning(
+                conflict.key(),
+                second.name() + " takes " + key + " for a " + second.typeOfKey(conflict.key()) + ", and " + first.name()
+                        + " (line " + line + ") for a " + first.typeOfKey(conflict.firstKey())
+                        + ". A key has one type, so one of them fails or destroys the value.");
     }
 }
