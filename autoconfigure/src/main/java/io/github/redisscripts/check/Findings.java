@@ -70,7 +70,10 @@ public final class Findings {
     public void add(boolean proven, @Nullable LuaNode at, String message) {
         if (callSites.isEmpty()) {
             report(proven, at, message);
-        } else if (proven && at != null && callSites.stream().noneMatch(this::isUnchecked)) {
+        } else if (proven
+                && at != null
+                && !reported.contains(at)
+                && callSites.stream().noneMatch(this::isUnchecked)) {
             // A function may branch so that each call gets only to the code that suits its arguments.
             boolean certain = Paths.alwaysRuns(at) && callSites.stream().skip(1).allMatch(Paths::alwaysRuns);
             SourceLocation call = subject.script().locate(callSites.get(0));

@@ -6,6 +6,7 @@ import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.Operation;
 import io.github.redisscripts.lua.NamedResult;
 import io.github.redisscripts.lua.values.Flow;
+import io.github.redisscripts.lua.values.ValueKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -36,12 +37,19 @@ public record Sites(List<Operation> operations, List<Index> lookups, List<Call> 
         if (node instanceof Operation operation) {
             operations.add(operation);
         } else if (node instanceof Index index && !NamedResult.isSpelledBy(node)) {
-            // A function may look for a field that only some of its callers have.
-            if (subject.types().focus() == null || !Flow.isTested(List.of(index))) {
+            if (!isProbe(index, subject)) {
                 lookups.add(index);
             }
         } else if (node instanceof Call call && !NamedResult.isSpelledBy(node) && subject.callAt(call) == null) {
             calls.add(call);
         }
+    }
+
+    /** A function may look for a field that only some of its callers have. */
+    private static boolean isProbe(Index index, Subject subject) {
+        return subject.types().focus() != null
+                && (subject.typeOf(index).is(ValueKind.NIL)
+                        || subject.typeOf(index.table()).has(ValueKind.STRING))
+                && Flow.isTested(List.of(index));
     }
 }

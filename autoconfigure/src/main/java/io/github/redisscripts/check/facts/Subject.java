@@ -50,6 +50,7 @@ public final class Subject {
     private final Sites sites;
     private final Place reply;
     private final List<Subject> perCall = new ArrayList<>();
+    private final Map<Variable, Long> testCounts = new HashMap<>();
     private @Nullable Guards guards;
     private @Nullable List<ReturnedCode> codes;
     private @Nullable List<Mismatched> mismatched;
@@ -114,9 +115,11 @@ public final class Subject {
      */
     boolean tellsCallsApartBy(Expression value) {
         Variable variable = value.origin().variable();
-        return whole != this
-                && variable != null
-                && Flow.usesOf(variable.uses()).stream().filter(Flow::isTest).count() > 1;
+        return whole != this && variable != null && whole.testCounts.computeIfAbsent(variable, Subject::countTests) > 1;
+    }
+
+    private static long countTests(Variable variable) {
+        return Flow.usesOf(variable.uses()).stream().filter(Flow::isTest).count();
     }
 
     /** Whether it is one call of a function, in which more is known than in all its calls together. */

@@ -72,9 +72,10 @@ public final class Analysis {
         if (byNode == null || of(expression).isNever()) {
             return expression.mayExpand();
         }
-        return focus != null && focus.types.containsKey(expression)
-                ? focus.expanding.contains(expression)
-                : expanding.get(expression.id());
+        if (focus != null && focus.types.containsKey(expression)) {
+            return focus.expanding.contains(expression);
+        }
+        return expanding.get(expression.id());
     }
 
     static Type constantOf(Expression expression) {
