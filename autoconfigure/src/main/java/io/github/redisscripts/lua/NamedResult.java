@@ -10,7 +10,8 @@ import java.util.List;
  * <code>{200, [2] = stock}</code>, so its values are computed in the order, and on the lines, in which they are written.
  *
  * @param node the whole of {@code RESULT.Name} or <code>RESULT.Name{...}</code>
- * @param elements each a {@code Long}, a {@code String}, {@link #GAP}, or the {@link Expression} of a value in the braces
+ * @param elements each a {@code Long}, a {@code String}, {@link #GAP}, or the {@link Expression} of a value in the
+ *     braces
  * @param tuple false if the one element is the whole reply
  */
 public record NamedResult(Expression node, List<Object> elements, boolean tuple) {

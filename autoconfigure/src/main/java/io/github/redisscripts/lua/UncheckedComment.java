@@ -27,7 +27,10 @@ public record UncheckedComment(
                 : null;
     }
 
-    /** Gives it the statement that starts at an offset, unless code stands before it on its line, or a file ends between. */
+    /**
+     * Gives it the statement that starts at an offset, unless code stands before it on its line, or a file ends
+     * between.
+     */
     UncheckedComment before(Statement next, int offset, Source source) {
         return source.startsLine(start) && source.segmentAt(start).equals(source.segmentAt(offset))
                 ? new UncheckedComment(start, rules, next)

@@ -96,7 +96,7 @@ class UncheckedCommentTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            -- unchecked: unused, alwaystrue¶return 1      | There is no rule 'alwaystrue' to switch off. Did you mean always-true?
+            -- unchecked: unused, alwaystrue¶return 1      | no rule 'alwaystrue' to switch off. Did you mean always-true?
             -- unchecked:¶return 1                         | The comment names no rule.
             -- unchecked: exact-numbers¶return 1           | Write @Script(unchecked = "exact-numbers").
             -- unchecked: syntax¶return 1                  | cannot be switched off

@@ -255,7 +255,9 @@ public final class Guards {
         return find(subject.script().root(), expression, Value.string(text));
     }
 
-    /** Whether the script is prepared for the value to be missing. A last argument is left out, so #ARGV tests for it. */
+    /**
+     * Whether the script is prepared for the value to be missing. A last argument is left out, so #ARGV tests for it.
+     */
     public boolean isTested(Expression value) {
         Type type = subject.typeOf(value);
         boolean leftOut = type.first(any -> any.is(ValueKind.NIL) && any.origin() instanceof InputOrigin) != null;

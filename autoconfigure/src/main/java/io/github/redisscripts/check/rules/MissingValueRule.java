@@ -127,7 +127,9 @@ public final class MissingValueRule extends Rule {
         return value.isFalsy() && value.origin() instanceof Origin.Replied;
     }
 
-    /** The commands whose value an earlier one on their key, such as {@code EXISTS} or a write, may have made sure of. */
+    /**
+     * The commands whose value an earlier one on their key, such as {@code EXISTS} or a write, may have made sure of.
+     */
     private Set<LuaNode> ensuredReads() {
         Map<Object, String> firstOnKey = new HashMap<>();
         Set<LuaNode> ensured = new HashSet<>();

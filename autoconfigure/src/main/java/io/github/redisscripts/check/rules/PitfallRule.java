@@ -105,7 +105,8 @@ public final class PitfallRule extends Rule {
                     && Identity.certain(score, subject.types()).equals(Identity.certain(member, subject.types()))) {
                 findings.warning(
                         member,
-                        "A sorted set holds each member once, so two events at the same time count as one. Use a unique member, such as the id of the request.");
+                        "A sorted set holds each member once, so two events at the same time count as one."
+                                + " Use a unique member, such as the id of the request.");
             }
         }
     }

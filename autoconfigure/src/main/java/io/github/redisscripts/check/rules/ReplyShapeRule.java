@@ -145,7 +145,8 @@ public final class ReplyShapeRule extends Rule {
                     && endsWithNothing(write)) {
                 findings.warning(
                         call.argument(0),
-                        "After this write the script returns nothing, so the method gives false. Return true, or return false if that is meant.");
+                        "After this write the script returns nothing, so the method gives false."
+                                + " Return true, or return false if that is meant.");
                 return;
             }
         }

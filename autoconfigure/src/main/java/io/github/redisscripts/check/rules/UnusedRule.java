@@ -21,7 +21,10 @@ import io.github.redisscripts.lua.values.Flow;
 import java.util.List;
 import java.util.Set;
 
-/** A key or an argument that the script never reads, a key that it reads only as a value, and a calculation that it drops. */
+/**
+ * A key or an argument that the script never reads, a key that it reads only as a value, and a calculation that it
+ * drops.
+ */
 public final class UnusedRule extends Rule {
 
     public UnusedRule(Subject subject, Findings findings) {
@@ -71,7 +74,8 @@ public final class UnusedRule extends Rule {
                 findings.warning(
                         name,
                         "'" + name.text()
-                                + "' is calculated from an argument, and never read. Use it where it was meant, or remove it.");
+                                + "' is calculated from an argument, and never read."
+                                + " Use it where it was meant, or remove it.");
             }
         }
     }

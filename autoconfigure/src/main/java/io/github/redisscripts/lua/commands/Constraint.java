@@ -7,7 +7,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a command asks of its arguments together, beyond its {@link Syntax}. The header of {@code commands.txt} has the forms. */
+/**
+ * What a command asks of its arguments together, beyond its {@link Syntax}. The header of {@code commands.txt} has the
+ * forms.
+ */
 sealed interface Constraint
         permits Constraint.Exclusive, Constraint.Needs, Constraint.Allows, Constraint.EachKey, RangeConstraint {
     /** Null unless the words of a call that fits the syntax show a fault. */

@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two arguments are the ends of a range. They must have the form that its order needs, and the right one must come first.
+ * Two arguments are the ends of a range. They must have the form that its order needs, and the right one must come
+ * first.
  *
  * @param position that of the first end
  * @param down whether the higher end comes first

@@ -39,7 +39,10 @@ public final class Activation {
         return closure.node;
     }
 
-    /** False if a function on the way to it has escaped, since its site may then have made calls that were not followed. */
+    /**
+     * False if a function on the way to it has escaped, since its site may then have made calls that were not
+     * followed.
+     */
     boolean isComplete() {
         return !closure.escaped && (caller == null || caller.isComplete());
     }

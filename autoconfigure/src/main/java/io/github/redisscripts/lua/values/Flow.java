@@ -33,8 +33,8 @@ public final class Flow {
     private Flow() {}
 
     /**
-     * The expressions whose parents consume one of these values. An argument of {@code tonumber} is a use, and so are the
-     * uses of its result.
+     * The expressions whose parents consume one of these values. An argument of {@code tonumber} is a use, and so are
+     * the uses of its result.
      */
     public static List<Expression> usesOf(List<? extends Expression> values) {
         List<Expression> uses = new ArrayList<>();
@@ -62,7 +62,9 @@ public final class Flow {
         return uses;
     }
 
-    /** The parts whose value an expression takes as its own. The left side of an {@code and} only gives nil or false. */
+    /**
+     * The parts whose value an expression takes as its own. The left side of an {@code and} only gives nil or false.
+     */
     private static List<Expression> alternativesOf(Expression expression) {
         if (expression instanceof Binary binary && binary.isLogical()) {
             return binary.is(Operator.OR) ? binary.operands() : List.of(binary.right());

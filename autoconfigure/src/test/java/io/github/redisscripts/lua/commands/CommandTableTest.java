@@ -52,8 +52,9 @@ class CommandTableTest {
     /** Never valid as sampled: they need a dump, or another eviction policy. */
     private static final Set<String> NOT_SAMPLED = Set.of("RESTORE", "RESTORE-ASKING", "OBJECT FREQ");
 
-    private static final Pattern BAD_VALUE = Pattern.compile(
-            "WRONGTYPE|GROUP No|BUSYGROUP|out of range|must be|should be|can't be|no such key|the same$|decode|ID specified|smaller than");
+    private static final Pattern BAD_VALUE =
+            Pattern.compile("WRONGTYPE|GROUP No|BUSYGROUP|out of range|must be|should be|can't be|no such key"
+                    + "|the same$|decode|ID specified|smaller than");
 
     private record Run(List<String> words, Invocation invocation, int protocol, JsonNode outcome) {
         boolean succeeded() {
