@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,26 +30,28 @@ public final class Findings {
     private int errors;
     private int warnings;
 
-    private Findings(String rule, Subject subject) {
+    Findings(String rule, Subject subject) {
         this.rule = rule;
         this.subject = subject;
     }
 
-    static List<Problem> of(String id, BiFunction<Subject, Findings, Rule> rule, Subject subject, List<Subject> calls) {
-        Findings findings = new Findings(id, subject);
+    /** Has a rule visit the whole script, or one call of a function. */
+    void collect(Rule visitor, Subject visited) {
+        callSites = visited.callSites();
         try {
-            rule.apply(subject, findings).visitAll();
-            for (Subject call : calls) {
-                findings.callSites = call.callSites();
-                rule.apply(call, findings).visitExpressions();
+            if (errors <= MAX_SHOWN) {
+                visitor.visit(visited, this);
             }
         } catch (TooManyErrors ex) {
-            findings.noteMore(Level.ERROR, "errors");
+            noteMore(Level.ERROR, "errors");
         }
-        if (!findings.takesWarnings()) {
-            findings.noteMore(Level.WARNING, "warnings");
+    }
+
+    List<Problem> finish() {
+        if (!takesWarnings()) {
+            noteMore(Level.WARNING, "warnings");
         }
-        return findings.problems;
+        return problems;
     }
 
     public void error(@Nullable LuaNode at, String message) {

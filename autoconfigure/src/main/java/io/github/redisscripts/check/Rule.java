@@ -17,14 +17,13 @@ import io.github.redisscripts.lua.values.Type;
  * <p>A rule overrides the methods for the parts of a script that it cares about. A new instance visits each script.
  * Another visits the expressions of each call of a function, with the types of that call, and only its errors count.
  */
+@SuppressWarnings("NullAway.Init") // A visit starts by setting the fields.
 public abstract class Rule {
-    protected final Subject subject;
-    protected final Findings findings;
+    protected Subject subject;
+    protected Findings findings;
 
-    protected Rule(Subject subject, Findings findings) {
-        this.subject = subject;
-        this.findings = findings;
-    }
+    /** What reports and {@code unchecked} call it. */
+    public abstract String id();
 
     /** A {@code redis.call} or {@code redis.pcall}. */
     protected void visitCommand(RedisCall call) {}
@@ -35,7 +34,7 @@ public abstract class Rule {
     /** An operator that can run. */
     protected void visitOperation(Operation operation) {}
 
-    /** A lookup that can run. */
+    /** A lookup that can run, and may give nil or index something other than a table. */
     protected void visitIndex(Index index) {}
 
     /** A value that can be tested for truth. */
@@ -53,15 +52,19 @@ public abstract class Rule {
         return subject.typeOf(node);
     }
 
-    final void visitAll() {
+    final void visit(Subject visited, Findings collected) {
+        subject = visited;
+        findings = collected;
         visitExpressions();
-        for (Statement statement : subject.script().all(Statement.class)) {
-            visitStatement(statement);
+        if (visited.callSites().isEmpty()) {
+            for (Statement statement : visited.script().all(Statement.class)) {
+                visitStatement(statement);
+            }
+            visitScript();
         }
-        visitScript();
     }
 
-    final void visitExpressions() {
+    private void visitExpressions() {
         Sites sites = subject.sites();
         for (RedisCall call : subject.calls()) {
             visitCommand(call);

@@ -25,54 +25,73 @@ import io.github.redisscripts.check.rules.UnusedRule;
 import io.github.redisscripts.check.rules.WriteBeforeFailureRule;
 import io.github.redisscripts.check.rules.WrongTypeRule;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Map;
 
 /** All the rules, in the order in which they report. */
 final class Rules {
-    private record Entry(String id, BiFunction<Subject, Findings, Rule> factory) {}
-
-    private static final List<Entry> ALL = List.of(
-            new Entry("unknown-name", UnknownNameRule::new),
-            new Entry("arity", ArityRule::new),
-            new Entry("global", GlobalRule::new),
-            new Entry("invalid-call", InvalidCallRule::new),
-            new Entry("wrong-type", WrongTypeRule::new),
-            new Entry("unmapped-status", UnmappedStatusRule::new),
-            new Entry("reply-comparison", ReplyComparisonRule::new),
-            new Entry("comparison", ComparisonRule::new),
-            new Entry("always-true", AlwaysTrueRule::new),
-            new Entry("time-unit", TimeUnitRule::new),
-            new Entry("lost-value", LostValueRule::new),
-            new Entry("reply-shape", ReplyShapeRule::new),
-            new Entry("read-only", ReadOnlyRule::new),
-            new Entry("cross-slot", CrossSlotRule::new),
-            new Entry("undeclared-key", UndeclaredKeyRule::new),
-            new Entry("proxy-literal", ProxyLiteralRule::new),
-            new Entry("missing-value", MissingValueRule::new),
-            new Entry("pitfall", PitfallRule::new),
-            new Entry("unused", UnusedRule::new),
-            new Entry("write-before-failure", WriteBeforeFailureRule::new),
-            new Entry("unchecked-pcall", UncheckedPcallRule::new),
-            new Entry("unknown-command", UnknownCommandRule::new),
-            new Entry("blocks-server", BlocksServerRule::new));
-
     private Rules() {}
 
-    static List<String> ids() {
-        return ALL.stream().map(Entry::id).toList();
+    /** New instances, for one visit each. */
+    private static List<Rule> create() {
+        return List.of(
+                new UnknownNameRule(),
+                new ArityRule(),
+                new GlobalRule(),
+                new InvalidCallRule(),
+                new WrongTypeRule(),
+                new UnmappedStatusRule(),
+                new ReplyComparisonRule(),
+                new ComparisonRule(),
+                new AlwaysTrueRule(),
+                new TimeUnitRule(),
+                new LostValueRule(),
+                new ReplyShapeRule(),
+                new ReadOnlyRule(),
+                new CrossSlotRule(),
+                new UndeclaredKeyRule(),
+                new ProxyLiteralRule(),
+                new MissingValueRule(),
+                new PitfallRule(),
+                new UnusedRule(),
+                new WriteBeforeFailureRule(),
+                new UncheckedPcallRule(),
+                new UnknownCommandRule(),
+                new BlocksServerRule());
     }
 
-    /** Applies each rule that the method does not switch off. */
+    static List<String> ids() {
+        return create().stream().map(Rule::id).toList();
+    }
+
+    /** Applies each rule that the method does not switch off: to the script, and then to each call of a function. */
     static List<Problem> check(Subject subject) {
-        List<Problem> problems = new ArrayList<>();
-        List<Subject> calls =
-                subject.perCall().stream().filter(Subject::isNarrower).toList();
-        for (Entry rule : ALL) {
+        Map<String, Findings> byRule = new LinkedHashMap<>();
+        for (Rule rule : create()) {
             if (!subject.contract().unchecked().contains(rule.id())) {
-                problems.addAll(Findings.of(rule.id(), rule.factory(), subject, calls));
+                byRule.put(rule.id(), new Findings(rule.id(), subject));
             }
         }
+        visit(subject, byRule);
+        for (Subject call : subject.perCall()) {
+            if (call.isNarrower()) {
+                visit(call, byRule);
+            }
+        }
+        List<Problem> problems = new ArrayList<>();
+        for (Findings findings : byRule.values()) {
+            problems.addAll(findings.finish());
+        }
         return problems;
+    }
+
+    private static void visit(Subject subject, Map<String, Findings> byRule) {
+        for (Rule rule : create()) {
+            Findings findings = byRule.get(rule.id());
+            if (findings != null) {
+                findings.collect(rule, subject);
+            }
+        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 /**
  * The expressions that can run, sorted once by what they do, so that no rule has to search all of them.
  *
+ * @param lookups those that may give nil, or that index something other than a table
  * @param calls those that are no commands
  */
 public record Sites(List<Operation> operations, List<Index> lookups, List<Call> calls, List<Condition> conditions) {
@@ -37,12 +38,17 @@ public record Sites(List<Operation> operations, List<Index> lookups, List<Call> 
         if (node instanceof Operation operation) {
             operations.add(operation);
         } else if (node instanceof Index index && !NamedResult.isSpelledBy(node)) {
-            if (!isProbe(index, subject)) {
+            if (isDoubtful(index, subject) && !isProbe(index, subject)) {
                 lookups.add(index);
             }
         } else if (node instanceof Call call && !NamedResult.isSpelledBy(node) && subject.callAt(call) == null) {
             calls.add(call);
         }
+    }
+
+    private static boolean isDoubtful(Index index, Subject subject) {
+        return subject.typeOf(index).mayBe(ValueKind.NIL)
+                || !subject.typeOf(index.table()).has(ValueKind.TABLE);
     }
 
     /** A function may look for a field that only some of its callers have. */

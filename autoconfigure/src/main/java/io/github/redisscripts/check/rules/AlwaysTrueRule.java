@@ -2,13 +2,11 @@ package io.github.redisscripts.check.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Condition;
 import io.github.redisscripts.check.facts.Guards;
 import io.github.redisscripts.check.facts.Mismatched;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
@@ -37,8 +35,9 @@ public final class AlwaysTrueRule extends Rule {
     /** These add something whatever their reply, so a test of it may only ask whether they worked. */
     private static final Set<String> ALWAYS_SUCCEED = Set.of("HSET", "LPUSH", "RPUSH");
 
-    public AlwaysTrueRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "always-true";
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.InputUsage;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.FunctionCall;
 import io.github.redisscripts.lua.Expression.Index;
@@ -24,8 +22,9 @@ import java.util.Map;
 /** A position of {@code KEYS} or {@code ARGV} that the method never fills, read as if it did. */
 public final class ArityRule extends Rule {
 
-    public ArityRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "arity";
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.Parentheses;
@@ -22,8 +20,9 @@ import java.util.List;
 /** What keeps every other client waiting, since Redis runs nothing else during a script. */
 public final class BlocksServerRule extends Rule {
 
-    public BlocksServerRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "blocks-server";
     }
 
     @Override

@@ -1,12 +1,10 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.Mismatched;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
@@ -23,8 +21,9 @@ import java.util.List;
 /** An equality that can never hold, and an ordering that fails or that orders numbers as text. */
 public final class ComparisonRule extends Rule {
 
-    public ComparisonRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "comparison";
     }
 
     @Override

@@ -1,16 +1,15 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Target;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.KeySpec;
 
 /** Key templates that a cluster may put in different slots. */
 public final class CrossSlotRule extends Rule {
 
-    public CrossSlotRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "cross-slot";
     }
 
     @Override

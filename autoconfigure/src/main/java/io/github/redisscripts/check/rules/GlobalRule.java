@@ -1,10 +1,8 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.Name;
@@ -27,8 +25,9 @@ public final class GlobalRule extends Rule {
     /** With these a script manages its own globals. */
     private static final Set<String> MANAGING = Set.of("_G", "setfenv", "getfenv");
 
-    public GlobalRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "global";
     }
 
     @Override

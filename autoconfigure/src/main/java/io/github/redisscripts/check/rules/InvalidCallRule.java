@@ -1,13 +1,11 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Call;
@@ -41,8 +39,9 @@ public final class InvalidCallRule extends Rule {
     /** The lookups of what a library lacks, by their full name. */
     private final MultiValueMap<String, Expression> missing = new LinkedMultiValueMap<>();
 
-    public InvalidCallRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "invalid-call";
     }
 
     @Override

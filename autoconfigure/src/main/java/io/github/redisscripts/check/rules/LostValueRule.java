@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Binary;
@@ -36,8 +34,9 @@ public final class LostValueRule extends Rule {
     /** A script may look for these in any reply, to tell its forms apart. */
     private static final Set<String> MARKERS = Set.of("ok", "err", "map", "set", "double");
 
-    public LostValueRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "lost-value";
     }
 
     @Override
@@ -113,9 +112,7 @@ public final class LostValueRule extends Rule {
 
     @Override
     protected void visitIndex(Index index) {
-        if (!typeOf(index).mayBe(ValueKind.NIL) && typeOf(index.table()).has(ValueKind.TABLE)) {
-            return;
-        }
+
         Type tables = typeOf(index.table()).truthy();
         Value first = tables.isNever() ? null : tables.values().get(0);
         if (first == null || first.builtin() != null || index.isAssignedTo()) {

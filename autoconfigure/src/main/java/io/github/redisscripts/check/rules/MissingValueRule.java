@@ -1,12 +1,10 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.CommandRun;
 import io.github.redisscripts.check.facts.Identity;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Call;
@@ -32,8 +30,9 @@ public final class MissingValueRule extends Rule {
 
     private final List<Expression> suspects = new ArrayList<>();
 
-    public MissingValueRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "missing-value";
     }
 
     @Override

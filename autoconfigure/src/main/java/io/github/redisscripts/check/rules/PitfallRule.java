@@ -1,12 +1,10 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Condition;
 import io.github.redisscripts.check.facts.Identity;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.contract.ArgumentShape;
 import io.github.redisscripts.contract.types.Property;
@@ -46,8 +44,9 @@ public final class PitfallRule extends Rule {
     private boolean seeded;
     private boolean decodes;
 
-    public PitfallRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "pitfall";
     }
 
     @Override

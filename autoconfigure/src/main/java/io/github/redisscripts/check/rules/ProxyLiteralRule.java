@@ -1,11 +1,9 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.facts.KeySource;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Expression.Name;
@@ -16,8 +14,9 @@ import io.github.redisscripts.lua.Input;
 /** What a proxy cannot route, since it reads the text of a script and does not run it. */
 public final class ProxyLiteralRule extends Rule {
 
-    public ProxyLiteralRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "proxy-literal";
     }
 
     @Override

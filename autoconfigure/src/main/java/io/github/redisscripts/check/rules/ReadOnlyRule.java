@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
 import java.util.List;
@@ -11,8 +9,9 @@ import java.util.List;
 /** A write in a script that is declared to make none. */
 public final class ReadOnlyRule extends Rule {
 
-    public ReadOnlyRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "read-only";
     }
 
     @Override

@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Mismatched;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.UseKind;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
@@ -17,8 +15,9 @@ import io.github.redisscripts.lua.values.ValueKind;
 /** A reply compared with something that it can never equal. */
 public final class ReplyComparisonRule extends Rule {
 
-    public ReplyComparisonRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "reply-comparison";
     }
 
     @Override

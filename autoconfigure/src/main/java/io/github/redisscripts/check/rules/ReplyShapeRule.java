@@ -3,11 +3,9 @@ package io.github.redisscripts.check.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.Reply;
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.replies.Losses;
 import io.github.redisscripts.check.replies.ReplyShapes;
 import io.github.redisscripts.check.replies.Returned;
@@ -33,8 +31,9 @@ public final class ReplyShapeRule extends Rule {
     /** Each is followed to the script's end, so a limit keeps the time linear. */
     private static final int MAX_WRITES = 50;
 
-    public ReplyShapeRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "reply-shape";
     }
 
     @Override

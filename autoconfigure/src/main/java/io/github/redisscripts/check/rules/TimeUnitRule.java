@@ -2,11 +2,9 @@ package io.github.redisscripts.check.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression.Binary;
 import io.github.redisscripts.lua.Expression.Operation;
@@ -20,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** A time in one unit, or of one kind, where another is needed. */
 public final class TimeUnitRule extends Rule {
 
-    public TimeUnitRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "time-unit";
     }
 
     @Override

@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.FunctionCall;
 import io.github.redisscripts.lua.Expression.Name;
@@ -14,8 +12,9 @@ import java.util.List;
 /** A {@code redis.pcall} whose result, and so whose error, nothing looks at. */
 public final class UncheckedPcallRule extends Rule {
 
-    public UncheckedPcallRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "unchecked-pcall";
     }
 
     @Override

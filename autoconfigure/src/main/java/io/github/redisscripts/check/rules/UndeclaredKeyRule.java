@@ -1,18 +1,17 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Target;
 import io.github.redisscripts.check.facts.KeySource;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 
 /** A key that does not come from {@code KEYS}, which is all that a cluster or a proxy routes by. */
 public final class UndeclaredKeyRule extends Rule {
 
-    public UndeclaredKeyRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "undeclared-key";
     }
 
     @Override

@@ -1,11 +1,9 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.commands.Commands;
 import io.github.redisscripts.lua.commands.Invocation;
@@ -14,8 +12,9 @@ import io.github.redisscripts.lua.commands.Mismatch;
 /** A command or an option that is probably misspelt. Never an error, since a server may have more than the table. */
 public final class UnknownCommandRule extends Rule {
 
-    public UnknownCommandRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "unknown-command";
     }
 
     @Override

@@ -1,11 +1,9 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.InputUsage;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Index;
 import io.github.redisscripts.lua.Input;
@@ -22,8 +20,9 @@ import java.util.Set;
 /** A name in {@code KEYS}, {@code ARGV} or {@code RESULT} that will not be turned into a position or a code. */
 public final class UnknownNameRule extends Rule {
 
-    public UnknownNameRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "unknown-name";
     }
 
     @Override

@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.Prose;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.replies.ReturnedCode;
 import io.github.redisscripts.contract.ResultSpec;
 import io.github.redisscripts.contract.StatusSpec;
@@ -14,8 +12,9 @@ import java.util.Set;
 /** A code that the script returns and the method gives no meaning. */
 public final class UnmappedStatusRule extends Rule {
 
-    public UnmappedStatusRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "unmapped-status";
     }
 
     @Override

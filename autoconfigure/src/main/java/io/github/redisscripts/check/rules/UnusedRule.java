@@ -2,14 +2,12 @@ package io.github.redisscripts.check.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.Spelling;
 import io.github.redisscripts.check.facts.InputUsage;
 import io.github.redisscripts.check.facts.Paths;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.contract.Entry;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Name;
@@ -27,8 +25,9 @@ import java.util.Set;
  */
 public final class UnusedRule extends Rule {
 
-    public UnusedRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "unused";
     }
 
     @Override

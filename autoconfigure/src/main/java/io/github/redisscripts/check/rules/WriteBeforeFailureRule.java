@@ -1,9 +1,7 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.replies.ReturnedCode;
 import io.github.redisscripts.contract.StatusSpec;
 import io.github.redisscripts.lua.Expression;
@@ -24,8 +22,9 @@ public final class WriteBeforeFailureRule extends Rule {
     /** Each is held against each write, so a limit keeps the time linear. */
     private static final int MAX_FAILURES = 50;
 
-    public WriteBeforeFailureRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "write-before-failure";
     }
 
     @Override

@@ -1,12 +1,10 @@
 package io.github.redisscripts.check.rules;
 
-import io.github.redisscripts.check.Findings;
 import io.github.redisscripts.check.InputOrigin;
 import io.github.redisscripts.check.RedisCall;
 import io.github.redisscripts.check.Rule;
 import io.github.redisscripts.check.facts.CommandRun;
 import io.github.redisscripts.check.facts.KeyConflict;
-import io.github.redisscripts.check.facts.Subject;
 import io.github.redisscripts.check.facts.Wording;
 import io.github.redisscripts.lua.Expression;
 import io.github.redisscripts.lua.Expression.Call;
@@ -32,8 +30,9 @@ public final class WrongTypeRule extends Rule {
     /** Where the script first takes a key for a number, if it could be one. */
     private final Map<InputOrigin, Expression> keysAsNumbers = new HashMap<>();
 
-    public WrongTypeRule(Subject subject, Findings findings) {
-        super(subject, findings);
+    @Override
+    public String id() {
+        return "wrong-type";
     }
 
     @Override
