@@ -390,10 +390,10 @@ class TwoVersionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"redis-scripts.mode=function", "redis-scripts.target=cluster"})
     void changeOfModeKeepsReceipts(String property) {
+        BEFORE.pay("text", user, 100);
         if (property.endsWith("function")) {
             assumeRedis7("Function mode");
         }
-        BEFORE.pay("text", user, 100);
 
         assertThat(send(First.class, property)).isEqualTo(FIRST_OUTCOME);
     }

@@ -185,12 +185,12 @@ class ClusterTest {
                 cluster.migrate("{stuck}", cluster.masterOtherThan(cluster.masterOf("{stuck}")));
         try {
             migration.move("{stuck}a");
-            // A timeout that falls while a try is out is unknown, which is truthful too.
+            // A timeout that falls while a try is out is unknown, which is truthful too. Redis 6.2 also says ASK.
             waitUntil(
                     "a call ends between two tries",
                     () -> catchThrowable(() -> counter.countBoth("{stuck}a", "{stuck}b"))
                                     instanceof ScriptNotRunException ex
-                            && ex.getMessage().contains("TRYAGAIN"));
+                            && ex.getMessage().matches(".*(TRYAGAIN|its slot was moving).*"));
         } finally {
             migration.finish();
         }
