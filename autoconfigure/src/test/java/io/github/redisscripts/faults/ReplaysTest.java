@@ -22,6 +22,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -142,6 +144,24 @@ class ReplaysTest extends OwnServerTest {
     }
 
     @Test
+    void repeatsOfATransactionThatRaceAllGetItsOutcome() {
+        Wallets wallets = start();
+        Supplier<List<Object>> transfers = () -> IntStream.range(0, 200)
+                .mapToObj(i ->
+                        transaction(List.of(wallets.debit("id" + i, "ann", -1), wallets.debit("id" + i, "bob", 1))))
+                .<Object>map(outcomes -> outcomes.get(1).get())
+                .toList();
+
+        List<CompletableFuture<List<Object>>> rivals = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(transfers, task -> new Thread(task).start()))
+                .limit(4)
+                .toList();
+
+        assertThat(rivals).extracting(CompletableFuture::join).containsOnly(transfers.get());
+        assertThat(runs("bob")).isEqualTo(200);
+    }
+
+    @Test
     void transactionThatUsesOneIdForTwoRequestsRunsNothing() {
         Wallets wallets = start();
 
@@ -154,11 +174,11 @@ class ReplaysTest extends OwnServerTest {
     void receiptThatAppearsJustBeforeATransactionStopsItToo() {
         Wallets wallets = start();
         transfer(wallets, "warm-up", "bob", 0);
-        long reads = redis.calls("get");
+        long reads = redis.calls("mget");
         proxy.holdRequests(request -> request.contains("MULTI"));
         CompletableFuture<List<Outcome<Object>>> late = CompletableFuture.supplyAsync(
                 () -> transfer(wallets, "id", "cy", -10), task -> new Thread(task).start());
-        waitUntil("it has found no receipts", () -> redis.calls("get") == reads + 2);
+        waitUntil("it has found no receipts", () -> redis.calls("mget") == reads + 1);
 
         wallets.debit("id", "ann", -7).execute();
         proxy.releaseRequests();

@@ -60,20 +60,16 @@ final class ReusedIds {
         }
         List<byte[]> keys = claims.stream().map(Claim::key).toList();
         Query watch = ask.apply(command("WATCH", keys));
-        List<Query> reads = keys.stream()
-                .map(key -> ask.apply(command("GET", List.of(key))))
-                .toList();
+        // In one command, since a repeat of the transaction could run between two.
+        Query read = ask.apply(command("MGET", keys));
         Result watched = deadline.await(watch);
-        if (!(watched instanceof Result.Value)) {
-            return watched;
+        Result stored = watched instanceof Result.Value ? deadline.await(read) : watched;
+        if (!(stored instanceof Result.Value value && value.reply() instanceof List<?> receipts)) {
+            return stored;
         }
         Map<ByteBuffer, Boolean> hasRun = new HashMap<>();
         for (int i = 0; i < claims.size(); i++) {
-            Result read = deadline.await(reads.get(i));
-            if (!(read instanceof Result.Value value)) {
-                return read;
-            }
-            byte[] receipt = (byte[]) value.reply();
+            byte[] receipt = (byte[]) receipts.get(i);
             ByteBuffer id = requireNonNull(claims.get(i).requestId());
             // An id that has run for one call and not for another came with another transaction.
             Boolean others = hasRun.put(id, receipt != null);

@@ -236,7 +236,7 @@ public final class Transaction {
                     ? error
                     : new Result.NotSent(
                             Obstacle.REFUSED,
-                            "Redis refused " + (unread != null ? "WATCH or GET on its receipts: " : "MULTI: ")
+                            "Redis refused " + (unread != null ? "WATCH or MGET on its receipts: " : "MULTI: ")
                                     + error.withoutArguments());
         }
         return result instanceof Result.Value ? null : result;
