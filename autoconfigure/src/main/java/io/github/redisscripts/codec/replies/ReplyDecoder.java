@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Turns one method's replies into its results, or into the exceptions that their codes stand for. */
 public final class ReplyDecoder {
@@ -36,6 +38,9 @@ public final class ReplyDecoder {
     private final ResultDecoders decoders;
     private final boolean hasTextCodes;
 
+    /** Made on first use, since only a method with a request id needs it. */
+    private final Supplier<ResultSignature> signature;
+
     /** Builds the decoders, and reports each type that has none. The subject is how messages name the method. */
     public ReplyDecoder(ResultSpec spec, String subject, Conversions conversions, Consumer<String> problems) {
         this(spec, subject, new ResultDecoders(spec, conversions, problems));
@@ -45,6 +50,7 @@ public final class ReplyDecoder {
         this.spec = spec;
         this.subject = subject;
         this.decoders = decoders;
+        this.signature = SingletonSupplier.of(() -> ResultSignature.of(spec));
         this.hasTextCodes = spec.statuses().stream()
                 .anyMatch(status -> !status.codes().texts().isEmpty());
     }
@@ -56,7 +62,7 @@ public final class ReplyDecoder {
 
     /** What a receipt keeps of the result type, so that a later version of the method can tell whether it has changed. */
     public byte[] signature() {
-        return ResultSignature.of(spec).bytes();
+        return signature.get().bytes();
     }
 
     /**
@@ -72,7 +78,7 @@ public final class ReplyDecoder {
         boolean tuple = then.isTuple(reply);
         Object code = codeIn(reply, tuple);
         boolean mayBeCode = Replies.isScalar(code) && !(tuple && SUCCESS.equals(code));
-        if (earlier != null && !earlier.agreesWith(ResultSignature.of(spec), statusOf(code, tuple), mayBeCode)) {
+        if (earlier != null && !earlier.agreesWith(signature.get(), statusOf(code, tuple), mayBeCode)) {
             throw new UnexpectedReplyException(
                     replay
                             + " cannot give the first outcome: the request has run under an older result type. getReply() has what it returned.",

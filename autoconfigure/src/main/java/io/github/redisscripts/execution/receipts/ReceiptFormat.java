@@ -50,33 +50,28 @@ final class ReceiptFormat {
                 .array();
     }
 
-    static byte[] fingerprintOf(byte[] parameters) {
-        return Arrays.copyOf(hash(0, List.of(parameters)), FINGERPRINT_BYTES);
-    }
-
     /** The head of one execution. Its random part lets the call tell its own run from another's. */
-    static byte[] newHead(byte[] fingerprint, byte[] signature) {
+    static byte[] newHead(byte[] parameters, byte[] signature) {
         return ByteBuffer.allocate(SIGNATURE + signature.length)
                 .put(ReceiptWrapper.FORMAT)
                 .putShort((short) (SIGNATURE - FINGERPRINT + signature.length))
-                .put(fingerprint)
+                .put(hash(0, List.of(parameters)), 0, FINGERPRINT_BYTES)
                 .putLong(ThreadLocalRandom.current().nextLong())
                 .put(signature)
                 .array();
     }
 
     /** Whether a receipt is of the same request. One of format 1 knows only the keys and arguments that were sent. */
-    static boolean isOfRequest(byte[] receipt, byte[] fingerprint, List<byte[]> sent, int sentKeys) {
+    static boolean isOfRequest(byte[] receipt, byte[] ownHead, List<byte[]> sent, int sentKeys) {
         boolean formatOne = receipt.length > 0 && receipt[0] == ReceiptWrapper.FORMAT_ONE;
-        int from = formatOne ? 1 : FINGERPRINT;
-        return receipt.length >= from + FINGERPRINT_BYTES
-                && Arrays.equals(
-                        receipt,
-                        from,
-                        from + FINGERPRINT_BYTES,
-                        formatOne ? hash(sentKeys, sent) : fingerprint,
-                        0,
-                        FINGERPRINT_BYTES);
+        return formatOne
+                ? hasFingerprint(receipt, 1, hash(sentKeys, sent), 0)
+                : hasFingerprint(receipt, FINGERPRINT, ownHead, FINGERPRINT);
+    }
+
+    private static boolean hasFingerprint(byte[] receipt, int at, byte[] expected, int from) {
+        return receipt.length >= at + FINGERPRINT_BYTES
+                && Arrays.equals(receipt, at, at + FINGERPRINT_BYTES, expected, from, from + FINGERPRINT_BYTES);
     }
 
     /** Null for format 1, which has none. */

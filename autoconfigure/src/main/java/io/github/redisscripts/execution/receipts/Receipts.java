@@ -69,10 +69,7 @@ public final class Receipts {
         return new Claim.Source() {
             @Override
             public Claim next() {
-                return new ReceiptClaim(
-                        key,
-                        ReceiptFormat.newHead(ReceiptFormat.fingerprintOf(request.parameters()), request.signature()),
-                        request);
+                return new ReceiptClaim(key, ReceiptFormat.newHead(request.parameters(), request.signature()), request);
             }
 
             @Override
@@ -157,12 +154,7 @@ public final class Receipts {
 
         @Override
         public boolean matches(byte[] receipt) {
-            return request != null
-                    && ReceiptFormat.isOfRequest(
-                            receipt,
-                            ReceiptFormat.fingerprintOf(request.parameters()),
-                            request.sent(),
-                            request.sentKeys());
+            return request != null && ReceiptFormat.isOfRequest(receipt, head, request.sent(), request.sentKeys());
         }
 
         @Override

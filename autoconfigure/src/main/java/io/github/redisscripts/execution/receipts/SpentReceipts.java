@@ -66,12 +66,13 @@ final class SpentReceipts {
 
     private void delete(int slot, List<byte[]> spent) {
         Route route = dispatcher.transport().route(new Destination(slot, false, null, Lane.SHARED), 0);
-        if (route instanceof Result.NotSent reason && reason.isPending()) {
-            spent.forEach(this::add);
+        if (!(route instanceof NodeConnection connection)) {
+            if (((Result.NotSent) route).isPending()) {
+                spent.forEach(this::add);
+            }
+            return;
         }
-        for (int from = 0;
-                route instanceof NodeConnection connection && from < spent.size();
-                from += KEYS_PER_COMMAND) {
+        for (int from = 0; from < spent.size(); from += KEYS_PER_COMMAND) {
             List<byte[]> words = new ArrayList<>(List.of(DEL));
             words.addAll(spent.subList(from, Math.min(spent.size(), from + KEYS_PER_COMMAND)));
             connection.ask(words).result().thenAccept(this::noteDenial);
