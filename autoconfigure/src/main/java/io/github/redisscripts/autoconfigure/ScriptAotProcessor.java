@@ -43,6 +43,9 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
         // The table of commands that the checks read.
         hints.resources().registerPattern("io/github/redisscripts/internal/lua/commands/commands.txt");
 
+        // The Lua that goes around a script.
+        hints.resources().registerPattern("io/github/redisscripts/internal/program/*.lua");
+
         // Every annotation of the library.
         var files = new PathMatchingResourcePatternResolver(Script.class.getClassLoader());
         var readers = new SimpleMetadataReaderFactory(files);

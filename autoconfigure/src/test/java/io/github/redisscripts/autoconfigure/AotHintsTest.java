@@ -197,6 +197,7 @@ class AotHintsTest {
         assertThat(new ClassPathResource(commands).exists()).isTrue();
         assertThat(HINTS)
                 .matches(resource().forResource(commands))
+                .matches(resource().forResource("io/github/redisscripts/internal/program/reply-walk.lua"))
                 .matches(proxies().forInterfaces(Script.class))
                 .matches(reflection().onMethodInvocation(Key.List.class, "value"))
                 .matches(reflection().onType(KeyOf.class))

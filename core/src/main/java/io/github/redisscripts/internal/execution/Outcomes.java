@@ -6,6 +6,7 @@ import io.github.redisscripts.internal.msgpack.LuaTable;
 import io.github.redisscripts.internal.msgpack.MessagePackReader;
 import io.github.redisscripts.internal.program.CallStack;
 import io.github.redisscripts.internal.program.ReceiptWrapper;
+import io.github.redisscripts.internal.program.ReplyWalk;
 import io.github.redisscripts.internal.program.ReplyWrapper;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what the {@link ReplyWrapper} hands back, from a reply or from a receipt. */
 public final class Outcomes {
+
+    private static final String TOO_REPETITIVE =
+            "holds the same tables in so many places that the copies would take more than "
+                    + ReplyWalk.MAX_REPEATED_MEGABYTES + " MB. Return each table once, and refer to it by an id";
 
     private Outcomes() {}
 
@@ -35,6 +40,12 @@ public final class Outcomes {
             boolean noted = offset < bytes.length && bytes[offset] == ReplyWrapper.NOTED;
             MessagePackReader reader = new MessagePackReader(bytes, noted ? offset + 1 : offset);
             Set<String> note = noted ? Set.copyOf(List.of(textOf(reader.next()).split(" ", -1))) : Set.of();
+            if (note.contains(ReplyWalk.TOO_DEEP)) {
+                return new CallResult.Unreadable(MessagePackReader.TOO_DEEP);
+            }
+            if (note.contains(ReplyWalk.TOO_REPETITIVE)) {
+                return new CallResult.Unreadable(TOO_REPETITIVE);
+            }
             Object value = reader.last(note);
             if (note.contains(ReplyWrapper.RAISED)) {
                 return raised(value);

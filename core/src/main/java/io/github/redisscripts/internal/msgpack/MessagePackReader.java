@@ -17,6 +17,11 @@ public final class MessagePackReader {
     /** {@code cmsgpack} writes a table below the 16th level as nil, so a 16th level may have lost its contents. */
     public static final int MAX_DEPTH = 15;
 
+    /** Continues "the reply". */
+    public static final String TOO_DEEP =
+            "has tables nested more than " + MAX_DEPTH + " deep. The likely cause is a cycle, such as"
+                    + " a row that refers to its own list: remove that link. Return data that is really so deep with cjson.encode";
+
     private static final long FIRST_INEXACT = 1L << 53;
 
     private final ByteBuffer bytes;
@@ -106,8 +111,7 @@ public final class MessagePackReader {
 
     private List<@Nullable Object> array(long count, int depth, Set<String> forms) {
         if (depth > MAX_DEPTH) {
-            throw new Malformed(
-                    "has tables nested more than " + MAX_DEPTH + " deep. Return it as a string, with cjson.encode");
+            throw new Malformed(TOO_DEEP);
         }
         @Nullable Object[] elements = new Object[(int) size(count, bytes.remaining())];
         for (int i = 0; i < elements.length; i++) {

@@ -10,6 +10,7 @@ import io.github.redisscripts.internal.lua.Expression.TableConstructor;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.Statement.Assignment;
 import io.github.redisscripts.internal.lua.Statement.Return;
+import io.github.redisscripts.internal.lua.values.TreeProof;
 import io.github.redisscripts.internal.msgpack.LuaTable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,6 +38,8 @@ public final class ReplyWrapper {
     public static final String RESP3 = "resp3";
 
     static final String PACK_NOTED = "'\\" + (NOTED & 0xFF) + "' .. cmsgpack.pack";
+
+    private static final String PACK_ERROR = PACK_NOTED + "('" + RAISED + "', reply)";
 
     /** A script has no debug library, but {@code error} tells the position of any level of the stack. */
     static final String POSITION_OF_LEVEL = "string.match(select(2, pcall(error, '', level)), '^user_%a+:%d+')";
@@ -90,6 +93,7 @@ public final class ReplyWrapper {
             """.formatted(RESP3);
 
     private final boolean setsProtocol;
+    private final boolean walksReply;
     private final String forms;
 
     /** Makes the edits that the wrapper needs in the script. */
@@ -101,6 +105,7 @@ public final class ReplyWrapper {
         // Lua drops the caller of a tail call from the stack. Those inside functions stay, since they may be a loop.
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
         this.setsProtocol = !setresp.isEmpty();
+        this.walksReply = !TreeProof.holdsFor(script);
         this.forms = LuaTable.FORMS.stream()
                 .filter(form -> setsProtocol || spells(script, form))
                 .collect(joining(" "));
@@ -129,19 +134,31 @@ public final class ReplyWrapper {
      * @param version names the script's text in its errors, since a receipt may outlive that text
      */
     Chunk wrap(Chunk chunk, String before, String keep, String version) {
-        String raised = PACK_NOTED + "('" + RAISED + "', reply)";
-        String returned = forms.isEmpty()
-                ? "cmsgpack.pack(reply)"
-                : PACK_NOTED + "('" + forms + "'" + (setsProtocol ? " .. protocol" : "") + ", reply)";
-        String failure = "if not ran then return " + (keep.isEmpty() ? raised : "outcome") + " end\n";
-        String after = (keep.isEmpty() ? "" : "local outcome = ran and " + returned + " or " + raised + "\n" + keep)
-                + failure
-                + RETURN_UNPACKED
-                + "return " + (keep.isEmpty() ? returned : "outcome");
-        return chunk.calledBy(before
-                        + (setsProtocol ? WATCH_PROTOCOL : "")
-                        + CALL.formatted(POSITION_OF_LEVEL, version)
-                        + after)
+        String call = (setsProtocol ? WATCH_PROTOCOL : "") + CALL.formatted(POSITION_OF_LEVEL, version);
+        return chunk.calledBy(before + call + (keep.isEmpty() ? answer() : keepAndAnswer(keep)))
                 .startingWith(setsProtocol ? "local __setresp; " : "");
+    }
+
+    private String answer() {
+        return "if not ran then return " + PACK_ERROR + " end\n" + RETURN_UNPACKED + walk() + "return " + packReply();
+    }
+
+    private String keepAndAnswer(String keep) {
+        return walk()
+                + "local outcome = ran and (" + packReply() + ") or " + PACK_ERROR + "\n"
+                + keep
+                + "if not ran then return outcome end\n"
+                + RETURN_UNPACKED
+                + "return outcome";
+    }
+
+    private String walk() {
+        return walksReply ? ReplyWalk.LUA : "";
+    }
+
+    private String packReply() {
+        String note = "'" + forms + "'" + (setsProtocol ? " .. protocol" : "");
+        String packed = forms.isEmpty() ? "cmsgpack.pack(reply)" : PACK_NOTED + "(" + note + ", reply)";
+        return walksReply ? "refusal and " + ReplyWalk.OUTCOME + " or " + packed : packed;
     }
 }

@@ -75,6 +75,11 @@ public final class Analysis {
         return origin instanceof NilLiteral ? Type.NIL : Type.UNKNOWN;
     }
 
+    /** False if the inference gave up, as it does for a script that can change what a name means. */
+    boolean isComplete() {
+        return inferred != null;
+    }
+
     /** Whether every command that the script can run is known, and neither writes nor is replicated. */
     public boolean writesNothing() {
         return inferred != null && !inferred.heap.mayWrite;

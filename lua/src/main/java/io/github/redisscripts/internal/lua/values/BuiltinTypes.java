@@ -240,8 +240,8 @@ final class BuiltinTypes {
                 values = values.or(found);
             } else if (!value.isFalsy() || tables.truthy().isNever()) {
                 value.escape();
-                keys = keys.or(named ? Type.UNKNOWN : Type.WHOLE);
-                values = values.or(Type.UNKNOWN);
+                keys = keys.or(named ? Operators.partOf(value) : Type.WHOLE);
+                values = values.or(Operators.partOf(value));
             }
         }
         return Values.anyNumberOf(values.derivedFrom(tables)).after(keys);

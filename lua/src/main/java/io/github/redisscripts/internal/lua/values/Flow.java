@@ -63,7 +63,7 @@ public final class Flow {
     }
 
     /** The operands whose value an expression may give. The left side of an {@code and} only gives nil or false. */
-    private static List<Expression> alternativesOf(Expression expression) {
+    static List<Expression> alternativesOf(Expression expression) {
         if (expression instanceof Binary binary && binary.isLogical()) {
             return binary.is(Operator.OR) ? binary.operands() : List.of(binary.right());
         }

@@ -41,7 +41,12 @@ final class Operators {
         if (container.origin() instanceof Origin.Decoded json && json.field() == null && key.string() != null) {
             return Type.of(Value.UNKNOWN.from(new Origin.Decoded(json.text(), key.string())));
         }
-        return Type.UNKNOWN;
+        return partOf(container);
+    }
+
+    /** What a table with unknown contents holds. */
+    static Type partOf(Value container) {
+        return container.equals(AnyInputs.NAMED) ? Type.of(container) : Type.UNKNOWN;
     }
 
     static void put(Type tables, Type keys, Type values) {

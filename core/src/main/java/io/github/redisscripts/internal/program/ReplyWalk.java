@@ -1,0 +1,39 @@
+package io.github.redisscripts.internal.program;
+
+import io.github.redisscripts.internal.lua.LuaFragment;
+import io.github.redisscripts.internal.msgpack.MessagePackReader;
+
+/** The Lua that keeps a reply from being packed if its cycles or shared tables would block the server. */
+public final class ReplyWalk {
+
+    /** The note of an outcome whose reply had a cycle, or was nested too deep. */
+    public static final String TOO_DEEP = "too-deep";
+
+    /** The note of an outcome whose reply had the same tables too often. */
+    public static final String TOO_REPETITIVE = "too-repetitive";
+
+    /** How much the further copies of shared tables may add to a reply. */
+    public static final int MAX_REPEATED_MEGABYTES = 16;
+
+    /** What an entry of such a copy counts, beside its strings. */
+    private static final int ENTRY_BYTES = 16;
+
+    /** Sets the local {@code refusal} to one of the notes, if the local {@code reply} must not be packed. */
+    static final String LUA = LuaFragment.read(ReplyWalk.class, "reply-walk.lua")
+            .with("MAX_DEPTH", MessagePackReader.MAX_DEPTH)
+            .with("MAX_REPEATED_BYTES", MAX_REPEATED_MEGABYTES << 20)
+            .with("ENTRY_BYTES", ENTRY_BYTES)
+            .with("TOO_DEEP", "'" + TOO_DEEP + "'")
+            .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'")
+            .code();
+
+    /**
+     * The outcome of a refused reply. A receipt keeps it, so its value is one that a release without these notes refuses
+     * too: arrays that are nested too deep.
+     */
+    static final String OUTCOME = ReplyWrapper.PACK_NOTED + "(refusal, "
+            + "{".repeat(MessagePackReader.MAX_DEPTH + 1)
+            + "}".repeat(MessagePackReader.MAX_DEPTH + 1) + ")";
+
+    private ReplyWalk() {}
+}
