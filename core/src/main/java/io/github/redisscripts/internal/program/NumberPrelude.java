@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.program;
 import static java.util.stream.Collectors.joining;
 
 import io.github.redisscripts.internal.contract.MethodContract;
+import io.github.redisscripts.internal.lua.LuaFragment;
 import java.util.Set;
 
 /** The Lua that writes numbers by the rule of docs/numbers.md. {@link NumberText} makes a script call it. */
@@ -26,15 +27,8 @@ final class NumberPrelude {
             end
             """;
 
-    /** Gives what replaces a function, or the receiver of a method. */
-    private static final String WRITER = """
-            local writers = {}
-            function __writer(value, method)
-              if not method then return writers[value] or value end
-              if type(value) ~= 'string' then return value end
-              return {[method] = function(_, ...) return writers[string[method]](value, ...) end}
-            end
-            """;
+    private static final String WRITER =
+            LuaFragment.read(NumberPrelude.class, "writers.lua").code();
 
     private static final String FORMATTED = """
             writers[$FUNCTION] = function(format, ...)
@@ -63,65 +57,9 @@ final class NumberPrelude {
             end
             """;
 
-    /**
-     * cjson writes the whole document. While it does, each long number is replaced by a marked string, such as
-     * {@code "~1798706889123456"}, whose quotes and mark are then removed. If the document has such a string of its
-     * own, the count is wrong, and a longer mark is tried.
-     *
-     * <p>{@code find} lists the table, key and value of each entry to replace, inner ones first: a long number, or a
-     * table with a long number as a key. It returns true in a cycle, which cjson then reports.
-     */
-    private static final String ENCODE = """
-            writers[cjson.encode] = function(...)
-              local type, next, root, found, size, numbers, rounded = type, next, {...}, {}, 0, 0, false
-              local function find(values, depth, parent, name)
-                if depth > 1000 and depth > cjson.encode_max_depth() then return true end
-                local longKey
-                for key, value in next, values do
-                  local kind = type(value)
-                  if kind == 'number' then
-                    if value >= 1e14 or value <= -1e14 or ((value >= 1e12 or value <= -1e12) and value % 1 ~= 0) then
-                      found[size + 1], found[size + 2], found[size + 3] = values, key, value
-                      size, numbers = size + 3, numbers + 1
-                      if value >= 2^53 or value <= -2^53 then rounded = true end
-                    end
-                  elseif kind == 'table' and find(value, depth + 1, values, key) then
-                    return true
-                  end
-                  if type(key) == 'number' and (key >= 1e12 or key <= -1e12) then
-                    longKey, rounded = longKey or __text(key) ~= key, rounded or key >= 2^53 or key <= -2^53
-                  end
-                end
-                if longKey then found[size + 1], found[size + 2], found[size + 3], size = parent, name, values, size + 3 end
-              end
-              if find(root, 0) or rounded or size == 0 then
-                local json = cjson.encode(...)
-                if not rounded then return json end
-                error('cjson.encode would write a number of 2^53 or more, which Lua may have rounded. '
-                  .. 'Keep it a string in the JSON. $ADVICE', 2)
-              end
-              local mark, format = '~', string.format
-              while true do
-                local whole, fraction = mark .. '%.0f', mark .. '%.15g'
-                for i = 1, size, 3 do
-                  local value, marked = found[i + 2]
-                  if type(value) == 'number' then
-                    marked = format(value < 1e14 and value > -1e14 and fraction or whole, value)
-                  else
-                    marked = {}
-                    for key, element in next, value do marked[__text(key)] = element end
-                  end
-                  found[i][found[i + 1]] = marked
-                end
-                local ran, json = pcall(cjson.encode, unpack(root, 1, select('#', ...)))
-                for i = 1, size, 3 do found[i][found[i + 1]] = found[i + 2] end
-                if not ran then error(json, 2) end
-                local unmarked, count = string.gsub(json, '"' .. mark .. '([--9]+)"', '%1')
-                if count == numbers then return unmarked end
-                mark = mark .. mark
-              end
-            end
-            """.replace("$ADVICE", MethodContract.ALLOW_ROUNDING);
+    private static final String ENCODE = LuaFragment.read(NumberPrelude.class, "writer-json.lua")
+            .with("ALLOW_ROUNDING", "'" + MethodContract.ALLOW_ROUNDING + "'")
+            .code();
 
     private NumberPrelude() {}
 
