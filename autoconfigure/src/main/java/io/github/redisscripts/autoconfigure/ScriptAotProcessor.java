@@ -45,6 +45,7 @@ final class ScriptAotProcessor implements BeanRegistrationAotProcessor {
 
         // The Lua that goes around a script.
         hints.resources().registerPattern("io/github/redisscripts/internal/program/*.lua");
+        hints.resources().registerPattern("io/github/redisscripts/internal/definition/*.lua");
 
         // Every annotation of the library.
         var files = new PathMatchingResourcePatternResolver(Script.class.getClassLoader());

@@ -13,6 +13,7 @@ import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.lua.Bytes;
 import io.github.redisscripts.internal.lua.Edits;
 import io.github.redisscripts.internal.lua.Input;
+import io.github.redisscripts.internal.lua.LuaFragment;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.NameRewriter;
 import java.util.HashSet;
@@ -31,20 +32,10 @@ import java.util.stream.Collectors;
  */
 final class NamedTables {
 
-    private static final String SIZES = "local size = string.gmatch(table.remove(ARGV), '%d+') ";
-
-    /** Takes the next n entries. Lua's {@code unpack} is much faster than a loop, but gives fewer than 8,000 values. */
-    private static final String STRINGS = "local function strings(n) n = tonumber(n) "
-            + "local t = {unpack(%1$s, at + 1, at + (n < 7000 and n or 7000))} "
-            + "for i = 7001, n do t[i] = %1$s[at + i] end at = at + n return t end ";
-
-    /** Skips the next n entries, and gives their first and last position, and their number. */
-    private static final String RANGE =
-            "local function range(n) n = tonumber(n) at = at + n return {at - n + 1, at, n = n} end ";
-
-    /** {@code value()} takes the next entry, and {@code list(n, f)} makes an array of n results of f. */
-    private static final String LIST = "local function value() at = at + 1 return %s[at] end "
-            + "local function list(n, f) local t = {} for i = 1, tonumber(n) do t[i] = f() end return t end ";
+    private static final LuaFragment SIZES = LuaFragment.read(NamedTables.class, "spread-sizes.lua");
+    private static final LuaFragment STRINGS = LuaFragment.read(NamedTables.class, "spread-strings.lua");
+    private static final LuaFragment RANGE = LuaFragment.read(NamedTables.class, "spread-range.lua");
+    private static final LuaFragment LIST = LuaFragment.read(NamedTables.class, "spread-list.lua");
 
     private final Input input;
     private final EntryLayout<?> layout;
@@ -72,7 +63,7 @@ final class NamedTables {
         arguments.rewrite(arguments.argumentFields(contract.argumentLayout().declared()), locals);
         if (!locals.isEmpty()) {
             boolean sized = keys.layout.needsSizes() || arguments.layout.needsSizes();
-            edits.prepend("local " + String.join(", ", locals.keySet()) + " do " + (sized ? SIZES : "")
+            edits.prepend("local " + String.join(", ", locals.keySet()) + " do " + (sized ? SIZES.oneLine() : "")
                     + String.join("", locals.values()) + "end;");
         }
     }
@@ -149,17 +140,17 @@ final class NamedTables {
         if (!names.readAsRange(input, name)) {
             return strings();
         }
-        readers.add(RANGE);
+        readers.add(RANGE.oneLine());
         return "range(" + count(1) + ")";
     }
 
     private String strings() {
-        readers.add(STRINGS.formatted(input));
+        readers.add(STRINGS.with("INPUT", input).oneLine());
         return "strings(" + count(1) + ")";
     }
 
     private String list(int width, String element) {
-        readers.add(LIST.formatted(input));
+        readers.add(LIST.with("INPUT", input).oneLine());
         return "list(" + count(width) + ", function() return " + element + " end)";
     }
 

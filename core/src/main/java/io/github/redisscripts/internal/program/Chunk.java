@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.program;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.redisscripts.internal.lua.Edits;
+import io.github.redisscripts.internal.lua.LuaFragment;
 import org.springframework.util.StringUtils;
 
 /**
@@ -13,6 +14,9 @@ import org.springframework.util.StringUtils;
  * @param code one char for each byte; after a shebang it starts with that line's break
  */
 record Chunk(String shebang, String code) {
+
+    private static final String REPLICATE_COMMANDS =
+            LuaFragment.read(Chunk.class, "replicate-commands.lua").oneLine();
 
     static Chunk of(byte[] source) {
         // ISO 8859-1 maps each byte to itself, whatever the file's encoding.
@@ -45,10 +49,7 @@ record Chunk(String shebang, String code) {
 
     /** Makes {@code redis.replicate_commands()} succeed, which scripts written for Redis before 5 start with. */
     Chunk withReplicateCommands() {
-        return code.contains("replicate_commands")
-                ? startingWith(
-                        "local redis = setmetatable({replicate_commands = function() return true end}, {__index = redis}); ")
-                : this;
+        return code.contains("replicate_commands") ? startingWith(REPLICATE_COMMANDS) : this;
     }
 
     int lines() {

@@ -3,85 +3,106 @@ package io.github.redisscripts.internal.program;
 import static java.util.stream.Collectors.joining;
 
 import io.github.redisscripts.internal.contract.MethodContract;
+import io.github.redisscripts.internal.lua.Bytes;
 import io.github.redisscripts.internal.lua.LuaFragment;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** The Lua that writes numbers by the rule of docs/numbers.md. {@link NumberText} makes a script call it. */
+/** The Lua that writes numbers by the rule of docs/numbers.md. {@link NumberText} says which parts a script calls. */
 final class NumberPrelude {
 
-    /** Gives the text of a number that Lua would cut short, and any other value as it is. */
-    static final String TEXT = """
-            function __text(x)
-              if type(x) ~= 'number' or (x < 1e12 and x > -1e12) then return x end
-              if x < 1e14 and x > -1e14 then return x % 1 == 0 and x or string.format('%.15g', x) end
-              return x <= 2^53 and x >= -2^53 and string.format('%.0f', x) or x
-            end
-            """;
+    /** The functions that a script may call. The resource of each says what it does. */
+    enum Helper {
+        TEXT("number-text.lua"),
+        TEXTS("number-texts.lua"),
+        REPLACEMENT("number-replacement.lua"),
+        WRITER("writers.lua");
 
-    /** The same for the third argument of {@code gsub}, which may be a table or a function that gives numbers. */
-    static final String REPLACEMENT = """
-            function __replacement(with)
-              if type(with) == 'table' then return function(capture) return __text(with[capture]) end end
-              if type(with) == 'function' then return function(...) return __text((with(...))) end end
-              return __text(with)
-            end
-            """;
+        private final String lua;
 
-    private static final String WRITER =
-            LuaFragment.read(NumberPrelude.class, "writers.lua").code();
-
-    private static final String FORMATTED = """
-            writers[$FUNCTION] = function(format, ...)
-              local values, at = {...}, 0
-              for letter in string.gmatch(type(format) == 'string' and format or '', '$SPECIFIER') do
-                if letter ~= '%' then at = at + 1 end
-                if letter == 's' or letter == '$TEXT' then values[at] = __text(values[at]) end
-              end
-              return $FUNCTION(__text(format), unpack(values, 1, select('#', ...)))
-            end
-            """;
-
-    private static final String CONCAT = """
-            writers[table.concat] = function(list, separator, first, last)
-              separator = __text(separator)
-              local type, joined = type, table.concat(list, separator, first, last)
-              first, last = first and math.floor(first) or 1, last and math.floor(last) or #list
-              for i = first, last do
-                if type(list[i]) == 'number' and __text(list[i]) ~= list[i] then
-                  local texts = {}
-                  for j = first, last do texts[j] = __text(list[j]) end
-                  return table.concat(texts, separator, first, last)
-                end
-              end
-              return joined
-            end
-            """;
-
-    private static final String ENCODE = LuaFragment.read(NumberPrelude.class, "writer-json.lua")
-            .with("ALLOW_ROUNDING", "'" + MethodContract.ALLOW_ROUNDING + "'")
-            .code();
-
-    private NumberPrelude() {}
-
-    /** Defines {@code __writer} for these functions. It needs {@link #TEXT}, and for gsub {@link #REPLACEMENT}. */
-    static String writers(Set<TextFunction> functions) {
-        return functions.stream().map(NumberPrelude::writer).collect(joining("", WRITER, ""));
+        Helper(String file) {
+            this.lua = read(file).code();
+        }
     }
 
-    private static String writer(TextFunction function) {
-        String lua = switch (function) {
-            case FORMAT -> FORMATTED.replace("$SPECIFIER", "%%[-+ #0-9.]*(.)").replace("$TEXT", "q");
-            case PACK -> FORMATTED.replace("$SPECIFIER", "[bBhHiIlLTfdcs]").replace("$TEXT", "c");
-            case CONCAT -> CONCAT;
-            case ENCODE -> ENCODE;
-            case GSUB -> passing("a, b, c", "__text(a), __text(b), __replacement(c)");
-            default -> function.texts == 1 ? passing("a", "__text(a)") : passing("a, b", "__text(a), __text(b)");
+    private static final Map<TextFunction, String> WRITERS = new ConcurrentHashMap<>();
+
+    private final HelperNames names;
+    private final Set<Helper> helpers = EnumSet.noneOf(Helper.class);
+    private final Set<TextFunction> writers = EnumSet.noneOf(TextFunction.class);
+
+    NumberPrelude(HelperNames names) {
+        this.names = names;
+    }
+
+    /** Adds a helper, and returns its name. */
+    String use(Helper helper) {
+        Collections.addAll(helpers, Helper.TEXT, helper);
+        return nameOf(helper);
+    }
+
+    /** Adds the replacement of a function, and returns the name of the helper that finds it. */
+    String useWriter(TextFunction function) {
+        writers.add(function);
+        if (function.texts > 0) {
+            use(Helper.TEXTS);
+        }
+        if (function == TextFunction.GSUB) {
+            use(Helper.REPLACEMENT);
+        }
+        return use(Helper.WRITER);
+    }
+
+    Set<TextFunction> writers() {
+        return writers;
+    }
+
+    /** Goes before the script's function, so that the helpers take none of the script's 200 locals. */
+    String declaration() {
+        return helpers.isEmpty() ? "" : helpers.stream().map(this::nameOf).collect(joining(", ", "local ", "; "));
+    }
+
+    /** Goes after the script's function, so that an error in a helper points at no line of the files. */
+    String definitions() {
+        return names.renameIn(Stream.concat(
+                        helpers.stream().map(helper -> helper.lua),
+                        writers.stream().map(function -> WRITERS.computeIfAbsent(function, NumberPrelude::writerOf)))
+                .collect(joining()));
+    }
+
+    private String nameOf(Helper helper) {
+        return names.of(helper.name().toLowerCase(Locale.ROOT));
+    }
+
+    private static String writerOf(TextFunction function) {
+        LuaFragment writer = switch (function) {
+            case FORMAT -> formatWriter(function, "'%%[-+ #0-9.]*(.)'", "'q'");
+            case PACK -> formatWriter(function, "'[bBhHiIlLTfdcs]'", "'c'");
+            case CONCAT -> read("writer-concat.lua");
+            case ENCODE -> read("writer-json.lua").with("ALLOW_ROUNDING", "'" + MethodContract.ALLOW_ROUNDING + "'");
+            case GSUB -> read("writer-gsub.lua");
+            case TOSTRING, SHA1HEX -> read("writer-unprotected.lua").with("FUNCTION", function.path());
+            default -> protectedWriter("writer-plain.lua", function).with("TEXTS", function.texts);
         };
-        return lua.replace("$FUNCTION", function.library + "." + function.member);
+        return writer.code();
     }
 
-    private static String passing(String parameters, String arguments) {
-        return "writers[$FUNCTION] = function(%s, ...) return $FUNCTION(%s, ...) end\n"
-                .formatted(parameters, arguments);
+    private static LuaFragment formatWriter(TextFunction function, String specifier, String otherText) {
+        return protectedWriter("writer-format.lua", function)
+                .with("SPECIFIER", specifier)
+                .with("OTHER_TEXT", otherText);
+    }
+
+    private static LuaFragment protectedWriter(String file, TextFunction function) {
+        return read(file).with("FUNCTION", function.path()).with("NAME", Bytes.quoted(function.member));
+    }
+
+    private static LuaFragment read(String file) {
+        return LuaFragment.read(NumberPrelude.class, file);
     }
 }

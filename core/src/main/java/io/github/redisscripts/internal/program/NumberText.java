@@ -21,7 +21,7 @@ import io.github.redisscripts.internal.lua.NamedResult;
 import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.Statement.CallStatement;
 import io.github.redisscripts.internal.lua.Statement.Return;
-import java.util.EnumSet;
+import io.github.redisscripts.internal.program.NumberPrelude.Helper;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,12 +38,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class NumberText {
 
-    /** Goes before the script's function, so that it takes none of the script's 200 locals. */
-    static final String DECLARATION = "local __text, __replacement, __writer; ";
-
     private final LuaScript script;
     private final Edits edits;
-    private final Set<TextFunction> writers = EnumSet.noneOf(TextFunction.class);
+    private final NumberPrelude prelude;
 
     /** The globals that the script passes on or stores, or whose entries it assigns to. */
     private final Set<String> escaping;
@@ -51,10 +48,8 @@ final class NumberText {
     /** The names that the script gives to fields of its own tables. */
     private final Set<String> ownFields = new HashSet<>();
 
-    private boolean wrapsOperands;
-    private boolean wrapsReplacements;
-
-    private NumberText(LuaScript script, Edits edits) {
+    private NumberText(LuaScript script, Edits edits, NumberPrelude prelude) {
+        this.prelude = prelude;
         this.script = script;
         this.edits = edits;
         this.escaping = script.globals().keySet().stream()
@@ -66,20 +61,9 @@ final class NumberText {
                 .forEach(index -> ownFields.add(index.key().string()));
     }
 
-    /**
-     * Makes the edits, and returns the Lua functions that they call, if any. Those go after the script's function, so
-     * that an error in them points at no line of the files.
-     */
-    static String rewrite(LuaScript script, Edits edits) {
-        NumberText text = new NumberText(script, edits);
-        text.rewrite();
-        boolean writes = !text.writers.isEmpty();
-        boolean replaces = text.wrapsReplacements || text.writers.contains(TextFunction.GSUB);
-        return !writes && !text.wrapsOperands
-                ? ""
-                : NumberPrelude.TEXT
-                        + (replaces ? NumberPrelude.REPLACEMENT : "")
-                        + (writes ? NumberPrelude.writers(text.writers) : "");
+    /** Makes the edits, and adds the Lua that they call to the prelude. */
+    static void rewrite(LuaScript script, Edits edits, NumberPrelude prelude) {
+        new NumberText(script, edits, prelude).rewrite();
     }
 
     private void rewrite() {
@@ -99,13 +83,12 @@ final class NumberText {
         }
         script.all(MethodCall.class).forEach(this::method);
         script.all(FunctionCall.class).forEach(this::message);
-        // A tail call would take the script's line off the stack, where a writer's error looks for it. Parentheses
-        // keep one result, which is all that these writers have.
+        // A tail call would take the script's line off the stack, where a writer's error looks for it.
         for (FunctionCall call : script.all(FunctionCall.class)) {
             if (call.parent() instanceof Return exit
                     && exit.values().size() == 1
-                    && writers.stream()
-                            .anyMatch(writer -> writer.texts == 0 && call.calls(writer.library, writer.member))) {
+                    && prelude.writers().stream()
+                            .anyMatch(writer -> writer.hasOneResult() && call.calls(writer.library, writer.member))) {
                 edits.wrap(call, "(", ")");
             }
         }
@@ -131,9 +114,9 @@ final class NumberText {
         }
         FunctionCall call = function.calledBy();
         if (!certain || call == null || !wrapArguments(candidates.get(0), call.arguments(), 0)) {
-            writers.addAll(candidates);
+            candidates.forEach(prelude::useWriter);
             // The space is for a keyword that touches the expression.
-            edits.wrap(function, " __writer(", ")");
+            edits.wrap(function, " " + prelude.use(Helper.WRITER) + "(", ")");
         }
     }
 
@@ -145,8 +128,7 @@ final class NumberText {
                 boolean constant =
                         call.arguments().stream().allMatch(value -> value.isConstant() && !mayBeLongNumber(value));
                 if ((mayBeOwn && !constant) || !wrapArguments(function, call.receiverAndArguments(), 1)) {
-                    writers.add(function);
-                    edits.wrap(call.receiver(), " __writer(", ", '" + call.method() + "')");
+                    edits.wrap(call.receiver(), " " + prelude.useWriter(function) + "(", ", '" + call.method() + "')");
                 }
             }
         }
@@ -158,21 +140,26 @@ final class NumberText {
         if (takesText == null || (takesText.contains(true) && takesText.size() > arguments.size())) {
             return false;
         }
-        if (function.takesOptions()
-                && arguments.size() == function.texts
-                && arguments.get(function.texts - 1).mayExpand()) {
-            // The last argument may stand for several values, of which __text would keep one.
+        if (function == TextFunction.GSUB && arguments.size() == function.texts && mayExpand(arguments.get(2))) {
+            // The last argument may stand for several values, of which __replacement would keep one.
             return false;
         }
         for (int i = first; i <= takesText.lastIndexOf(true); i++) {
             Expression argument = arguments.get(i);
             if (function == TextFunction.GSUB && i == 2) {
                 replacement(argument);
+            } else if (takesText.get(i) && i == arguments.size() - 1 && mayExpand(argument)) {
+                edits.wrap(argument, " " + prelude.use(Helper.TEXTS) + "(1, ", ")");
             } else if (takesText.get(i)) {
                 operand(argument);
             }
         }
         return true;
+    }
+
+    /** Rounding is the usual call before a number becomes text, and {@code __text} is cheaper than {@code __texts}. */
+    private static boolean mayExpand(Expression value) {
+        return value.mayExpand() && !value.calls("math", "floor") && !value.calls("math", "ceil");
     }
 
     private void message(FunctionCall call) {
@@ -187,14 +174,13 @@ final class NumberText {
 
     private void operand(Expression value) {
         if (mayBeLongNumber(value)) {
-            wrap(value, " __text(", ")");
+            edits.wrap(value, " " + prelude.use(Helper.TEXT) + "(", ")");
         }
     }
 
     private void replacement(Expression value) {
         if (value.string() == null) {
-            wrapsReplacements = true;
-            wrap(value, " __replacement(", ")");
+            edits.wrap(value, " " + prelude.use(Helper.REPLACEMENT) + "(", ")");
         }
     }
 
@@ -210,12 +196,13 @@ final class NumberText {
         }
         String path = pathOf(inner);
         if (path != null && mayBeLongNumber(value)) {
-            wrap(value, " (__text and __text(", ") or " + path + ")");
+            String text = prelude.use(Helper.TEXT);
+            edits.wrap(value, " (" + text + " and " + text + "(", ") or " + path + ")");
         } else if (inner instanceof Index index
                 && index.key() instanceof StringLiteral name
                 && mayBeLongNumber(value)) {
             String key = "[" + Bytes.quoted(requireNonNull(name.string())) + "]";
-            wrap(value, " ({" + key + " = __text(", ")})" + key);
+            edits.wrap(value, " ({" + key + " = " + prelude.use(Helper.TEXT) + "(", ")})" + key);
         } else {
             operand(value);
         }
@@ -254,10 +241,5 @@ final class NumberText {
                         && !(origin instanceof TableConstructor)
                         && !origin.is(Operator.CONCAT)
                         && !origin.calls("tostring");
-    }
-
-    private void wrap(Expression value, String before, String after) {
-        wrapsOperands = true;
-        edits.wrap(value, before, after);
     }
 }

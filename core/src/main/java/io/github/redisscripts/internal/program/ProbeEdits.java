@@ -22,11 +22,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The edits that make a script's lines report to the {@link ProbeWrapper}. */
-record ProbeEdits(LuaScript script, Edits edits, List<CoverageCounter> counters) {
+record ProbeEdits(LuaScript script, Edits edits, String probe, List<CoverageCounter> counters) {
 
     /** Makes the edits, and returns the counters in the order of their numbers. */
-    static List<CoverageCounter> make(LuaScript script, Edits edits) {
-        ProbeEdits probe = new ProbeEdits(script, edits, new ArrayList<>());
+    static List<CoverageCounter> make(LuaScript script, Edits edits, HelperNames helpers) {
+        ProbeEdits probe = new ProbeEdits(script, edits, helpers.of("probe"), new ArrayList<>());
         script.all(Block.class).forEach(probe::countStatements);
         script.all(If.class).forEach(probe::countBranches);
         script.all(Repeat.class).forEach(loop -> probe.countCondition(loop.condition()));
@@ -83,7 +83,7 @@ record ProbeEdits(LuaScript script, Edits edits, List<CoverageCounter> counters)
                 .filter(call -> call.callsCommand()
                         || call.callsRedis("log")
                         || !functions.contains(nameOf(((FunctionCall) call).function())))
-                .forEach(call -> edits.wrap(call, " __probe.all(", ")"));
+                .forEach(call -> edits.wrap(call, " " + probe + ".all(", ")"));
     }
 
     private static String nameOf(Expression variableOrField) {
@@ -93,6 +93,6 @@ record ProbeEdits(LuaScript script, Edits edits, List<CoverageCounter> counters)
 
     private String count(LuaNode node, int branch) {
         counters.add(new CoverageCounter(script.locate(node), branch));
-        return " __probe.count(" + (counters.size() - 1) + ")";
+        return " " + probe + ".count(" + (counters.size() - 1) + ")";
     }
 }

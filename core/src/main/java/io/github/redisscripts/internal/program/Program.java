@@ -44,22 +44,26 @@ public final class Program {
             @Nullable AsFunction function,
             boolean probed) {
         this.script = script;
-        String numbers = exactNumbers ? NumberText.rewrite(script, edits) : "";
+        HelperNames helpers = HelperNames.avoiding(script);
+        NumberPrelude numbers = new NumberPrelude(helpers);
+        if (exactNumbers) {
+            NumberText.rewrite(script, edits, numbers);
+        }
         this.version = sha1(edits.apply()).substring(0, VERSION_LENGTH);
-        ReplyWrapper reply = new ReplyWrapper(script, edits);
-        this.counters = probed ? ProbeEdits.make(script, edits) : List.of();
+        ReplyWrapper reply = new ReplyWrapper(script, edits, helpers);
+        this.counters = probed ? ProbeEdits.make(script, edits, helpers) : List.of();
 
         // The wrappers, from the inside out.
         Chunk chunk = Chunk.of(edits.apply());
         int lastLine = chunk.lines() + headerLines(function != null);
-        chunk = probed ? ProbeWrapper.watch(chunk, script) : chunk;
+        chunk = probed ? ProbeWrapper.watch(chunk, script, helpers) : chunk;
         // The claim is a write, after which Redis 6.2 would make replicate_commands() return false.
         chunk = receipt != null
-                ? reply.wrap(chunk, receipt.claim() + numbers, receipt.keep(), version)
+                ? reply.wrap(chunk, receipt.claim() + numbers.definitions(), receipt.keep(), version)
                         .withReplicateCommands()
-                : reply.wrap(chunk, numbers, "", version);
-        chunk = chunk.startingWith(numbers.isEmpty() ? "" : NumberText.DECLARATION);
-        chunk = probed ? ProbeWrapper.report(chunk, lastLine) : chunk;
+                : reply.wrap(chunk, numbers.definitions(), "", version);
+        chunk = chunk.startingWith(numbers.declaration());
+        chunk = probed ? ProbeWrapper.report(chunk, lastLine, helpers) : chunk;
 
         FunctionLibrary library = function != null ? FunctionLibrary.of(chunk, script.flags(), function) : null;
         this.source = library != null ? library.source().getBytes(ISO_8859_1) : chunk.bytes();

@@ -1,5 +1,8 @@
 package io.github.redisscripts.internal.program;
 
+import io.github.redisscripts.internal.lua.Bytes;
+import io.github.redisscripts.internal.lua.LuaFragment;
+
 /**
  * The Lua that keeps a script's outcome in a receipt, and answers a repeat from it. The receipt is claimed before the
  * script starts, so nothing that goes wrong later can allow a second run.
@@ -41,66 +44,33 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
         REFUSED
     }
 
-    private static final String CLAIM = """
-            local KEYS, ARGV, command = KEYS, ARGV, redis.pcall
-            local lastKey, lastArgument = #KEYS, #ARGV
-            local key, claim = KEYS[lastKey], ARGV[lastArgument]
-            KEYS[lastKey], ARGV[lastArgument] = nil, nil
-            local head = claim
-            local claimed = string.byte(claim) == ${FORMAT} and command('SET', key, head, 'NX', 'PX', '${KEEP}')
-            if not (claimed and claimed.ok) then
-              local receipt = command('GET', key)
-              if type(receipt) == 'table' then return {${REFUSED}, receipt.err} end
-              if receipt then
-                local rewritten = ${REWRITES} and command('SET', key, receipt, 'KEEPTTL')
-                if rewritten and rewritten.err then return {${REFUSED}, rewritten.err} end
-                return {${RECEIPT}, receipt}
-              end
-              if not claimed then
-                local action, number, start = string.match(claim, '^(.)(%d+) ()')
-                head = string.sub(claim, start)
-                if action == '${TICKET}' then
-                  if command('GET', string.sub(head, 1, number)) ~= '' then return {${NO_RECEIPT}, ''} end
-                  head = string.sub(head, number + 1)
-                else
-                  local now = number ~= '0' and command('TIME')
-                  if not now or now.err or now[1] * 1000 + now[2] / 1000 >= tonumber(number) then return {${NO_RECEIPT}, ''} end
-                end
-                local cancelled = action == '${CANCEL}' and head .. ${CANCELLED}
-                claimed = command('SET', key, cancelled or head, 'PX', '${KEEP}')
-                if cancelled and claimed.ok then return {${RECEIPT}, cancelled} end
-              end
-              if claimed.err then return {${REFUSED}, claimed.err} end
-            end
-            """;
+    private static final LuaFragment CLAIM = readClaim();
+    private static final LuaFragment KEEP = LuaFragment.read(ReceiptWrapper.class, "receipt-keep.lua");
 
-    // APPEND is faster than SET, but reserves as much memory again.
-    private static final String KEEP = """
-            if #outcome > 32 or command('APPEND', key, outcome) ~= #head + #outcome then
-              command('SET', key, head .. outcome, 'PX', '${KEEP}')
-            end
-            """;
+    private static LuaFragment readClaim() {
+        LuaFragment claim = LuaFragment.read(ReceiptWrapper.class, "receipt-claim.lua")
+                .with("FORMAT", FORMAT)
+                .with("CANCEL", "'" + CANCEL + "'")
+                .with("TICKET", "'" + TICKET + "'")
+                .with("CANCELLED_OUTCOME", ReplyWrapper.PACK_NOTED + "('" + CANCELLED + "', false)");
+        for (Answer answer : Answer.values()) {
+            claim = claim.with(answer.name(), Bytes.quoted(answer.name()));
+        }
+        return claim;
+    }
 
     /** Runs before the script, and returns if the script must not run. */
     String claim() {
-        return filled(CLAIM);
+        return withKeep(CLAIM.with("REWRITES_ON_REPLAY", rewritesOnReplay));
     }
 
     /** Runs after the script. */
     String keep() {
-        return filled(KEEP);
+        return withKeep(KEEP);
     }
 
-    private String filled(String lua) {
-        String filled = lua.replace("${KEEP}", Long.toString(keepMillis))
-                .replace("${FORMAT}", Byte.toString(FORMAT))
-                .replace("${REWRITES}", Boolean.toString(rewritesOnReplay))
-                .replace("${CANCEL}", Character.toString(CANCEL))
-                .replace("${TICKET}", Character.toString(TICKET))
-                .replace("${CANCELLED}", ReplyWrapper.PACK_NOTED + "('" + CANCELLED + "', false)");
-        for (Answer answer : Answer.values()) {
-            filled = filled.replace("${" + answer + "}", "'" + answer + "'");
-        }
-        return filled;
+    // A string, which Redis need not format at each call.
+    private String withKeep(LuaFragment lua) {
+        return lua.with("KEEP_MILLIS", "'" + keepMillis + "'").code();
     }
 }

@@ -2,11 +2,13 @@ package io.github.redisscripts.internal.program;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.redisscripts.internal.lua.Bytes;
 import io.github.redisscripts.internal.lua.Edits;
 import io.github.redisscripts.internal.lua.Expression.Call;
 import io.github.redisscripts.internal.lua.Expression.FunctionLiteral;
 import io.github.redisscripts.internal.lua.Expression.Index;
 import io.github.redisscripts.internal.lua.Expression.TableConstructor;
+import io.github.redisscripts.internal.lua.LuaFragment;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.Statement.Assignment;
 import io.github.redisscripts.internal.lua.Statement.Return;
@@ -23,8 +25,7 @@ import java.util.stream.Stream;
  * are, so this is stored data: see docs/receipt-format.md before changing it.
  *
  * <p>What Redis delivers whole is cheaper unpacked: nil, a boolean, an integer, a string, and a flat array of long
- * strings. Packed values start with a byte above 127, so a string that does so too is sent as the only element of an
- * array, as a flat array is.
+ * strings.
  */
 public final class ReplyWrapper {
 
@@ -44,64 +45,28 @@ public final class ReplyWrapper {
     /** A script has no debug library, but {@code error} tells the position of any level of the stack. */
     static final String POSITION_OF_LEVEL = "string.match(select(2, pcall(error, '', level)), '^user_%a+:%d+')";
 
-    /**
-     * After SCRIPT KILL, each new line of Lua raises the error again. So this is one line, and so is what follows it up
-     * to the return of an error. The handler's own position, at level 2, marks the end of the script's frames.
-     */
-    private static final String CALL = """
-            local ran, reply = xpcall(script, function(problem)
-              local stack = {}
-              for level = 2, 50 do
-                local position = %s
-                if level > 2 and position == stack[1] then break end
-                stack[#stack + 1] = position
-              end
-              if type(problem) == 'table' then problem = rawget(problem, 'err') end
-              if type(problem) ~= 'string' and type(problem) ~= 'number' then problem = 'unknown error' end
-              return {problem .. '', '%s', stack}
-            end)
-            """.replaceAll("\n *", " ");
+    private static final LuaFragment CALL =
+            LuaFragment.read(ReplyWrapper.class, "script-call.lua").with("POSITION_OF_LEVEL", POSITION_OF_LEVEL);
 
-    // Packing copies and hashes each byte. Two elements tell cheaply whether an array's strings are long.
-    private static final String RETURN_UNPACKED = """
-            local kind = type(reply)
-            if kind == 'number' then
-              if reply % 1 == 0 and reply < 2^53 and reply > -2^53 then return reply end
-            elseif kind == 'string' then
-              return (string.byte(reply) or 0) < 128 and reply or {reply}
-            elseif kind ~= 'table' then
-              return reply
-            elseif #reply > 0 then
-              local last, second = reply[#reply], #reply > 2 and rawget(reply, 2)
-              if type(last) == 'string' and #last > 100 and (type(second) ~= 'string' or #second > 100) then
-                local size = 0
-                for key, value in next, reply do
-                  size, kind = size + 1, type(value)
-                  local whole = kind == 'string' or kind == 'boolean' or kind == 'number' and value % 1 == 0 and value * value < 2^104
-                  if key ~= size or not whole then size = 0 break end
-                end
-                if size > 0 then return {reply} end
-              end
-            end
-            """;
+    private static final String RETURN_UNPACKED =
+            LuaFragment.read(ReplyWrapper.class, "reply-unpacked.lua").code();
 
-    private static final String WATCH_PROTOCOL = """
-            local protocol = ''
-            function __setresp(set)
-              return function(version) set(version) protocol = version + 0 == 3 and ' %s' or '' end
-            end
-            """.formatted(RESP3);
+    private static final String WATCH_PROTOCOL = LuaFragment.read(ReplyWrapper.class, "protocol-watch.lua")
+            .with("RESP3_NOTE", "' " + RESP3 + "'")
+            .code();
 
+    private final HelperNames helpers;
     private final boolean setsProtocol;
     private final boolean walksReply;
     private final String forms;
 
     /** Makes the edits that the wrapper needs in the script. */
-    ReplyWrapper(LuaScript script, Edits edits) {
+    ReplyWrapper(LuaScript script, Edits edits, HelperNames helpers) {
+        this.helpers = helpers;
         List<Index> setresp = script.all(Index.class).stream()
                 .filter(index -> "setresp".equals(index.key().string()) && !index.isAssignedTo())
                 .toList();
-        setresp.forEach(function -> edits.wrap(function, " __setresp(", ")"));
+        setresp.forEach(function -> edits.wrap(function, " " + helpers.of("setresp") + "(", ")"));
         // Lua drops the caller of a tail call from the stack. Those inside functions stay, since they may be a loop.
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
         this.setsProtocol = !setresp.isEmpty();
@@ -134,9 +99,11 @@ public final class ReplyWrapper {
      * @param version names the script's text in its errors, since a receipt may outlive that text
      */
     Chunk wrap(Chunk chunk, String before, String keep, String version) {
-        String call = (setsProtocol ? WATCH_PROTOCOL : "") + CALL.formatted(POSITION_OF_LEVEL, version);
+        String watch = setsProtocol ? helpers.renameIn(WATCH_PROTOCOL) : "";
+        // The return of an error stays on the line of the call, for the reason that script-call.lua gives.
+        String call = watch + CALL.with("VERSION", Bytes.quoted(version)).oneLine();
         return chunk.calledBy(before + call + (keep.isEmpty() ? answer() : keepAndAnswer(keep)))
-                .startingWith(setsProtocol ? "local __setresp; " : "");
+                .startingWith(setsProtocol ? "local " + helpers.of("setresp") + "; " : "");
     }
 
     private String answer() {

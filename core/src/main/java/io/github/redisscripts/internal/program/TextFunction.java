@@ -46,9 +46,13 @@ enum TextFunction {
                 || (this == SHA1HEX && table.origin().isGlobal("server"));
     }
 
-    /** Whether more arguments may follow its strings, such as a position or a count. */
-    boolean takesOptions() {
-        return EnumSet.of(BYTE, REP, SUB, FIND, MATCH, GSUB).contains(this);
+    /** Such as {@code string.format}. */
+    String path() {
+        return library + "." + member;
+    }
+
+    boolean hasOneResult() {
+        return !EnumSet.of(BYTE, FIND, MATCH, GSUB).contains(this);
     }
 
     /** For each of these arguments, whether the function takes it as a string. Null if only the run can tell. */

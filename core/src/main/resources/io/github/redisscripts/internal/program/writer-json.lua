@@ -1,6 +1,6 @@
 -- cjson.encode, with every digit of long numbers. cjson still writes the whole document. While it does, each long number
 -- is replaced by a marked string, such as "~1798706889123456", whose quotes and mark are removed afterwards.
--- luacheck: read globals writers checked __text ALLOW_ROUNDING
+-- luacheck: globals writers, read globals checked __text ALLOW_ROUNDING
 writers[cjson.encode] = function(...)
   local type, next, root, found, size, numbers = type, next, {(...)}, {}, 0, 0
   local steps, encodable, rounded = 0, false, false

@@ -1,5 +1,5 @@
 -- Replaces the library functions that make text of a number. The fragments that follow fill "writers".
--- luacheck: globals __writer, ignore checked
+-- luacheck: globals __writer, ignore checked 241
 local writers = {}
 
 -- Gives the replacement of a function; or, with the name of a method, what stands in for its receiver.
