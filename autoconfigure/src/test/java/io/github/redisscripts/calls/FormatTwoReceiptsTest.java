@@ -35,6 +35,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -506,13 +507,13 @@ class FormatTwoReceiptsTest {
                 gives("infinity", o::infinity, Double.POSITIVE_INFINITY),
                 gives("decimal", o::decimal, new BigDecimal("10.25")),
                 gives("decimalText", o::decimalText, new BigDecimal("10.50")),
-                gives("wholePart", o::wholePart, 9L),
+                holds("wholePart", o::wholePart, 9.99),
                 gives("duration", o::duration, Duration.ofMillis(1500)),
                 gives("day", o::day, DayOfWeek.FRIDAY),
                 gives("list", o::list, withNil),
                 gives("doubles", o::doubles, List.of(0.5, 2.0, -1.25)),
                 gives("empty", o::empty, Set.of()),
-                gives("hole", o::hole, List.of("a", "b")),
+                holds("hole", o::hole, Arrays.asList("a", "b", null, "d")),
                 gives("any", o::any, List.of(1L, "a", List.of(2L, List.of(1L)), "OK")),
                 gives("mapByName", o::mapByName, Map.of("a", 1L, "b", 2L)),
                 gives("mapOfPairs", o::mapOfPairs, Map.of("a", 1.5, "b", 2.0)),
@@ -620,6 +621,17 @@ class FormatTwoReceiptsTest {
 
     private static Recorded gives(String name, Call call, @Nullable Object expected) {
         return recorded(name, call, outcome -> assertThat(outcome).isEqualTo(expected));
+    }
+
+    /** The first call got only a part of the reply. The receipt has all of it, which does not fit the declared type. */
+    private static Recorded holds(String name, Call call, Object reply) {
+        return recorded(
+                name,
+                call,
+                outcome -> assertThat(outcome)
+                        .isInstanceOfSatisfying(
+                                UnexpectedReplyException.class,
+                                unfit -> assertThat(unfit.getReply()).isEqualTo(reply)));
     }
 
     private static Recorded fails(String name, Call call, Class<? extends Throwable> type, String... words) {

@@ -201,7 +201,8 @@ class NamedResultsTest extends ContractTest {
                         "return cjson.decode('{\"name\": \"a\", \"usage\": null, \"children\": [], \"more\": 1}')"))
                 .contains(new Tree("a", Optional.empty(), List.of()));
         assertThat(named.tree("return {}")).isEmpty();
-        assertThat(named.tree("return {nil, {}, {}}")).isEmpty();
+        assertUnexpected(() -> named.tree("return {nil, {}, {}}"), "in element 1 (name)", "got nil");
+        assertUnexpected(() -> named.tree("return {'a', false, {}, name = 'b'}"), "both names and positions");
         assertUnexpected(() -> named.tree("return {nam = 'a', children = {}}"), "the field 'name'", "got nil");
         assertThatThrownBy(() -> named.tree("return {err = 'NO way', name = 'a'}"))
                 .isInstanceOf(ScriptFailedException.class)
@@ -210,7 +211,7 @@ class NamedResultsTest extends ContractTest {
         assertThat(named.map("return {a = 0.5, ok = 1, double = 2}"))
                 .isEqualTo(Map.of("a", 0.5, "ok", 1.0, "double", 2.0));
         assertThat(named.map("return {map = 1.5}")).isEqualTo(Map.of("map", 1.5));
-        assertUnexpected(() -> named.map("return {map = {a = 1.5}}"), "expected Double, got a table with names");
+        assertThat(named.map("return {map = {a = 1.5}}")).isEqualTo(Map.of("a", 1.5));
         assertThat(named.map("return {7, 0.5}")).isEqualTo(Map.of("7", 0.5));
         assertThat(named.map("return {}")).isEmpty();
         assertThat(named.map("return {3, 4, [7] = 1, b = 2}"))

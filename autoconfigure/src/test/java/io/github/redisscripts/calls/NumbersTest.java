@@ -84,7 +84,7 @@ class NumbersTest extends ContractTest {
         @Lua("return redis.call('INCR', KEYS.key)")
         BigDecimal nextDecimal(@Key String key);
 
-        @Lua("return ARGV.a / 0")
+        @Lua("return math.floor(ARGV.a / 0)")
         long infinite(@Arg int a);
 
         @Lua("return ARGV.a / 0")

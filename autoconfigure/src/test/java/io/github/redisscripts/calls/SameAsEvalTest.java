@@ -34,11 +34,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisDataException;
 
-/** Generated Lua values, through the library and through plain {@code EVAL}. {@code -Dreplies.values} sets how many. */
+/** Generated Lua values. Where plain {@code EVAL} loses nothing, the library agrees with it. {@code -Dreplies.values} sets how many. */
 @ParameterizedClass
 @ValueSource(strings = {"script", "function"})
 class SameAsEvalTest {
@@ -46,6 +48,7 @@ class SameAsEvalTest {
     private static final int VALUES = Integer.getInteger("replies.values", 150);
     private static final String RUN = "redis.call('INCR', KEYS[1]) return loadstring(ARGV[1])()";
 
+    /** The values that {@code EVAL} delivers whole. */
     private static final List<String> SCALARS = Stream.of(
                     "nil",
                     "true",
@@ -57,11 +60,6 @@ class SameAsEvalTest {
                     "128",
                     "2^53 - 1",
                     "-2^40",
-                    "3.99",
-                    "-0.5",
-                    "1e-7",
-                    "1/3",
-                    "1e12 + 0.25",
                     "''",
                     "'1'",
                     "'OK'",
@@ -76,26 +74,18 @@ class SameAsEvalTest {
                     "function() end",
                     "{}",
                     "{ok = 'FINE'}",
-                    "{ok = 'a\\r\\nb\\0c', n = 1}",
-                    "{ok = 1}",
                     "{err = 'E broke'}",
                     "{err = 'E broke', 1}",
                     "{double = 1.5}",
                     "{big_number = '12'}",
                     "{verbatim_string = {format = 'txt', string = 'a'}}",
                     "{set = {a = true}}",
-                    "{map = {a = 1.5}}",
-                    "{map = {7}}",
                     "{0, false, true, string.rep('x', 200)}",
                     "{2^53 - 1, string.rep('x', 200)}",
-                    "{nil, string.rep('x', 200)}",
-                    "{{err = 'E broke'}, string.rep('x', 200)}",
-                    "{string.rep('x', 200), ok = 'FINE'}")
+                    "{{err = 'E broke'}, string.rep('x', 200)}")
             // Redis 6.2 does not know these two forms.
             .filter(value -> RedisServer.isRedis7() || !value.matches(".*(big_number|verbatim_string).*"))
             .toList();
-
-    private static final List<String> KEYS = List.of("", "", "", "", "", "a = ", "[9] = ", "[0.5] = ");
 
     @AutoClose
     private final App app = new App().on(RedisServer.shared());
@@ -150,7 +140,8 @@ class SameAsEvalTest {
         if (depth == 0 || random.nextInt(3) == 0) {
             return SCALARS.get(random.nextInt(SCALARS.size()));
         }
-        return Stream.generate(() -> KEYS.get(random.nextInt(KEYS.size())) + anyValue(random, depth - 1))
+        return Stream.generate(() -> anyValue(random, depth - 1))
+                .filter(element -> !element.equals("nil"))
                 .limit(1 + random.nextInt(4))
                 .collect(joining(", ", "{", "}"));
     }
@@ -203,18 +194,7 @@ class SameAsEvalTest {
     }
 
     @Test
-    void scalarTypesGetWhatEvalDeliversExceptThatTextKeepsAFraction() {
-        Map<String, String> fractions = Map.of(
-                "3.99",
-                "3.99",
-                "-0.5",
-                "-0.5",
-                "1e-7",
-                "1e-07",
-                "1/3",
-                "0.33333333333333",
-                "1e12 + 0.25",
-                "1000000000000.25");
+    void scalarTypesGetWhatEvalDelivers() {
         try (Jedis redis = RedisServer.shared().connect()) {
             for (String value : SCALARS) {
                 String lua = "return " + value;
@@ -223,9 +203,7 @@ class SameAsEvalTest {
                         ? ISO_8859_1.decode(bytes.duplicate()).toString()
                         : String.valueOf(delivered);
                 boolean passes = delivered == null || delivered instanceof String;
-                Object bytes = fractions.containsKey(value)
-                        ? comparable(fractions.get(value))
-                        : delivered instanceof Long ? comparable(text) : delivered;
+                Object bytes = delivered instanceof Long ? comparable(text) : delivered;
 
                 assertThat(outcome(() -> any.number(key, lua)))
                         .as(lua)
@@ -247,6 +225,17 @@ class SameAsEvalTest {
                                         : bytes);
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3.99, 3.99", "-0.5, -0.5", "1e-7, 1e-07", "1/3, 0.33333333333333", "1e12 + 0.25, 1000000000000.25"})
+    void fractionIsTextOrAnError(String fraction, String text) {
+        String lua = "return " + fraction;
+
+        assertThat(any.text(key, lua)).isEqualTo(text);
+        assertThat(any.bytes(key, lua)).asString(UTF_8).isEqualTo(text);
+        assertThat(outcome(() -> any.number(key, lua))).isEqualTo("does not fit");
+        assertThat(outcome(() -> any.truth(key, lua))).isEqualTo("does not fit");
     }
 
     private static Object anyData(Random random, int depth) {

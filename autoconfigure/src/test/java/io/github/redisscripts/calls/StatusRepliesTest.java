@@ -168,12 +168,12 @@ class StatusRepliesTest extends ContractTest {
     }
 
     @Test
-    void explainsThatNilEndsAnArray() {
+    void explainsThatLuaKeepsNoNilAtTheEnd() {
         Replies replies = replies();
         assertUnexpected(
-                () -> replies.purchase("{0, nil, 'x'}"),
+                () -> replies.purchase("{0, nil}"),
                 "1 element after the code for Bought, got 0",
-                "nil in a Lua table ends the array");
+                "Lua keeps no nil at the end of a table");
     }
 
     @Test

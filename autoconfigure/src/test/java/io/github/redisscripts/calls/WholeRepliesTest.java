@@ -169,8 +169,8 @@ class WholeRepliesTest extends ContractTest {
         assertThat(whole.spelled()).isEqualTo(Map.of("a", 1L));
         redis.run(jedis -> jedis.hset("hash", "a", "1"));
         for (int call = 0; call < 2; call++) {
-            assertThat(whole.protocol("three", "hash", 3)).containsExactly(List.of("a", "1"), 0L);
-            assertThat(whole.protocol("two", "hash", 2)).containsExactly(List.of("a", "1"), null);
+            assertThat(whole.protocol("three", "hash", 3)).containsExactly(Map.of("a", "1"), 0L);
+            assertThat(whole.protocol("two", "hash", 2)).containsExactly(Map.of("a", "1"), null);
             assertThat(whole.commented("id", "runs")).containsExactly(1L, null);
         }
     }

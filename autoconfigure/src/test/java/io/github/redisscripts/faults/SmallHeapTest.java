@@ -9,6 +9,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
+import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.internal.client.Transport;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -40,6 +42,12 @@ class SmallHeapTest {
         @Lua("redis.call('INCR', KEYS.runs) return string.rep(string.rep('x', 1048576), ARGV.megabytes)")
         @Script(idempotent = true)
         byte[] blob(@Key String runs, @Arg int megabytes);
+
+        @Lua("local rows = {} for i = 1, ARGV.count do rows[i] = {id = 'item-' .. i, rank = i, n = 1} end return rows")
+        List<Object> rows(@Arg int count);
+
+        @Lua("return 'a' .. string.rep(string.rep('€', 349525), ARGV.megabytes)")
+        String text(@Arg int megabytes);
 
         @Lua("return #ARGV.value")
         long lengthOf(@Arg byte[] value);
@@ -92,6 +100,7 @@ class SmallHeapTest {
                 });
                 try {
                     dropsStrings(blobs);
+                    refusesWhatWouldFillTheHeapWhenDecoded(blobs);
                     usesPlainEval(app);
                 } finally {
                     done.set(true);
@@ -114,6 +123,16 @@ class SmallHeapTest {
             withFullHeap(() -> assertThatThrownBy(() -> blobs.blob("refused", 40))
                     .isInstanceOf(OutcomeUnknownException.class)
                     .hasMessageContaining("did not fit in the free heap"));
+        }
+
+        private static void refusesWhatWouldFillTheHeapWhenDecoded(Blobs blobs) {
+            assertThat(blobs.rows(70_000).size()).isEqualTo(70_000);
+            assertThat(blobs.text(9).length()).isEqualTo(9 * 349_525 + 1);
+            for (ThrowingCallable call : List.<ThrowingCallable>of(() -> blobs.rows(600_000), () -> blobs.text(20))) {
+                assertThatThrownBy(call)
+                        .isInstanceOf(UnexpectedReplyException.class)
+                        .hasMessageContaining("would take more than 48 MB when it is decoded");
+            }
         }
 
         /** A method packs its script's tables into a string, and copies its arguments, so these cases use a plain EVAL. */

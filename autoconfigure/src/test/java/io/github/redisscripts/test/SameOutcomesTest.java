@@ -37,6 +37,8 @@ class SameOutcomesTest {
 
     private static final List<String> BODIES = List.of(
             "return nil",
+            "local __probe = 1 return redis.call('EXISTS', key) + __probe",
+            "local rows = {} for i = 1, 10 do rows[i] = {owner = rows} end return rows",
             "return false",
             "return id(3.99)",
             "return {1, {'a', {}}, false, 'b', nil, 'c'}",

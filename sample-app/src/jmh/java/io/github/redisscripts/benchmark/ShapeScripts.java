@@ -73,6 +73,12 @@ interface ShapeScripts {
     @Script(source = ROWS_BEFORE + "{id = id, rank = i, cents = 100} end return rows")
     ScriptCall<List<Row>> namedRows(@Key String key);
 
+    /** The link is never made, but it keeps the library from proving that the reply has no cycle. */
+    @Script(
+            source = ROWS_BEFORE
+                    + "{id = id, rank = i, cents = 100} end if #rows == 0 then rows[1] = rows end return rows")
+    ScriptCall<List<Row>> walkedRows(@Key String key);
+
     @Script(source = SCORES)
     ScriptCall<List<Score>> scores(@Key String key);
 

@@ -100,6 +100,7 @@ final class Shapes {
                 namedRows.sentBy(Sending.FUNCTION, "as a function"),
                 namedRows.sentBy(Sending.ASYNC, "async"),
                 namedRows.sentBy(Sending.PIPELINE, "in a pipeline"),
+                array("1,000 named tables, walked", ShapeScripts::walkedRows, "ids", ShapeScripts.ROWS, Shapes::rows),
                 array(
                         "1,000 members with scores, as records",
                         ShapeScripts::scores,

@@ -38,8 +38,11 @@ record ReplyPlace(ResultType result, @Nullable ValueDecoder expected, boolean wh
         return expected == null ? null : expected.content();
     }
 
-    boolean keepsFractions() {
-        return expected == null ? !whole : expected.keepsFractions(named);
+    /** Whether an integer could be right here, and a fraction could not. */
+    boolean needsWholeNumber() {
+        return expected == null
+                ? whole
+                : !expected.takesFractions() && expected.content().parts().isEmpty();
     }
 
     /** The record or constructor that takes this table's names; null if there is none. */
@@ -62,7 +65,7 @@ record ReplyPlace(ResultType result, @Nullable ValueDecoder expected, boolean wh
         }
         boolean takesNames = content() instanceof RecordDecoder
                 || content() instanceof MapDecoder
-                || (content() instanceof ObjectDecoder && named)
+                || content() instanceof ObjectDecoder
                 || (expected == null && !whole);
         Set<String> names = table.allNames();
         boolean status = names.equals(Set.of("ok")) && table.field("ok").mayBe(ValueKind.STRING) && !has("ok");

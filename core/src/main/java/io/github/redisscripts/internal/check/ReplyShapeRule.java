@@ -18,7 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A return that Redis would mangle, or that the method's decoder refuses. */
+/** A return that would lose a part, or that the method's decoder refuses. */
 final class ReplyShapeRule extends Rule {
 
     /** Each write is followed to the script's end, so a limit keeps the time linear. */

@@ -83,11 +83,11 @@ record ReturnedCode(
         return Stream.of(new ReturnedCode(returned, at, code, form, status));
     }
 
-    /** The {@code Long} or {@code String} that Redis makes of a constant, or null. */
+    /** The {@code Long} or {@code String} that a constant is as a code, or null. */
     static @Nullable Object codeOf(Value value) {
         Double number = value.number();
         if (number != null) {
-            return number.longValue();
+            return number % 1 == 0 ? (Object) number.longValue() : null;
         }
         return value.is(ValueKind.TRUE) ? (Object) 1L : value.string();
     }

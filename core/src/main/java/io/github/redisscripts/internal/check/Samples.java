@@ -130,13 +130,33 @@ record Samples(ResultType result) {
             return table.rest().without(ValueKind.NIL).isNever() ? new LuaTable(pairs, Set.of()) : Sample.ANY;
         }
         if (!table.named().isNever()) {
-            LuaTable computed = new LuaTable(List.of(Sample.ANY, Sample.ANY), Set.of());
-            boolean known = table.numbered().isNever() && table.field(ANY_NAME).is(ValueKind.NIL);
-            return known
-                    ? new LuaTable(namesOf(table, depth), Set.of())
-                    : new Sample(List.of(arrayOf(table, depth), computed));
+            return namedOf(table, depth);
         }
         return arrayOf(table, depth);
+    }
+
+    private Object namedOf(Table table, int depth) {
+        List<@Nullable Object> pairs = namesOf(table, depth);
+        if (table.numbered().isNever()) {
+            LuaTable names = new LuaTable(pairs, Set.of());
+            // A name that the script makes up may be ok.
+            boolean mayBeStatus = table.hasComputedNames() && table.named().mayBe(ValueKind.STRING);
+            return mayBeStatus ? new Sample(List.of(names, Sample.anyString(result.spec(), false))) : names;
+        }
+        boolean mixed = !table.isModified() && !table.element(1).mayBe(ValueKind.NIL) && hasCertainName(table);
+        if (mixed) {
+            Collections.addAll(pairs, 1L, of(table.element(1), depth));
+            return new LuaTable(pairs, Set.of());
+        }
+        LuaTable computed = new LuaTable(List.of(Sample.ANY, Sample.ANY), Set.of());
+        return hasCertainName(table) ? computed : new Sample(List.of(arrayOf(table, depth), computed));
+    }
+
+    private static boolean hasCertainName(Table table) {
+        // The names of KEYS and ARGV are rewritten, and are no fields.
+        return table.site() != null
+                && table.names().stream()
+                        .anyMatch(name -> !table.field(Bytes.toText(name)).mayBe(ValueKind.NIL));
     }
 
     /** Whether a part of the result may read {@code ok} as a name. */
@@ -171,11 +191,11 @@ record Samples(ResultType result) {
         List<@Nullable Object> elements = new ArrayList<>();
         int least = 0;
         for (Type element : table.elements()) {
-            if (element.is(ValueKind.NIL)) {
-                return array(elements, least, null, result);
-            }
-            least += least == elements.size() && !element.mayBe(ValueKind.NIL) ? 1 : 0;
-            elements.add(of(element.without(ValueKind.NIL), depth));
+            least = element.mayBe(ValueKind.NIL) ? least : elements.size() + 1;
+            elements.add(of(element.is(ValueKind.NIL) ? element : element.without(ValueKind.NIL), depth));
+        }
+        while (elements.size() > least && elements.get(elements.size() - 1) == null) {
+            elements.remove(elements.size() - 1);
         }
         Type rest = table.rest().without(ValueKind.NIL);
         return array(elements, least, rest.isNever() ? null : of(rest, depth), result);

@@ -16,6 +16,7 @@ import io.github.redisscripts.internal.lua.Variable;
 import io.github.redisscripts.internal.lua.values.Activation;
 import io.github.redisscripts.internal.lua.values.Analysis;
 import io.github.redisscripts.internal.lua.values.Flow;
+import io.github.redisscripts.internal.lua.values.Table;
 import io.github.redisscripts.internal.lua.values.Type;
 import io.github.redisscripts.internal.lua.values.ValueKind;
 import java.util.ArrayList;
@@ -163,6 +164,13 @@ final class ScriptFacts {
 
     @Nullable RedisCall commandAt(LuaNode node) {
         return commandsByNode.get(node);
+    }
+
+    /** The targets of the assignments that may store into this table, in the order of the text. */
+    List<Index> assignmentsTo(Table table) {
+        return script().all(Index.class).stream()
+                .filter(index -> index.isAssignedTo() && typeOf(index.table()).has(table))
+                .toList();
     }
 
     /** Why no value of this type can be decoded, with a remedy; null if one may be. */

@@ -43,10 +43,7 @@ public sealed interface CallResult {
      *
      * @param reason continues "its reply"
      */
-    record Unreadable(String reason) implements CallResult {
-
-        public static final String TOO_LARGE = "is too large for the heap. Return less at a time";
-    }
+    record Unreadable(String reason) implements CallResult {}
 
     /**
      * Another call has run the script for this request.

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.redisscripts.internal.msgpack.LuaTable;
 import io.github.redisscripts.internal.msgpack.MessagePackReader;
+import io.github.redisscripts.internal.msgpack.ReplyBudget;
+import io.github.redisscripts.internal.msgpack.UnreadableReply;
 import io.github.redisscripts.internal.program.CallStack;
 import io.github.redisscripts.internal.program.ReceiptWrapper;
 import io.github.redisscripts.internal.program.ReplyWalk;
@@ -26,12 +28,21 @@ public final class Outcomes {
         if (reply instanceof byte[] bytes && bytes.length > 0 && bytes[0] < 0) {
             return unpack(bytes, 0);
         }
-        if (reply instanceof List<?> array) {
-            return array.size() == 1
-                    ? new CallResult.Replied(array.get(0), false)
-                    : new CallResult.Unreadable("is not in the form in which the script sent it");
+        if (!(reply instanceof List<?> array)) {
+            return unpacked(reply);
         }
-        return new CallResult.Replied(reply, false);
+        return array.size() == 1
+                ? unpacked(array.get(0))
+                : new CallResult.Unreadable("is not in the form in which the script sent it");
+    }
+
+    private static CallResult unpacked(@Nullable Object value) {
+        try {
+            new ReplyBudget().addUnpacked(value);
+            return new CallResult.Replied(value, false);
+        } catch (UnreadableReply ex) {
+            return new CallResult.Unreadable(String.valueOf(ex.getMessage()));
+        }
     }
 
     /** Reads a packed outcome, which runs from the offset to the end. */
@@ -53,11 +64,8 @@ public final class Outcomes {
             return note.contains(ReceiptWrapper.CANCELLED)
                     ? new CallResult.NotRun(Claim.OVERTAKEN, null)
                     : returned(value, note.contains(ReplyWrapper.RESP3));
-        } catch (MessagePackReader.Malformed ex) {
+        } catch (UnreadableReply ex) {
             return new CallResult.Unreadable(String.valueOf(ex.getMessage()));
-        } catch (OutOfMemoryError ex) {
-            // This runs on an event loop, which must go on. All that it has allocated is garbage now.
-            return new CallResult.Unreadable(CallResult.Unreadable.TOO_LARGE);
         }
     }
 
@@ -81,6 +89,6 @@ public final class Outcomes {
         if (value instanceof byte[] text) {
             return new String(text, UTF_8);
         }
-        throw new MessagePackReader.Malformed("is damaged: a string is missing from it");
+        throw new UnreadableReply("is damaged: a string is missing from it");
     }
 }

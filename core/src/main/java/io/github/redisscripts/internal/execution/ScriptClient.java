@@ -34,7 +34,7 @@ public final class ScriptClient {
     private final TemplateBatchGuard templateBatch;
     private final PendingCalls pending;
 
-    /** Completes the calls that time out, since a callback that blocked the timer's thread would delay other timeouts. */
+    /** Runs the callbacks that must not hold up an event loop or the timer's thread, which other calls share. */
     private final ThreadPoolExecutor callbacks = new ThreadPoolExecutor(
             CALLBACK_THREADS, CALLBACK_THREADS, CALLBACK_IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
 
@@ -70,8 +70,12 @@ public final class ScriptClient {
         }
     }
 
-    /** Sends the request without blocking. Returns the way to cancel it. */
-    public Runnable submit(Request request, Consumer<CallResult> callback) {
+    /**
+     * Sends the request without blocking. Returns the way to cancel it.
+     *
+     * @param mayBlock whether the callback may block, and so must not run on an event loop
+     */
+    public Runnable submit(Request request, boolean mayBlock, Consumer<CallResult> callback) {
         CallResult refusal = admit(false);
         if (refusal != null) {
             callback.accept(refusal);
@@ -79,7 +83,7 @@ public final class ScriptClient {
         }
         AsyncCall call = new AsyncCall(dispatcher, request, result -> {
             pending.leave();
-            if (ThreadScheduler.ownsCurrentThread()) {
+            if (mayBlock || ThreadScheduler.ownsCurrentThread()) {
                 callbacks.execute(() -> callback.accept(result));
             } else {
                 callback.accept(result);

@@ -33,12 +33,20 @@ final class CallOutcomes {
     /** Null unless the method has a request id. */
     private final @Nullable Replays replays;
 
+    private final boolean mayBlock;
+
     CallOutcomes(Definition definition, Program program) {
+        this.mayBlock = definition.decoder().type().callsApplication();
         this.definition = definition;
         this.program = program;
         this.replays = definition.contract().guarantee().callerId() != null
                 ? new Replays(definition.decoder().type())
                 : null;
+    }
+
+    /** Whether making the result runs code of the application that may block, as a converter that uses Redis does. */
+    boolean mayBlock() {
+        return mayBlock;
     }
 
     /** What a receipt keeps of the result type. */
@@ -81,9 +89,8 @@ final class CallOutcomes {
         } catch (ErrorInReply ex) {
             throw failure(
                     new CallResult.Failed(String.valueOf(ex.getMessage()), null),
-                    subject + " returned an error within its reply: ");
-        } catch (OutOfMemoryError ex) {
-            throw exceptionOf(new CallResult.Unreadable(CallResult.Unreadable.TOO_LARGE), subject);
+                    subject + " returned an error within its reply: ",
+                    ex.reply());
         }
     }
 
@@ -120,10 +127,10 @@ final class CallOutcomes {
         if (result instanceof CallResult.Unreadable unreadable) {
             return new UnexpectedReplyException(subject + " ran, but its reply " + unreadable.reason() + ".", null);
         }
-        return failure((CallResult.Failed) result, subject + " failed: ");
+        return failure((CallResult.Failed) result, subject + " failed: ", null);
     }
 
-    private ScriptFailedException failure(CallResult.Failed failed, String opening) {
+    private ScriptFailedException failure(CallResult.Failed failed, String opening, @Nullable Object reply) {
         String error = withoutWrapping(failed.error());
         StringBuilder message = new StringBuilder(opening).append(error);
         String role = "at ";
@@ -138,7 +145,7 @@ final class CallOutcomes {
                             + "chunks of 1,000: unpack(t, i, math.min(i + 999, #t)).");
         }
         message.append("\n    Writes that it made before the error remain: nothing rolls back.");
-        return new ScriptFailedException(message.toString(), error);
+        return new ScriptFailedException(message.toString(), error, reply);
     }
 
     static String withoutWrapping(String error) {

@@ -162,7 +162,7 @@ record ScriptMethod(
         long started = System.nanoTime();
         Observation observation = observer.start(parent);
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
-        Runnable cancel = client.submit(request, result -> {
+        Runnable cancel = client.submit(request, outcomes.mayBlock(), result -> {
             try {
                 observer.noteDuration(started);
                 future.complete(finish(request, result, observation));

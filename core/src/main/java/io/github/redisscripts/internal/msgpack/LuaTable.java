@@ -1,6 +1,5 @@
 package io.github.redisscripts.internal.msgpack;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Lua table whose keys are not just 1 to n. It also knows what {@code EVAL} would make of it.
+ * A Lua table whose keys are not just 1 to n. It knows the tables to which Redis gives a meaning.
  *
  * @param pairs keys and values in turn
  * @param scriptsForms the {@link #FORMS} that the script uses. The name of any other form may come from data
@@ -25,13 +24,13 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
     /** The names by which Redis tells a RESP3 value from an array, in the order in which it looks for them. */
     public static final List<String> FORMS = List.of("double", "big_number", "verbatim_string", "map", "set");
 
+    /** An array that is longer may have no more gaps than values. */
+    public static final int MAX_SPARSE_LENGTH = 1_000;
+
     private static final byte[] ERR = bytes("err");
     private static final byte[] OK = bytes("ok");
     private static final byte[] NO_STATISTICS = bytes("ignore_error_stats_update");
-    private static final List<byte[]> FORM_KEYS =
-            FORMS.stream().map(LuaTable::bytes).toList();
     private static final Long FIRST = 1L;
-    private static final Object ABSENT = new Object();
 
     /** What {@code RESULT} makes of a code and the values that follow it by position. */
     public static LuaTable result(List<?> tuple) {
@@ -52,14 +51,14 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
         return false;
     }
 
-    /** Whether it has the key 1, so that {@code EVAL} would deliver an element. */
+    /** Whether it has the key 1. */
     public boolean hasElements() {
         return indexOf(FIRST) >= 0;
     }
 
-    /** Whether {@code RESULT} made it. Its mark is the key {@code true}, beside a code at 1. */
+    /** Whether {@code RESULT} made it. Its mark is {@code [true] = true}, beside a code at 1. */
     public boolean isResult() {
-        return indexOf(true) >= 0 && hasElements();
+        return Boolean.TRUE.equals(get(true)) && hasElements();
     }
 
     /** The text of {@code err}, for which Redis takes the table for an error; or null. */
@@ -92,33 +91,64 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
         return "map".equals(form()) ? new LuaTable(pairsOf(pairs.get(1)), Set.of()) : this;
     }
 
-    /** What {@code EVAL} delivers for it, unless it is an error: a string or a list. Elements stay as they are. */
-    public Object delivered() {
-        if (get(OK) instanceof byte[] status) {
-            // Redis reads a status up to its first zero byte.
-            int end = new String(status, ISO_8859_1).indexOf(0);
-            return oneLine(end < 0 ? status : Arrays.copyOf(status, end));
+    /**
+     * What the table stands for: the text of a status, the value of a RESP3 form, or an array with gaps. Any other
+     * table stands for itself.
+     */
+    public Object meaning() {
+        String form = form();
+        if (form != null) {
+            return requireNonNull(valueOf(form, pairs.get(1)));
         }
-        for (int i = 0; i < FORMS.size(); i++) {
-            Object value = valueOf(FORMS.get(i), get(FORM_KEYS.get(i)));
-            if (value != null) {
-                return value;
-            }
+        if (isOnlyStatus()) {
+            return requireNonNull(pairs.get(1));
         }
-        return elements();
+        return hasOnlyPositions() && !isMostlyGaps() ? elements() : this;
     }
 
-    /** The values at the keys 1, 2 and so on, up to the first gap. */
-    public List<?> elements() {
-        @Nullable Object[] elements = new Object[pairs.size() / 2 + 1];
-        Arrays.fill(elements, ABSENT);
+    /** Whether it is an array with gaps, such as <code>{1, nil, 3}</code>. */
+    public boolean hasOnlyPositions() {
         for (int i = 0; i < pairs.size(); i += 2) {
-            if (pairs.get(i) instanceof Long key && key >= 1 && key < elements.length) {
-                elements[key.intValue() - 1] = pairs.get(i + 1);
+            if (positionOf(pairs.get(i)) == 0) {
+                return false;
             }
         }
-        List<@Nullable Object> all = Arrays.asList(elements);
-        return all.subList(0, all.indexOf(ABSENT));
+        return true;
+    }
+
+    /** Whether its {@linkplain #elements elements} would be too many for the values that it has. */
+    public boolean isMostlyGaps() {
+        return lastPosition() > Math.max(MAX_SPARSE_LENGTH, pairs.size());
+    }
+
+    /** Whether it is an array with too many gaps to be read as one. */
+    public boolean isSparseArray() {
+        return hasOnlyPositions() && isMostlyGaps();
+    }
+
+    /** Its highest key that is a positive integer, or 0. */
+    public long lastPosition() {
+        long last = 0;
+        for (int i = 0; i < pairs.size(); i += 2) {
+            last = Math.max(last, positionOf(pairs.get(i)));
+        }
+        return last;
+    }
+
+    private static long positionOf(@Nullable Object key) {
+        return key instanceof Long position && position > 0 ? position : 0;
+    }
+
+    /** The values at the keys 1, 2 and so on, with null for a gap. The table must not be mostly gaps. */
+    public List<?> elements() {
+        @Nullable Object[] elements = new Object[Math.toIntExact(lastPosition())];
+        for (int i = 0; i < pairs.size(); i += 2) {
+            int position = (int) positionOf(pairs.get(i));
+            if (position > 0) {
+                elements[position - 1] = pairs.get(i + 1);
+            }
+        }
+        return Arrays.asList(elements);
     }
 
     /** Null if the value has the wrong type for the form. */
@@ -126,7 +156,7 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
         boolean table = value instanceof LuaTable || value instanceof List;
         return switch (form) {
             case "double" -> value instanceof Number number ? bytes(textOf(number.doubleValue())) : null;
-            case "big_number" -> value instanceof byte[] digits ? oneLine(digits) : null;
+            case "big_number" -> value instanceof byte[] digits ? digits : null;
             case "verbatim_string" ->
                 value instanceof LuaTable parts
                                 && parts.get(bytes("format")) instanceof byte[]
@@ -163,15 +193,8 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
                 .toList();
     }
 
-    private static byte[] oneLine(byte[] text) {
-        return new String(text, ISO_8859_1)
-                .replace('\r', ' ')
-                .replace('\n', ' ')
-                .getBytes(ISO_8859_1);
-    }
-
-    private @Nullable Object get(byte[] name) {
-        int index = indexOf(name);
+    private @Nullable Object get(Object key) {
+        int index = indexOf(key);
         return index < 0 ? null : pairs.get(index + 1);
     }
 

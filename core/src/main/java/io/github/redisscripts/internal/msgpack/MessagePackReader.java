@@ -25,8 +25,10 @@ public final class MessagePackReader {
     private static final long FIRST_INEXACT = 1L << 53;
 
     private final ByteBuffer bytes;
+    private final ReplyBudget budget = new ReplyBudget();
 
     public MessagePackReader(byte[] bytes, int offset) {
+        budget.add(bytes.length);
         this.bytes = ByteBuffer.wrap(bytes, offset, bytes.length - offset);
     }
 
@@ -43,7 +45,7 @@ public final class MessagePackReader {
     public @Nullable Object last(Set<String> forms) {
         Object value = read(forms);
         if (bytes.hasRemaining()) {
-            throw new Malformed("is not valid MessagePack: more bytes follow its end");
+            throw new UnreadableReply("is not valid MessagePack: more bytes follow its end");
         }
         return value;
     }
@@ -52,7 +54,7 @@ public final class MessagePackReader {
         try {
             return value(1, forms);
         } catch (BufferUnderflowException ex) {
-            throw new Malformed("is not valid MessagePack: it is cut short");
+            throw new UnreadableReply("is not valid MessagePack: it is cut short");
         }
     }
 
@@ -68,8 +70,8 @@ public final class MessagePackReader {
             case 0x80 -> table(type & 0x0F, depth, forms);
             case 0xC0 -> null;
             case 0xC2, 0xC3 -> type == 0xC3;
-            case 0xCA -> (double) bytes.getFloat();
-            case 0xCB -> bytes.getDouble();
+            case 0xCA -> number(bytes.getFloat());
+            case 0xCB -> number(bytes.getDouble());
             case 0xCC, 0xCD, 0xCE -> unsigned(type - 0xCC);
             case 0xCF -> number(size(bytes.getLong(), Long.MAX_VALUE));
             case 0xD0 -> (long) bytes.get();
@@ -79,7 +81,7 @@ public final class MessagePackReader {
             case 0xD9, 0xDA, 0xDB -> string(unsigned(type - 0xD9));
             case 0xDC, 0xDD -> array(unsigned(type - 0xDB), depth, forms);
             case 0xDE, 0xDF -> table(unsigned(type - 0xDD), depth, forms);
-            default -> throw new Malformed("is not valid MessagePack: it has a type that Lua does not write");
+            default -> throw new UnreadableReply("is not valid MessagePack: it has a type that Lua does not write");
         };
     }
 
@@ -95,6 +97,11 @@ public final class MessagePackReader {
         return value < FIRST_INEXACT && value > -FIRST_INEXACT ? (Object) value : (Object) (double) value;
     }
 
+    // Lua 5.4 writes a whole number as a float if it came from a division.
+    private static Object number(double value) {
+        return value % 1 == 0 && Math.abs(value) < FIRST_INEXACT ? (Object) (long) value : (Object) value;
+    }
+
     /** Checks a size before anything is allocated for it. */
     private static long size(long size, long limit) {
         if (size < 0 || size > limit) {
@@ -104,16 +111,18 @@ public final class MessagePackReader {
     }
 
     private byte[] string(long length) {
-        byte[] string = new byte[(int) size(length, bytes.remaining())];
+        budget.addString(bytes.array(), bytes.position(), (int) size(length, bytes.remaining()));
+        byte[] string = new byte[(int) length];
         bytes.get(string);
         return string;
     }
 
     private List<@Nullable Object> array(long count, int depth, Set<String> forms) {
         if (depth > MAX_DEPTH) {
-            throw new Malformed(TOO_DEEP);
+            throw new UnreadableReply(TOO_DEEP);
         }
-        @Nullable Object[] elements = new Object[(int) size(count, bytes.remaining())];
+        budget.addTable(size(count, bytes.remaining()));
+        @Nullable Object[] elements = new Object[(int) count];
         for (int i = 0; i < elements.length; i++) {
             elements[i] = value(depth + 1, forms);
         }
@@ -121,14 +130,10 @@ public final class MessagePackReader {
     }
 
     private LuaTable table(long count, int depth, Set<String> forms) {
-        return new LuaTable(array(2 * count, depth, forms), forms);
-    }
-
-    /** The bytes cannot be read. The message continues "the reply", and quotes none of them. */
-    public static final class Malformed extends RuntimeException {
-
-        public Malformed(String message) {
-            super(message, null, false, false);
+        LuaTable table = new LuaTable(array(2 * count, depth, forms), forms);
+        if (table.hasOnlyPositions() && !table.isMostlyGaps()) {
+            budget.addGaps(table.lastPosition() - count);
         }
+        return table;
     }
 }

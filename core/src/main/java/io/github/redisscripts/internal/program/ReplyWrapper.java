@@ -71,8 +71,10 @@ public final class ReplyWrapper {
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
         this.setsProtocol = !setresp.isEmpty();
         this.walksReply = !TreeProof.holdsFor(script);
+        boolean loadsCode = !script.mentionsOf("loadstring").isEmpty()
+                || !script.mentionsOf("load").isEmpty();
         this.forms = LuaTable.FORMS.stream()
-                .filter(form -> setsProtocol || spells(script, form))
+                .filter(form -> setsProtocol || loadsCode || spells(script, form))
                 .collect(joining(" "));
     }
 

@@ -57,6 +57,8 @@ class ReplyRulesAgreeWithCallsTest {
                 scripts.add("return " + form.replace("?", value));
             }
         }
+        // A list that has lost the nil at its end decodes well, to the wrong value.
+        scripts.removeIf(script -> script.endsWith("nil}"));
         return scripts;
     }
 

@@ -80,7 +80,7 @@ class MessagePackReaderTest {
             assertThat(read(bytes)).as(generated.lua).isEqualTo(generated.value);
 
             assertThatThrownBy(() -> read(Arrays.copyOf(bytes, random.nextInt(bytes.length))))
-                    .isInstanceOf(MessagePackReader.Malformed.class)
+                    .isInstanceOf(UnreadableReply.class)
                     .hasMessageContaining("cut short");
             assertThatThrownBy(() -> read(Arrays.copyOf(bytes, bytes.length + 1)))
                     .hasMessageContaining("more bytes follow");
@@ -89,7 +89,7 @@ class MessagePackReaderTest {
                 damaged[random.nextInt(Math.min(damaged.length, 12))] = (byte) random.nextInt();
                 Throwable failure = catchThrowable(() -> read(damaged));
                 if (failure != null) {
-                    assertThat(failure).isInstanceOf(MessagePackReader.Malformed.class);
+                    assertThat(failure).isInstanceOf(UnreadableReply.class);
                     refused++;
                 }
             }

@@ -104,6 +104,14 @@ public abstract sealed class Expression extends LuaNode {
                 : null;
     }
 
+    /** The expression that is written for this target; null if there is none, as for b in {@code a, b = f()}. */
+    public @Nullable Expression assignedValue() {
+        return parent() instanceof Binding binding
+                        && position < binding.values().size()
+                ? binding.values().get(position)
+                : null;
+    }
+
     /** The {@code t[k]} of which it is the {@code t}, or null. */
     public @Nullable Index indexedBy() {
         return parent() instanceof Index index && index.table() == this ? index : null;

@@ -26,38 +26,44 @@ record Answer(
 
     static Answer in(@Nullable Object reply, ResultType type, Reading reading) {
         ResultSpec spec = type.spec();
-        LuaTable result = reply instanceof LuaTable table && table.isResult() ? table : null;
+        LuaTable result = reply instanceof LuaTable table && table.isResult() && !table.isMostlyGaps() ? table : null;
         Object seen = result != null ? result.elements() : seen(reply, type, reading);
-        boolean tuple = result != null
-                || (spec.reply() == Reply.TUPLE && !(seen instanceof LuaTable))
-                || (spec.reply() == Reply.EITHER && seen instanceof List);
+        boolean tuple = result != null || isTuple(seen, spec);
         Object code = seen;
         if (tuple) {
             code = seen instanceof List<?> elements && !elements.isEmpty() ? elements.get(0) : null;
         }
         if (code instanceof Boolean truth) {
-            code = reading.delivered(truth);
+            code = reading.numberOf(truth);
         } else if (code instanceof LuaTable table) {
-            code = table.delivered();
+            code = tuple ? table.meaning() : null;
         } else if (code instanceof Double number) {
-            boolean isValue = !tuple && spec.hasValue() && type.value().keepsFractions(false);
-            code = isValue || number.isNaN() ? null : number.longValue();
+            boolean isValue = !tuple && spec.hasValue() && type.value().takesFractions();
+            code = spec.exactNumbers() || isValue || number.isNaN() ? null : number.longValue();
         }
-        code = Replies.isScalar(code) && (tuple || !(seen instanceof LuaTable)) ? code : null;
+        code = Replies.isScalar(code) ? code : null;
         return new Answer(seen, tuple, result, code, statusOf(spec, code, tuple));
     }
 
-    /** A table stays one where the method's value reads its keys. It is then never a tuple. */
+    /** A table that starts like a tuple and has other keys too counts as one, so that its code is never taken for data. */
+    private static boolean isTuple(@Nullable Object seen, ResultSpec spec) {
+        if (seen instanceof LuaTable table) {
+            return spec.reply() != Reply.BARE && table.hasElements();
+        }
+        return spec.reply() == Reply.TUPLE || (spec.reply() == Reply.EITHER && seen instanceof List);
+    }
+
+    /** A table stays one where the method's value reads its keys. */
     private static @Nullable Object seen(@Nullable Object reply, ResultType type, Reading reading) {
         if (!(reply instanceof LuaTable table)) {
-            return reply instanceof Boolean truth ? reading.delivered(truth) : reply;
+            return reply instanceof Boolean truth ? reading.numberOf(truth) : reply;
         }
         ResultSpec spec = type.spec();
         boolean holdsCode = table.isOnlyStatus()
-                ? statusOf(spec, table.delivered(), false) != null
+                ? statusOf(spec, table.meaning(), false) != null
                 : table.hasElements() && spec.reply() != Reply.BARE;
         Object view =
-                holdsCode || !spec.hasValue() ? table.delivered() : type.value().view(table, reading);
+                holdsCode || !spec.hasValue() ? table.meaning() : type.value().view(table, reading);
         return view instanceof LuaTable ? table : view;
     }
 

@@ -1,5 +1,6 @@
 package io.github.redisscripts.internal.codec.replies;
 
+import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.msgpack.LuaTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +10,9 @@ public sealed interface Decoder permits ScalarDecoder, ObjectDecoder, ListDecode
 
     @Nullable Object decode(Object reply, Reading reading);
 
-    /** The table itself if its keys are read here, and otherwise what {@code EVAL} delivers for it. */
-    default Object view(LuaTable table, Reading reading) {
-        boolean data = reading.named() && !table.hasElements() && !table.isOnlyStatus() && table.form() == null;
-        return data ? table : table.delivered();
+    /** What this decoder gets for a table: the table itself if its keys are read here, or what the table stands for. */
+    default Object view(LuaTable table) {
+        return table.meaning();
     }
 
     /** What it decodes, for a receipt's signature. This is stored data. */

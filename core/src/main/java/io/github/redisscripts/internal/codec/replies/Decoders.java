@@ -77,7 +77,7 @@ final class Decoders {
 
     private Decoder contentOf(ValueType type) {
         if (type.is(Void.class)) {
-            return scalar(type, reply -> null, false);
+            return scalar(type, reply -> null, true);
         }
         if (type.isDocument()) {
             return document(type);

@@ -12,7 +12,7 @@ import org.springframework.util.CollectionUtils;
 public record MapDecoder(ValueType type, ValueDecoder key, ValueDecoder value) implements Decoder {
 
     @Override
-    public Object view(LuaTable table, Reading reading) {
+    public Object view(LuaTable table) {
         return table.withoutMapForm();
     }
 

@@ -5,7 +5,7 @@ import io.github.redisscripts.internal.msgpack.LuaTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes {@code Object}: to what {@code EVAL} delivers, or within a table with names to the exact value. */
+/** Decodes {@code Object}: to a number, a string, a boolean, a list or a map. */
 public final class ObjectDecoder implements Decoder {
 
     private static final ValueType OBJECT = ValueType.of(Object.class);
@@ -23,24 +23,31 @@ public final class ObjectDecoder implements Decoder {
     }
 
     @Override
-    public Object view(LuaTable table, Reading reading) {
-        LuaTable names = table.withoutMapForm();
-        return reading.named() && !table.isOnlyStatus() && names.form() == null ? names : table.delivered();
+    public Object view(LuaTable table) {
+        return "map".equals(table.form()) ? table.withoutMapForm() : table.meaning();
     }
 
     @Override
     public @Nullable Object decode(Object reply, Reading reading) {
         if (reply instanceof Double number) {
-            // A larger number cannot be an id that Lua has rounded.
-            boolean integer = number % 1 == 0 && Math.abs(number) <= 0x1p64;
-            return reading.named() && !(integer && scalars.refusesRounded())
-                    ? (Object) number
-                    : (Object) scalars.whole(number);
+            return numberOf(number, reading);
         }
-        if (reply instanceof LuaTable) {
+        if (reply instanceof LuaTable table && !table.isSparseArray()) {
             return map.decode(reply, reading);
         }
-        return reply instanceof List ? list.decode(reply, reading) : Replies.natural(reply);
+        return reply instanceof List || reply instanceof LuaTable
+                ? list.decode(reply, reading)
+                : Replies.natural(reply);
+    }
+
+    private Object numberOf(Double number, Reading reading) {
+        if (!scalars.exact()) {
+            // A script that is moved from EVAL as it is returns no names.
+            return reading.named() ? (Object) number : (Object) scalars.whole(number);
+        }
+        // A larger number cannot be an id that Lua has rounded.
+        boolean mayBeRounded = number % 1 == 0 && Math.abs(number) <= 0x1p64;
+        return mayBeRounded ? (Object) scalars.whole(number) : (Object) number;
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,26 +36,16 @@ final class OlderReplies {
 
     private OlderReplies() {}
 
-    /** What the first call got from Redis. In format 1, a fraction that the type can take now is not cut. */
-    static @Nullable Object upgrade(@Nullable Object reply, int format, ResultType type) {
-        boolean error = reply instanceof LuaTable table && table.isResult();
-        return error ? reply : delivered(reply, format == 2 || !type.has(ValueType::isFractional));
-    }
-
-    private static @Nullable Object delivered(@Nullable Object reply, boolean cuts) {
+    /** The reply as format 3 would hold it. These formats have no note, and any RESP3 form counted. */
+    static @Nullable Object upgrade(@Nullable Object reply) {
         if (reply instanceof List<?> elements) {
-            return elements.stream()
-                    .map(element -> element instanceof byte[] text && Arrays.equals(text, DEFAULT)
-                            ? Creator.DEFAULT
-                            : delivered(element, cuts))
-                    .toList();
+            return elements.stream().map(OlderReplies::upgrade).toList();
         }
-        if (reply instanceof LuaTable table && table.error() == null) {
-            return delivered(table.delivered(), cuts);
+        if (reply instanceof LuaTable table) {
+            return new LuaTable(
+                    table.pairs().stream().map(OlderReplies::upgrade).toList(), Set.copyOf(LuaTable.FORMS));
         }
-        return cuts && reply instanceof Double number && Math.abs(number) < 0x1p53
-                ? (Object) number.longValue()
-                : reply;
+        return reply instanceof byte[] text && Arrays.equals(text, DEFAULT) ? Creator.DEFAULT : reply;
     }
 
     /** The type as it read this reply then; null if the reply would now mean something else. */

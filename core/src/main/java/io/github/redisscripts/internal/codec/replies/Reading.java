@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the value at one place in a reply is read.
  *
- * @param named whether it lies within a table with names. {@code EVAL} would drop it, so it is read exactly
- * @param resp3 whether {@code EVAL} would deliver false as 0
+ * @param named whether it lies within a table with names, where a boolean and a field named {@code err} are data
+ * @param resp3 whether the script has chosen RESP3, in which false is 0 and not absent
  * @param byPosition null in a real call. A trial runs none of the application's code, and notes here the records that
  *     it reads by position
  */
@@ -29,7 +29,7 @@ record Reading(boolean named, boolean resp3, @Nullable Set<Decoder> byPosition) 
     }
 
     /** What a type other than a boolean gets for a Lua boolean. */
-    @Nullable Object delivered(boolean truth) {
+    @Nullable Object numberOf(boolean truth) {
         return truth ? (Object) 1L : resp3 && !named ? (Object) 0L : null;
     }
 }

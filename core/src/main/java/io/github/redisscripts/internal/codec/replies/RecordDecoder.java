@@ -23,7 +23,7 @@ public final class RecordDecoder implements Decoder {
     private final boolean readsPairs;
     private final @Nullable Decoder converter;
 
-    /** Redis drops a trailing nil, so an array may end after the last component that needs a value. */
+    /** Lua keeps no nil at the end of a table, so an array may end after the last component that needs a value. */
     private final int shortest;
 
     /**
@@ -56,20 +56,19 @@ public final class RecordDecoder implements Decoder {
     }
 
     @Override
-    public Object view(LuaTable table, Reading reading) {
+    public Object view(LuaTable table) {
         if (table.form() != null && positionOf(MAP) < 0) {
             LuaTable names = table.withoutMapForm();
             return names.pairs().isEmpty() ? List.of() : names;
         }
-        return table.hasElements() || !table.hasNames() || (table.isOnlyStatus() && positionOf(OK) < 0)
-                ? table.delivered()
-                : table;
+        boolean isComponent = table.form() != null || (table.isOnlyStatus() && positionOf(OK) >= 0);
+        return isComponent ? table : table.meaning();
     }
 
     @Override
     public @Nullable Object decode(Object reply, Reading reading) {
         if (reply instanceof LuaTable table) {
-            return byName(table, reading);
+            return byName(requireOnlyNames(table), reading);
         }
         if (converter != null && Replies.isScalar(reply)) {
             return converter.decode(reply, reading);
@@ -87,9 +86,9 @@ public final class RecordDecoder implements Decoder {
         if (pairs instanceof Sample sample) {
             return sample.decode(choice -> payload(Arrays.asList(tuple.get(0), choice), reading));
         }
-        Object seen = pairs instanceof LuaTable table ? view(table, reading) : pairs;
+        Object seen = pairs instanceof LuaTable table ? view(table) : pairs;
         return seen instanceof LuaTable named
-                ? byName(named, reading)
+                ? byName(requireOnlyNames(named), reading)
                 : fromPairs(Replies.array(seen, name()), reading);
     }
 
@@ -116,6 +115,13 @@ public final class RecordDecoder implements Decoder {
 
     Object byName(LuaTable table, Reading reading) {
         return fromNames(table.pairs(), reading.withinNames());
+    }
+
+    private LuaTable requireOnlyNames(LuaTable table) {
+        if (table.lastPosition() > 0) {
+            throw Replies.unexpected(name(), table, "Return its components either all by name or all in order");
+        }
+        return table;
     }
 
     private Object fromPairs(List<?> pairs, Reading reading) {

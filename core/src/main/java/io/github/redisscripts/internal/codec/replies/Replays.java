@@ -24,7 +24,7 @@ public record Replays(ResultType type, byte[] signature) {
      * @param subject how messages name the method, and say that this is a replay
      */
     public @Nullable Object decode(@Nullable Object reply, boolean resp3, int format, byte[] stored, String subject) {
-        Object value = format < 3 ? OlderReplies.upgrade(reply, format, type) : reply;
+        Object value = format < 3 ? OlderReplies.upgrade(reply) : reply;
         ResultType then = type;
         if (format < 3) {
             then = OlderReplies.typeFor(value, stored, type);

@@ -2,9 +2,11 @@ package io.github.redisscripts.internal.codec.replies;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.msgpack.LuaTable;
+import io.github.redisscripts.internal.msgpack.MessagePackReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -41,43 +43,48 @@ final class Replies {
     }
 
     /**
-     * Refuses a reply with a {@code RESULT} inside it, or with an error where {@code EVAL} would deliver one. It looks at
-     * the whole reply, since the result type may ignore a part.
+     * Refuses a reply with a {@code RESULT} inside it, or with an error in one of its arrays. It looks at the whole reply,
+     * since the result type may ignore a part.
+     *
+     * @param named whether the value lies within a table with names
      */
-    static void requireOnlyData(@Nullable Object reply, boolean delivered) {
+    static void requireOnlyData(@Nullable Object reply, boolean named) {
         if (reply instanceof List<?> elements) {
             for (int i = 0; i < elements.size(); i++) {
                 if (elements.get(i) instanceof LuaTable table) {
-                    requireNoFailure(table, delivered);
+                    requireNoFailure(table, named);
                 }
                 if (!isScalar(elements.get(i))) {
-                    requireOnlyData(elements.get(i), delivered);
+                    requireOnlyData(elements.get(i), named);
                 }
             }
         } else if (reply instanceof LuaTable table) {
-            if (delivered && (table.hasElements() || table.form() != null)) {
-                requireOnlyData(table.delivered(), true);
-            }
-            requireOnlyData(table.pairs(), false);
+            boolean byPosition = table.hasOnlyPositions() || (table.isResult() && !table.hasNames());
+            Object contents = table.form() != null ? table.meaning() : table.pairs();
+            requireOnlyData(contents, named || !(byPosition || table.form() != null));
         }
     }
 
-    private static void requireNoFailure(LuaTable table, boolean delivered) {
+    private static void requireNoFailure(LuaTable table, boolean named) {
         if (table.isResult()) {
             throw new ConversionFailure(
                     "a RESULT stands inside it, and is understood only as the whole reply. Return it as it is");
         }
-        String error = delivered ? table.error() : null;
+        String error = named ? null : table.error();
         if (error != null) {
-            throw new ErrorInReply(error);
+            throw new ErrorInReply(error, null);
         }
     }
 
     /** The value for a caller to look at, with nothing dropped. */
     static @Nullable Object natural(@Nullable Object reply) {
         if (reply instanceof LuaTable table) {
-            if (table.isOnlyStatus()) {
-                return natural(table.delivered());
+            Object meaning = table.form() == null ? table.meaning() : table;
+            if (!(meaning instanceof LuaTable)) {
+                return natural(meaning);
+            }
+            if (table.isOnlyError()) {
+                return Map.of("err", requireNonNull(table.error()));
             }
             List<?> pairs = natural(table.withoutMapForm().pairs());
             Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
@@ -114,23 +121,38 @@ final class Replies {
                     : elements.isEmpty() ? "an empty array" : "an array of " + count(elements.size(), "element");
         }
         if (reply instanceof LuaTable table) {
-            return table.hasNames() ? "a table with names" : "a table that is no array";
+            return describe(table);
         }
-        return reply == null
-                ? "nil"
-                : reply instanceof Boolean ? "a boolean" : reply instanceof Long ? "an integer" : "a number";
+        if (reply instanceof Double number) {
+            return Double.isFinite(number) && number % 1 != 0 ? "a number with a fraction" : "a number";
+        }
+        if (reply instanceof Boolean) {
+            return "a boolean";
+        }
+        return reply == null ? "nil" : "an integer";
+    }
+
+    private static String describe(LuaTable table) {
+        if (table.isSparseArray()) {
+            return "an array of more than " + LuaTable.MAX_SPARSE_LENGTH + " elements that is mostly gaps";
+        }
+        if (table.hasNames()) {
+            return table.lastPosition() > 0 ? "a table with both names and positions" : "a table with names";
+        }
+        return "a table that is no array";
     }
 
     static List<?> array(@Nullable Object reply, Object type) {
         if (reply instanceof List<?> elements) {
             return elements;
         }
-        throw unexpected(
-                "an array for " + type,
-                reply,
-                reply instanceof LuaTable
-                        ? "Declare a record or a Map"
-                        : "Return a table, or give this value a meaning with @OnStatus");
+        String remedy = "Return a table, or give this value a meaning with @OnStatus";
+        if (reply instanceof LuaTable table) {
+            remedy = table.lastPosition() > 0
+                    ? "Declare a Map, or return only the positions 1 to n"
+                    : "Declare a record or a Map";
+        }
+        throw unexpected("an array for " + type, reply, remedy);
     }
 
     static void requirePairs(List<?> elements, Object type) {
@@ -142,7 +164,7 @@ final class Replies {
     static ConversionFailure wrongLength(Object type, int expected, int given, boolean afterCode) {
         return new ConversionFailure("expected " + count(expected, "element") + (afterCode ? " after the code" : "")
                 + " for " + type + ", got " + given + ". Change one to match the other"
-                + (given < expected ? ". A nil in a Lua table ends the array: return false in its place" : ""));
+                + (given < expected ? ". Lua keeps no nil at the end of a table: return false in its place" : ""));
     }
 
     static ConversionFailure unexpected(Object expected, @Nullable Object reply, String remedy) {

@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.codec.replies;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.Reply;
 import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.UnknownStatusException;
@@ -42,7 +43,7 @@ public record ReplyDecoder(ResultType type, String subject) {
     public @Nullable Object decode(@Nullable Object reply, boolean resp3) {
         ResultSpec spec = type.spec();
         try {
-            Replies.requireOnlyData(reply, true);
+            Replies.requireOnlyData(reply, false);
             Object result = read(reply, resp3 ? RESP3 : RESP2);
             if (spec.kind() == Kind.VOID) {
                 // Kotlin has an object for "no value".
@@ -54,6 +55,8 @@ public record ReplyDecoder(ResultType type, String subject) {
                     subject + " ran, but its reply does not fit: " + ex.getMessage() + ".",
                     ex.getCause(),
                     Replies.natural(reply));
+        } catch (ErrorInReply ex) {
+            throw new ErrorInReply(String.valueOf(ex.getMessage()), Replies.natural(reply));
         }
     }
 
@@ -128,11 +131,26 @@ public record ReplyDecoder(ResultType type, String subject) {
                 && elements.get(0) instanceof Sample first) {
             return first.decodeAsFirstOf(elements, chosen -> read(chosen, reading));
         }
+        if (answer.fields() != null) {
+            requireWholeResult(answer.fields(), answer);
+        }
         StatusSpec status = answer.status();
         if (status != null) {
             return meaning(status, answer, reading);
         }
         return answer.tuple() ? tuple(answer, reading) : bare(answer, reading);
+    }
+
+    /** A script can add to a {@code RESULT}, and data can have its mark. Neither may lose a part. */
+    private void requireWholeResult(LuaTable result, Answer answer) {
+        if (result.lastPosition() > 1 && result.hasNames()) {
+            throw Replies.unexpected("a RESULT", result, "Give its values either all by name or all in order");
+        }
+        boolean success = answer.status() == null && Answer.SUCCESS.equals(answer.code());
+        if (success && (type.spec().reply() != Reply.TUPLE || result.hasNames())) {
+            throw new ConversionFailure(
+                    "it has [true] = true beside the position 1, which marks a RESULT. Use another key");
+        }
     }
 
     private @Nullable Object meaning(StatusSpec status, Answer answer, Reading reading) {
@@ -174,7 +192,7 @@ public record ReplyDecoder(ResultType type, String subject) {
                     reply,
                     Replies.isScalar(reply) && spec.kind() != Kind.SCRIPT_RESULT
                             ? "Return one, or set reply = Reply.EITHER"
-                            : "Return one, with a number or a string first");
+                            : "Return an array with an integer or a string first");
         }
         if (spec.kind() != Kind.SCRIPT_RESULT && (!Answer.SUCCESS.equals(code) || spec.kind() == Kind.STATUS_TYPE)) {
             throw unknown(code, tuple.subList(1, tuple.size()));

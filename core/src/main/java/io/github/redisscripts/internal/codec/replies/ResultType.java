@@ -77,6 +77,14 @@ public record ResultType(ResultSpec spec, ValueDecoder value, List<List<RecordDe
                 .orElse(0);
     }
 
+    /** Whether decoding may call a converter, a serializer or a JSON mapper of the application. */
+    public boolean callsApplication() {
+        return nodes().stream()
+                .map(ValueDecoder::content)
+                .anyMatch(content -> (content instanceof ScalarDecoder scalar && !scalar.builtIn())
+                        || (content instanceof RecordDecoder record && record.hasConverter()));
+    }
+
     /** Whether a value of such a type is read from any part of a reply. */
     public boolean has(Predicate<ValueType> test) {
         return nodes().stream().map(ValueDecoder::type).anyMatch(type -> !type.isDocument() && test.test(type));

@@ -1,7 +1,6 @@
 package io.github.redisscripts.internal.codec.replies;
 
 import io.github.redisscripts.internal.contract.types.ValueType;
-import io.github.redisscripts.internal.msgpack.LuaTable;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
@@ -23,8 +22,8 @@ record ScalarDecoder(
         Supplier<@Nullable Decoder> structure)
         implements Decoder {
 
-    boolean keepsFractions() {
-        return !builtIn || Scalars.takesFractions(type);
+    boolean takesFractions() {
+        return !builtIn || type.is(Void.class) || Scalars.takesFractions(type);
     }
 
     /** Whether a document may hold its components without their names. */
@@ -33,12 +32,6 @@ record ScalarDecoder(
                 || Stream.of(type.raw().getAnnotations())
                         .anyMatch(annotation ->
                                 annotation.annotationType().getSimpleName().equals("JsonFormat"));
-    }
-
-    @Override
-    public Object view(LuaTable table, Reading reading) {
-        Object delivered = Decoder.super.view(table, reading);
-        return Replies.isEmptyArray(delivered) ? table : delivered;
     }
 
     @Override

@@ -20,16 +20,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
-/** The conversions of one Lua number or string. */
-record Scalars(boolean refusesRounded) {
+/**
+ * The conversions of one Lua number or string.
+ *
+ * @param exact false to give an integer type the whole part of any number, as {@code EVAL} does
+ */
+record Scalars(boolean exact) {
 
     static final String A_BOOLEAN = "a boolean (1, true or 'OK'; 0, false or nil)";
+
+    private static final String ROUND_IT = "Round it with math.floor or math.ceil, or declare a double or a BigDecimal";
 
     private static final double FIRST_ROUNDED = 0x1p53;
     private static final Pattern NOT_FINITE = Pattern.compile("-?(inf|nan)");
     private static final String INFINITY = "infinity or NaN, as from a division by zero";
 
-    /** Any other built-in type gets the whole part of a number, as from {@code EVAL}. */
+    /** Any other built-in type takes only whole numbers. */
     static boolean takesFractions(ValueType type) {
         return type.isFractional() || type.is(String.class) || type.is(CharSequence.class) || type.is(byte[].class);
     }
@@ -41,7 +47,7 @@ record Scalars(boolean refusesRounded) {
         if (unit != null) {
             return count(type, unit);
         } else if (raw == Boolean.class) {
-            return Scalars::truth;
+            return this::truth;
         } else if (raw == byte[].class) {
             return reply -> bytes(reply, type);
         }
@@ -49,9 +55,9 @@ record Scalars(boolean refusesRounded) {
         if (reader == null) {
             return null;
         }
-        boolean cuts = !takesFractions(type);
+        boolean wholeOnly = !takesFractions(type);
         Function<Object, Object> parsing =
-                reply -> parse(cuts && reply instanceof Double number ? whole(number) : reply, type, reader);
+                reply -> parse(wholeOnly && reply instanceof Double number ? whole(number) : reply, type, reader);
         if (raw == Long.class) {
             return reply -> reply instanceof Long ? reply : parsing.apply(reply);
         }
@@ -128,8 +134,7 @@ record Scalars(boolean refusesRounded) {
                     : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
         }
         if (!(size < FIRST_ROUNDED)
-                && !(type.is(BigDecimal.class)
-                        && (size == FIRST_ROUNDED || (!refusesRounded && Double.isFinite(number))))) {
+                && !(type.is(BigDecimal.class) && (size == FIRST_ROUNDED || (!exact && Double.isFinite(number))))) {
             return Long.toString(whole(number));
         }
         // The rule of docs/numbers.md, and for small and huge numbers the exponent of C's %.14g.
@@ -145,24 +150,39 @@ record Scalars(boolean refusesRounded) {
                 : rounded.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
-    /** The number without its fraction, as {@code EVAL} delivers it. */
+    /** The number as an integer. */
     long whole(double number) {
-        if (refusesRounded && !(Math.abs(number) < FIRST_ROUNDED)) {
+        if (exact && !(Math.abs(number) < FIRST_ROUNDED)) {
             throw new ConversionFailure(
                     Math.abs(number) < 0x1p63
                             ? "got an integer of 2^53 or more in size, which Lua has rounded. Keep it as a string throughout: "
                                     + "read a counter back with GET or HGET. " + MethodContract.ALLOW_ROUNDING
                             : "got " + INFINITY + ", or a number of 2^63 or more in size");
         }
+        if (exact && number % 1 != 0) {
+            throw Replies.unexpected("a whole number", number, ROUND_IT);
+        }
         return (long) number;
     }
 
-    private static Boolean truth(Object reply) {
-        long number = reply instanceof Number value && !Double.isNaN(value.doubleValue())
-                ? value.longValue()
-                : Replies.isOk(reply) ? 1 : reply instanceof byte[] digit && digit.length == 1 ? digit[0] - '0' : -1;
+    private Boolean truth(Object reply) {
+        long number = -1;
+        if (reply instanceof Long integer) {
+            number = integer;
+        } else if (reply instanceof Double fraction && !exact && !fraction.isNaN()) {
+            number = fraction.longValue();
+        } else if (Replies.isOk(reply)) {
+            number = 1;
+        } else if (reply instanceof byte[] digit && digit.length == 1) {
+            number = digit[0] - '0';
+        }
         if (number != 0 && number != 1) {
-            throw Replies.unexpected(A_BOOLEAN, reply, "Declare a @Status enum, or an @OnStatus");
+            throw Replies.unexpected(
+                    A_BOOLEAN,
+                    reply,
+                    reply instanceof Double
+                            ? "Return a comparison, such as n > 0"
+                            : "Declare a @Status enum, or an @OnStatus");
         }
         return number == 1;
     }

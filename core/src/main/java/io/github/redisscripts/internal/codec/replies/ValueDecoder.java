@@ -55,14 +55,12 @@ public final class ValueDecoder {
         return type;
     }
 
-    /** Whether a Lua number keeps its fraction here. */
-    public boolean keepsFractions(boolean named) {
+    /** Whether a Lua number with a fraction can be decoded here. */
+    public boolean takesFractions() {
         if (content instanceof ScalarDecoder scalar) {
-            return scalar.keepsFractions();
+            return scalar.takesFractions();
         }
-        return content instanceof RecordDecoder record
-                ? record.hasConverter()
-                : named && content instanceof ObjectDecoder;
+        return content instanceof RecordDecoder record ? record.hasConverter() : content instanceof ObjectDecoder;
     }
 
     /** Lua's false and nil are the same to {@code EVAL}, so a boolean takes nil as false. */
@@ -106,12 +104,12 @@ public final class ValueDecoder {
             // Within names, err may be one field of the data among others.
             String error = !reading.named() || table.isOnlyError() ? table.error() : null;
             if (error != null) {
-                throw new ErrorInReply(error);
+                throw new ErrorInReply(error, null);
             }
-            return content().view(table, reading);
+            return content().view(table);
         }
         return reply instanceof Boolean truth && !(reading.named() && (isBoolean || content instanceof ObjectDecoder))
-                ? reading.delivered(truth)
+                ? reading.numberOf(truth)
                 : reply;
     }
 }

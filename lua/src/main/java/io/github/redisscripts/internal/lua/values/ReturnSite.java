@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param onlyIfTrue whether an {@code or} replaces it when it is nil or false
  */
 public record ReturnSite(Expression written, Return exit, boolean onlyIfTrue) {
-    /** What Redis makes of the value, as far as the source shows. */
+    /** What the value is, as far as the source shows. */
     public enum Shape {
         /** A number, a string, {@code true} or a status. */
         SCALAR,

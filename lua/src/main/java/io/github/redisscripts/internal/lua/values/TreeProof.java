@@ -103,7 +103,7 @@ public final class TreeProof {
     }
 
     private boolean assignsTree(Index target) {
-        Expression value = valueOf(target);
+        Expression value = target.assignedValue();
         return value != null && storesTree(target.table(), List.of(target.key(), value));
     }
 
@@ -192,7 +192,7 @@ public final class TreeProof {
                         local.uses().stream().filter(Expression::isAssignedTo))
                 .toList();
         for (Expression target : targets) {
-            Expression value = valueOf(target);
+            Expression value = target.assignedValue();
             if (value != null) {
                 pending.add(value);
             } else if (!((Binding) target.parent()).values().isEmpty()) {
@@ -200,13 +200,6 @@ public final class TreeProof {
             }
         }
         return true;
-    }
-
-    /** The expression that is written for a target; null if there is none, as for b in {@code a, b = f()}. */
-    private static @Nullable Expression valueOf(Expression target) {
-        Binding binding = (Binding) target.parent();
-        int position = binding.targets().indexOf(target);
-        return position < binding.values().size() ? binding.values().get(position) : null;
     }
 
     private boolean isNonTable(Expression value) {

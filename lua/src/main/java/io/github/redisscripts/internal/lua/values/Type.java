@@ -81,6 +81,10 @@ public final class Type {
         return first(value -> value.is(kind)) != null;
     }
 
+    public boolean has(Table table) {
+        return first(value -> table.equals(value.table())) != null;
+    }
+
     public boolean mayBe(ValueKind kind) {
         return has(kind) || has(ValueKind.UNKNOWN);
     }
