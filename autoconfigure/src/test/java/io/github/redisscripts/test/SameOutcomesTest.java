@@ -37,8 +37,6 @@ class SameOutcomesTest {
 
     private static final List<String> BODIES = List.of(
             "return nil",
-            "local __probe = 1 return redis.call('EXISTS', key) + __probe",
-            "local rows = {} for i = 1, 10 do rows[i] = {owner = rows} end return rows",
             "return false",
             "return id(3.99)",
             "return {1, {'a', {}}, false, 'b', nil, 'c'}",
@@ -79,6 +77,8 @@ class SameOutcomesTest {
             "if id(false) then elseif id(false) then else end if id(false) then end return 1",
             "if id(false) then return 1 elseif id(false) or id(true) then return(2)end",
             "local n = 0 repeat local m = n n = n + 1 until m > 2 or id(false) do return n end",
+            "local __probe = 1 return redis.call('EXISTS', key) + __probe",
+            "local rows = {} for i = 1, 10 do rows[i] = {owner = rows} end return rows",
             "local n = 0 while true do n = n + 1; if n > 2 then break; end end; (id)(n) return n");
 
     private static final String SCRIPT = HEAD

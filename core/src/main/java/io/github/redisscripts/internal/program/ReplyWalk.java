@@ -1,6 +1,8 @@
 package io.github.redisscripts.internal.program;
 
 import io.github.redisscripts.internal.lua.LuaFragment;
+import io.github.redisscripts.internal.lua.LuaScript;
+import io.github.redisscripts.internal.lua.values.TreeProof;
 import io.github.redisscripts.internal.msgpack.MessagePackReader;
 
 /** The Lua that keeps a reply from being packed if its cycles or shared tables would block the server. */
@@ -18,14 +20,12 @@ public final class ReplyWalk {
     /** What an entry of such a copy counts, beside its strings. */
     private static final int ENTRY_BYTES = 16;
 
-    /** Sets the local {@code refusal} to one of the notes, if the local {@code reply} must not be packed. */
-    static final String LUA = LuaFragment.read(ReplyWalk.class, "reply-walk.lua")
+    private static final LuaFragment LUA = LuaFragment.read(ReplyWalk.class, "reply-walk.lua")
             .with("MAX_DEPTH", MessagePackReader.MAX_DEPTH)
             .with("MAX_REPEATED_BYTES", MAX_REPEATED_MEGABYTES << 20)
             .with("ENTRY_BYTES", ENTRY_BYTES)
             .with("TOO_DEEP", "'" + TOO_DEEP + "'")
-            .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'")
-            .code();
+            .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'");
 
     /**
      * The outcome of a refused reply. A receipt keeps it, so its value is one that a release without these notes refuses
@@ -36,4 +36,15 @@ public final class ReplyWalk {
             + "}".repeat(MessagePackReader.MAX_DEPTH + 1) + ")";
 
     private ReplyWalk() {}
+
+    /**
+     * The Lua that sets the local {@code refusal} to one of the notes, if the local {@code reply} must not be packed. It
+     * is empty for a script that needs no walk.
+     */
+    static String of(LuaScript script) {
+        TreeProof proof = new TreeProof(script);
+        return proof.holds()
+                ? ""
+                : LUA.with("KEYS_MAY_BE_TABLES", !proof.hasNoTableKeys()).code();
+    }
 }

@@ -12,7 +12,6 @@ import io.github.redisscripts.internal.lua.LuaFragment;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.Statement.Assignment;
 import io.github.redisscripts.internal.lua.Statement.Return;
-import io.github.redisscripts.internal.lua.values.TreeProof;
 import io.github.redisscripts.internal.msgpack.LuaTable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,7 +56,7 @@ public final class ReplyWrapper {
 
     private final HelperNames helpers;
     private final boolean setsProtocol;
-    private final boolean walksReply;
+    private final String walk;
     private final String forms;
 
     /** Makes the edits that the wrapper needs in the script. */
@@ -70,7 +69,7 @@ public final class ReplyWrapper {
         // Lua drops the caller of a tail call from the stack. Those inside functions stay, since they may be a loop.
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
         this.setsProtocol = !setresp.isEmpty();
-        this.walksReply = !TreeProof.holdsFor(script);
+        this.walk = ReplyWalk.of(script);
         boolean loadsCode = !script.mentionsOf("loadstring").isEmpty()
                 || !script.mentionsOf("load").isEmpty();
         this.forms = LuaTable.FORMS.stream()
@@ -109,11 +108,11 @@ public final class ReplyWrapper {
     }
 
     private String answer() {
-        return "if not ran then return " + PACK_ERROR + " end\n" + RETURN_UNPACKED + walk() + "return " + packReply();
+        return "if not ran then return " + PACK_ERROR + " end\n" + RETURN_UNPACKED + walk + "return " + packReply();
     }
 
     private String keepAndAnswer(String keep) {
-        return walk()
+        return walk
                 + "local outcome = ran and (" + packReply() + ") or " + PACK_ERROR + "\n"
                 + keep
                 + "if not ran then return outcome end\n"
@@ -121,13 +120,9 @@ public final class ReplyWrapper {
                 + "return outcome";
     }
 
-    private String walk() {
-        return walksReply ? ReplyWalk.LUA : "";
-    }
-
     private String packReply() {
         String note = "'" + forms + "'" + (setsProtocol ? " .. protocol" : "");
         String packed = forms.isEmpty() ? "cmsgpack.pack(reply)" : PACK_NOTED + "(" + note + ", reply)";
-        return walksReply ? "refusal and " + ReplyWalk.OUTCOME + " or " + packed : packed;
+        return walk.isEmpty() ? packed : "refusal and " + ReplyWalk.OUTCOME + " or " + packed;
     }
 }

@@ -3,7 +3,8 @@
 --
 -- The walk goes level by level, and visits a table once in a level, however many references lead to it there. It leaves
 -- the note for a refusal in the local "refusal".
--- luacheck: read globals reply MAX_DEPTH MAX_REPEATED_BYTES ENTRY_BYTES TOO_DEEP TOO_REPETITIVE, ignore refusal
+-- luacheck: read globals reply MAX_DEPTH MAX_REPEATED_BYTES ENTRY_BYTES TOO_DEEP TOO_REPETITIVE
+-- luacheck: read globals KEYS_MAY_BE_TABLES, ignore refusal
 local refusal
 if type(reply) == 'table' then
   local type, next = type, next
@@ -16,7 +17,7 @@ if type(reply) == 'table' then
       for key, value in next, entries do
         if type(value) == 'table' then below[value] = (below[value] or 0) + times end
         -- Calls of type() are most of the cost, so it is not asked about a position or a name that came before.
-        if not scalarKeys[key] then
+        if KEYS_MAY_BE_TABLES and not scalarKeys[key] then
           position = position + 1
           if key ~= position then
             if type(key) == 'table' then below[key] = (below[key] or 0) + times else scalarKeys[key] = true end

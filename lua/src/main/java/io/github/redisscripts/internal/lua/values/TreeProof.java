@@ -40,16 +40,25 @@ public final class TreeProof {
     /** For each local, the expressions that store or return its table. */
     private final MultiValueMap<Variable, Expression> takers = new LinkedMultiValueMap<>();
 
-    private TreeProof(LuaScript script) {
+    public TreeProof(LuaScript script) {
         this.script = script;
         this.types = Analysis.infer(script, new AnyInputs());
     }
 
-    public static boolean holdsFor(LuaScript script) {
-        return new TreeProof(script).holds();
+    /** Whether it is proved that no table has a table as a key. A walk of the reply can then pass over the keys. */
+    public boolean hasNoTableKeys() {
+        Stream<Expression> keys = Stream.concat(
+                script.all(Field.class).stream().map(Field::key),
+                script.all(Index.class).stream().filter(Index::isAssignedTo).map(Index::key));
+        // What cmsgpack unpacks may have any keys.
+        return types.isComplete()
+                && script.mentionsOf("rawset").isEmpty()
+                && script.mentionsOf("cmsgpack").isEmpty()
+                && keys.allMatch(this::isNonTable);
     }
 
-    private boolean holds() {
+    public boolean holds() {
+        takers.clear();
         if (!types.isComplete()) {
             return false;
         }

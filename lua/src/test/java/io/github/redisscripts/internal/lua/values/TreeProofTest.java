@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.redisscripts.internal.lua.InvalidLuaException;
 import io.github.redisscripts.internal.lua.Lua;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TreeProofTest {
@@ -31,7 +32,7 @@ class TreeProofTest {
                 "return {0, unpack(ARGV)}"
             })
     void holdsForOrdinaryScripts(String lua) throws InvalidLuaException {
-        assertThat(TreeProof.holdsFor(Lua.parse(lua))).isTrue();
+        assertThat(new TreeProof(Lua.parse(lua)).holds()).isTrue();
     }
 
     @ParameterizedTest
@@ -68,6 +69,20 @@ class TreeProofTest {
                 "local t = {} if ARGV[7] == 'x' then t.self = t end return t"
             })
     void failsWhereATableMayBeInTwoPlaces(String lua) throws InvalidLuaException {
-        assertThat(TreeProof.holdsFor(Lua.parse(lua))).isFalse();
+        assertThat(new TreeProof(Lua.parse(lua)).holds()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            true  | local t = {a = 1} t[1], t['k' .. #t] = t, t return t
+            false | local t = {} t[t] = 1 return t
+            false | return {[{}] = 1}
+            false | local t = {} rawset(t, t, 1) return t
+            false | local t = cjson.decode(ARGV[1]) t[t.owner] = 1 return t
+            false | local t = cmsgpack.unpack(ARGV[1]) next(t).owner = t return t
+            false | return loadstring(ARGV[1])()
+            """)
+    void showsWhetherAKeyMayBeATable(boolean proved, String lua) throws InvalidLuaException {
+        assertThat(new TreeProof(Lua.parse(lua)).hasNoTableKeys()).isEqualTo(proved);
     }
 }
