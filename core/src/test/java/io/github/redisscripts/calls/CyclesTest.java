@@ -76,7 +76,7 @@ class CyclesTest {
             strings = {
                 "local t = {1} for i = 1, 14 do t = {a = t, b = t, c = t, d = t, e = t, f = t} end return t",
                 "local all, rows = {}, {} for i = 1, 50000 do all[i], rows[i] = i, {all = all} end return rows",
-                "local page, rows = {string.rep('x', 1e6)}, {} for i = 1, 9000 do rows[i] = {page = page} end return rows"
+                "local page, rows = {{string.rep('x', 1e6)}}, {} for i = 1, 9000 do rows[i] = {page = page} end return rows"
             })
     void tablesThatAreSharedWithoutBoundAreAClearError(String lua) {
         Graph graph = scripts.create(Graph.class, lua);

@@ -20,10 +20,14 @@ public final class ReplyWalk {
     /** What an entry of such a copy counts, beside its strings. */
     private static final int ENTRY_BYTES = 16;
 
+    /** The copies of a table that is no larger, and has no table in it, do not count. */
+    private static final int ROW_ENTRIES = 16;
+
     private static final LuaFragment LUA = LuaFragment.read(ReplyWalk.class, "reply-walk.lua")
             .with("MAX_DEPTH", MessagePackReader.MAX_DEPTH)
             .with("MAX_REPEATED_BYTES", MAX_REPEATED_MEGABYTES << 20)
             .with("ENTRY_BYTES", ENTRY_BYTES)
+            .with("ROW_ENTRIES", ROW_ENTRIES)
             .with("TOO_DEEP", "'" + TOO_DEEP + "'")
             .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'");
 

@@ -4,25 +4,28 @@
 -- The walk goes level by level, and visits a table once in a level, however many references lead to it there. It leaves
 -- the note for a refusal in the local "refusal".
 -- luacheck: read globals reply MAX_DEPTH MAX_REPEATED_BYTES ENTRY_BYTES TOO_DEEP TOO_REPETITIVE
--- luacheck: read globals KEYS_MAY_BE_TABLES, ignore refusal
+-- luacheck: read globals ROW_ENTRIES KEYS_MAY_BE_TABLES, ignore refusal
 local refusal
 if type(reply) == 'table' then
   local type, next = type, next
   -- A level maps each of its tables to the number of times that it would be packed there.
-  local level, repeated, scalarKeys = {[reply] = 1}, 0, {}
+  local level, repeated = {[reply] = 1}, 0
   for _ = 1, MAX_DEPTH do
     local below = {}
     for entries, times in next, level do
-      local position = 0
       for key, value in next, entries do
-        if type(value) == 'table' then below[value] = (below[value] or 0) + times end
-        -- Calls of type() are most of the cost, so it is not asked about a position or a name that came before.
-        if KEYS_MAY_BE_TABLES and not scalarKeys[key] then
-          position = position + 1
-          if key ~= position then
-            if type(key) == 'table' then below[key] = (below[key] or 0) + times else scalarKeys[key] = true end
+        if type(value) == 'table' then
+          -- Most tables are rows of a few values. The script has paid for each reference to one, so they need no count.
+          local room = times == 1 and ROW_ENTRIES or 0
+          for name, field in next, value do
+            room = room - 1
+            if room < 0 or type(field) == 'table' or KEYS_MAY_BE_TABLES and type(name) == 'table' then
+              below[value] = (below[value] or 0) + times
+              break
+            end
           end
         end
+        if KEYS_MAY_BE_TABLES and type(key) == 'table' then below[key] = (below[key] or 0) + times end
       end
       if times > 1 then
         for key, value in next, entries do
