@@ -442,13 +442,13 @@ class FormatTwoReceiptsTest {
     static final RedisServer REDIS = RedisServer.start();
 
     @AutoClose
-    static final App APP = application();
+    static final App APP = application(REDIS);
 
     static final Outcomes OUTCOMES = APP.start(Outcomes.class, Requests.class);
 
-    static App application() {
+    static App application(RedisServer server) {
         return new App()
-                .on(REDIS)
+                .on(server)
                 .file("breaks.lua", "local function breaks()\n  error('broke inside')\nend")
                 .bean("java", RedisSerializer.class, RedisSerializer::java)
                 .bean("skuWriter", SkuWriter.class, SkuWriter::new)
@@ -458,12 +458,16 @@ class FormatTwoReceiptsTest {
 
     @BeforeAll
     static void storeTheReceipts() throws IOException {
-        new ClassPathResource("receipts-format-2.txt", FormatTwoReceiptsTest.class)
+        store("receipts-format-2.txt", REDIS);
+    }
+
+    static void store(String file, RedisServer server) throws IOException {
+        new ClassPathResource(file, FormatTwoReceiptsTest.class)
                 .getContentAsString(UTF_8)
                 .lines()
                 .filter(line -> !line.startsWith("#"))
                 .map(line -> line.split(" ", -1))
-                .forEach(receipt -> REDIS.run(jedis ->
+                .forEach(receipt -> server.run(jedis ->
                         jedis.set(receipt[1].getBytes(UTF_8), HexFormat.of().parseHex(receipt[2]))));
     }
 
@@ -619,7 +623,7 @@ class FormatTwoReceiptsTest {
                 }));
     }
 
-    private static Recorded gives(String name, Call call, @Nullable Object expected) {
+    static Recorded gives(String name, Call call, @Nullable Object expected) {
         return recorded(name, call, outcome -> assertThat(outcome).isEqualTo(expected));
     }
 
