@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one call of a batch.
+ * What became of one call of a batch, or of a request that was looked up.
  *
  * <pre>
  * outcome.failure().ifPresentOrElse(this::report, () -&gt; show(outcome.get()));

@@ -31,7 +31,7 @@ public @interface RequestId {
 
     /**
      * The name under which ids are remembered. It is required, and must never change while receipts last. Methods may
-     * share one only if they run the same script. May be a {@code ${...}} property.
+     * share one if they run the same script, or have {@code unchecked = "shared-scope"}. May be a {@code ${...}} property.
      */
     String scope() default "";
 

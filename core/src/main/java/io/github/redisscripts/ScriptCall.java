@@ -34,17 +34,5 @@ public interface ScriptCall<T extends @Nullable Object> {
      * @throws OutcomeUnknownException if the receipt could not be read
      * @throws IllegalStateException if the method has no request id
      */
-    Optional<Outcome<T>> lookUp();
-
-    /**
-     * For a call with a {@link RequestId}: deletes its receipt, so that the request can run again. It deletes the receipt of a
-     * success too, so only one party should decide to call it.
-     *
-     * @return whether there was a receipt
-     * @throws RequestIdReusedException if the receipt is that of other parameters; it then stays
-     * @throws ScriptNotRunException if nothing was deleted for another reason
-     * @throws OutcomeUnknownException if the receipt may or may not have been deleted
-     * @throws IllegalStateException if the method has no request id
-     */
-    boolean forget();
+    Optional<StoredOutcome<T>> lookUp();
 }

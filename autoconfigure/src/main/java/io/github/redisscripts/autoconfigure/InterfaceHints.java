@@ -58,7 +58,11 @@ final class InterfaceHints {
             IntStream.range(0, signature.parameterCount())
                     .mapToObj(signature::parameter)
                     .forEach(this::value);
-            contract(reader.read(type, method, problem -> {}));
+            if (ContractReader.receiptMethods(type).contains(method)) {
+                value(signature.result());
+            } else {
+                contract(reader.read(type, method, problem -> {}));
+            }
         }
     }
 

@@ -158,12 +158,15 @@ class EndpointTest {
         assertThat(method.keys())
                 .containsExactly(
                         new KeyEntry("orders", "{<shop>}:orders", false),
-                        new KeyEntry("stocks", "{<shop>}:<lines.sku>", true));
+                        new KeyEntry("stocks", "{<shop>}:<lines.sku>", true),
+                        new KeyEntry(null, "(the key of the receipt)", false));
         assertThat(method.arguments())
                 .containsExactly(
                         new ArgumentEntry("gift.sku", "String", false, false, null, null),
                         new ArgumentEntry("gift.quantity", "int", false, false, null, null),
-                        new ArgumentEntry("lines", "List<Line>", true, false, null, null));
+                        new ArgumentEntry("lines", "List<Line>", true, false, null, null),
+                        new ArgumentEntry(null, "(the sizes of the spreads)", false, false, null, null),
+                        new ArgumentEntry(null, "(the claim on the receipt)", false, false, null, null));
     }
 
     @Test

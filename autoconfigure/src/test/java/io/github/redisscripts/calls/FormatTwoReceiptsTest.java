@@ -12,6 +12,7 @@ import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
 import io.github.redisscripts.Receipt;
+import io.github.redisscripts.ReceiptOf;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.RequestId;
@@ -22,6 +23,7 @@ import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.Status;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.Unit;
 import io.github.redisscripts.autoconfigure.App;
@@ -51,6 +53,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.io.ClassPathResource;
@@ -129,6 +132,9 @@ class FormatTwoReceiptsTest {
 
         @Lua(RUN + "return -7")
         long integer(@RequestId("integer") String id, @Arg int n);
+
+        @ReceiptOf("integer")
+        Optional<StoredOutcome<Long>> findInteger(String id);
 
         @Lua(RUN + "return 9007199254740991")
         long large(@RequestId("large") String id, @Arg int n);
@@ -483,6 +489,16 @@ class FormatTwoReceiptsTest {
                             .as("a script has run")
                             .isFalse();
                 }));
+    }
+
+    @Test
+    void receiptIsForgotten() throws IOException {
+        StoredOutcome<Long> first = OUTCOMES.findInteger("integer").orElseThrow();
+
+        assertThat(first.get()).isEqualTo(-7);
+        assertThat(first.forget()).isTrue();
+        assertThat(OUTCOMES.findInteger("integer")).isEmpty();
+        storeTheReceipts();
     }
 
     static Object outcomeOf(Supplier<?> call) {

@@ -9,11 +9,13 @@ import io.github.redisscripts.Json;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.Receipt;
+import io.github.redisscripts.ReceiptOf;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.Status;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisServer;
@@ -27,6 +29,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,9 @@ class StoredReceiptsTest {
 
         @Lua("return {redis.call('INCR', KEYS.key), #ARGV.card, 'paid'}")
         @Nullable Object plain(@RequestId(value = "Stored.plain", key = "key") String id, @Key String key, @Arg String card);
+
+        @ReceiptOf("Stored.plain")
+        Optional<StoredOutcome<Object>> findPlain(String id, String key);
 
         @Lua("redis.call('HSET', KEYS.hash, unpack(ARGV.fields)) return redis.call('INCR', KEYS.key)")
         long map(
@@ -244,5 +250,16 @@ class StoredReceiptsTest {
         ByteBuffer bytes = ByteBuffer.allocate(1_000);
         Stream.of(parts).forEach(part -> bytes.putInt(part.length).put(part));
         return Arrays.copyOf(bytes.array(), bytes.position());
+    }
+
+    @Test
+    void receiptOfFormatOneIsForgotten() {
+        payAfterStoring(FORMAT_ONE_HEAD + "0a07");
+        StoredOutcome<?> first = stored.findPlain("id", "k").orElseThrow();
+
+        assertThat(first.get()).isEqualTo(7L);
+        assertThat(first.forget()).isTrue();
+        assertThat(pay()).isEqualTo(List.of(1L, 9L, "paid"));
+        assertThat(first.forget()).isFalse();
     }
 }

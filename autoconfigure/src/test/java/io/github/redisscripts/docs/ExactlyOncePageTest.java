@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.OnStatus;
-import io.github.redisscripts.Outcome;
 import io.github.redisscripts.Receipt;
+import io.github.redisscripts.ReceiptOf;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
-import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
@@ -55,7 +55,10 @@ class ExactlyOncePageTest {
                 if tonumber(redis.call('GET', KEYS.wallet) or 0) < tonumber(ARGV.cents) then return -1 end
                 return redis.call('DECRBY', KEYS.wallet, ARGV.cents)""")
         @OnStatus(code = -1, raise = InsufficientFundsException.class)
-        ScriptCall<Long> charge(@RequestId("charge") String order, @Key String wallet, @Arg long cents);
+        long charge(@RequestId("charge") String order, @Key String wallet, @Arg long cents);
+
+        @ReceiptOf("charge")
+        Optional<StoredOutcome<Long>> find(String order, String wallet);
     }
 
     static class InsufficientFundsException extends RuntimeException {}
@@ -65,18 +68,17 @@ class ExactlyOncePageTest {
         try (App app = new App().on(RedisServer.shared())) {
             Charges charges = app.start(Charges.class);
             String wallet = UUID.randomUUID().toString();
-            assertThatThrownBy(charges.charge("order-7", wallet, 500)::execute)
+            assertThatThrownBy(() -> charges.charge("order-7", wallet, 500))
                     .isInstanceOf(InsufficientFundsException.class);
             RedisServer.shared().run(jedis -> jedis.set(wallet, "600"));
 
-            ScriptCall<Long> charge = charges.charge("order-7", wallet, 500);
-            Optional<RuntimeException> failure = charge.lookUp().flatMap(Outcome::failure);
-            if (failure.orElse(null) instanceof InsufficientFundsException) {
-                charge.forget();
-                charge.execute();
+            StoredOutcome<Long> first = charges.find("order-7", wallet).orElseThrow();
+            if (first.failure().orElse(null) instanceof InsufficientFundsException) {
+                first.forget();
+                charges.charge("order-7", wallet, 500);
             }
 
-            assertThat(charge.lookUp().orElseThrow().get()).isEqualTo(100);
+            assertThat(charges.find("order-7", wallet).orElseThrow().get()).isEqualTo(100);
         }
     }
 

@@ -230,8 +230,8 @@ class ExactlyOnceTest extends OwnServerTest {
 
         waitUntil("it is refused", () -> catchThrowable(() -> send(way, payments.payOnce("id", "k", 5))) != null);
         assertThatThrownBy(() -> send(way, payments.payOnce("new", "k", 5)))
-                .isInstanceOf(ScriptNotRunException.class)
-                .hasMessageContaining("volatile-lru");
+                .isInstanceOf(OutcomeUnknownException.class)
+                .hasMessageContainingAll("did not run now", "volatile-lru");
         assertThat(send(way, payments.pay("k", 1))).isEqualTo(6);
     }
 

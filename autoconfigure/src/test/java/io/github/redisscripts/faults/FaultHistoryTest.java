@@ -16,7 +16,6 @@ import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
-import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.faults.History.Verdict;
@@ -143,8 +142,7 @@ class FaultHistoryTest {
                 // A cluster that is briefly down may refuse a call that has not run.
                 races.add(rival.enterRequest(number, id)
                         .executeAsync()
-                        .handle((reply, failure) ->
-                                failure == null ? reply == (long) id : failure instanceof ScriptNotRunException));
+                        .handle((reply, failure) -> failure == null ? reply == (long) id : History.didNotRun(failure)));
                 return ledger.enterRequest(number, id);
             };
 

@@ -93,7 +93,7 @@ final class History {
         } catch (RuntimeException ex) {
             Throwable failure = ex instanceof CompletionException ? ex.getCause() : ex;
             // A replica or a full server stops a script at its first write, which must leave nothing in the ledger.
-            boolean notRun = failure instanceof ScriptNotRunException
+            boolean notRun = didNotRun(failure)
                     || (failure instanceof ScriptFailedException
                             && failure.getMessage().matches("(?s).*(READONLY|OOM).*"));
             told.put(id, notRun ? Told.NOT_RUN : Told.UNKNOWN);
@@ -104,6 +104,13 @@ final class History {
                 surprises.add(failure);
             }
         }
+    }
+
+    /** Of a call with a request id, whose receipt could not be read, only the message says that it was refused. */
+    static boolean didNotRun(Throwable failure) {
+        return failure instanceof ScriptNotRunException
+                || (failure instanceof OutcomeUnknownException
+                        && failure.getMessage().contains("did not run now"));
     }
 
     /** The message of one call whose outcome was unknown. */

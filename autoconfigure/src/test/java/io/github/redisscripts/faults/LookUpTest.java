@@ -15,9 +15,11 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
 import io.github.redisscripts.servers.RedisCluster;
+import io.github.redisscripts.servers.TcpProxy;
 import io.github.redisscripts.servers.TestScheduler;
 import java.util.Set;
 import java.util.UUID;
@@ -57,33 +59,33 @@ class LookUpTest extends OwnServerTest {
     }
 
     @Test
-    void forgottenRequestRunsAgain() {
+    void forgottenRequestRunsAgainAndItsNewReceiptStays() {
         ScriptCall<Receipt<Long>> call = app.start(Credits.class).add("id", "k", 5);
-        assertThat(call.forget()).isFalse();
         call.execute();
+        StoredOutcome<?> first = call.lookUp().orElseThrow();
 
-        assertThat(call.forget()).isTrue();
+        assertThat(first.forget()).isTrue();
 
+        assertThat(first.forget()).isFalse();
         assertThat(call.lookUp()).isEmpty();
         assertThat(call.execute()).extracting(Receipt::value, Receipt::replayed).containsExactly(10L, false);
+        assertThat(first.forget()).isFalse();
+        assertThat(call.execute().replayed()).isTrue();
     }
 
     @Test
-    void receiptOfAnotherRequestOrALaterFormatIsNeitherGivenNorDeleted() {
+    void receiptOfAnotherRequestOrALaterFormatIsNotGiven() {
         Credits credits = app.start(Credits.class);
         String key = credits.add("id", "k", 5).execute().key();
 
         assertThatThrownBy(credits.add("id", "k", 6)::lookUp).isInstanceOf(RequestIdReusedException.class);
-        assertThatThrownBy(credits.add("id", "k", 6)::forget).isInstanceOf(RequestIdReusedException.class);
         assertThat(credits.add("id", "k", 5).execute().replayed()).isTrue();
 
         redis.run(jedis -> jedis.setrange(key.getBytes(UTF_8), 0, new byte[] {'9'}));
         assertThatThrownBy(credits.add("id", "k", 5)::lookUp)
                 .isInstanceOf(OutcomeUnknownException.class)
                 .hasMessageContaining("format");
-        assertThatThrownBy(credits.add("id", "k", 5)::forget)
-                .isInstanceOf(ScriptNotRunException.class)
-                .hasMessageContaining("format");
+
         assertThat(redis.<Boolean>ask(jedis -> jedis.exists(key))).isTrue();
     }
 
@@ -94,21 +96,19 @@ class LookUpTest extends OwnServerTest {
         assertThatThrownBy(call::lookUp)
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("@RequestId");
-        assertThatThrownBy(call::forget)
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessageContaining("@RequestId");
     }
 
-    /** A second DEL could delete the receipt of a new run. */
+    /** A second deletion would answer false. */
     @Test
     void lostReadIsSentAgainButALostDeletionIsNot() {
         ScriptCall<Receipt<Long>> call = app.start(Credits.class).add("id", "k", 5);
         call.execute();
 
-        proxy.dropNextReplyStarting("$");
+        proxy.dropNextReply(TcpProxy.Close.FIN);
         assertThat(call.lookUp().orElseThrow().get().value()).isEqualTo(5);
+        StoredOutcome<?> first = call.lookUp().orElseThrow();
         proxy.dropNextReplyStarting(":");
-        assertThatThrownBy(call::forget).isInstanceOf(OutcomeUnknownException.class);
+        assertThatThrownBy(first::forget).isInstanceOf(OutcomeUnknownException.class);
         assertThat(redis.calls("del")).isOne();
     }
 
@@ -118,9 +118,9 @@ class LookUpTest extends OwnServerTest {
         call.execute();
 
         redis.run(jedis -> jedis.aclSetUser("default", "-del"));
-        assertThatThrownBy(call::forget)
+        assertThatThrownBy(call.lookUp().orElseThrow()::forget)
                 .isInstanceOf(ScriptNotRunException.class)
-                .hasMessageContainingAll("NOPERM", "DEL");
+                .hasMessageContainingAll("was not deleted", "DEL");
         redis.run(jedis -> jedis.aclSetUser("default", "-get"));
         assertThatThrownBy(call::lookUp)
                 .isInstanceOf(OutcomeUnknownException.class)
@@ -136,7 +136,7 @@ class LookUpTest extends OwnServerTest {
                         credits.add("id", UUID.randomUUID().toString(), 5);
                 call.execute();
                 assertThat(call.lookUp().orElseThrow().get().value()).isEqualTo(5);
-                assertThat(call.forget()).isTrue();
+                assertThat(call.lookUp().orElseThrow().forget()).isTrue();
             }
         }
     }

@@ -116,7 +116,7 @@ class ReplaysTest extends OwnServerTest {
         assertThat(replay.getSuppressed())
                 .singleElement()
                 .asString()
-                .contains("did not run again", "delete the key " + receipt);
+                .contains("did not run again", "StoredOutcome.forget()", receipt);
     }
 
     private List<Outcome<Object>> transfer(Wallets wallets, String id, String to, long debit) {

@@ -33,7 +33,7 @@ class ThingsToTry {
               curl -X POST '{url}/wallets/ann/transfers?to=bob&cents=300' -H 'Idempotency-Key: first'
               curl -X POST '{url}/wallets/ann/transfers?to=bob&cents=300' -H 'Idempotency-Key: first'
               curl '{url}/wallets/bob'                                  # 300
-              curl '{url}/wallets/ann/transfers?to=bob&cents=300' -H 'Idempotency-Key: first'   # 700, from its receipt
+              curl '{url}/wallets/ann/transfers' -H 'Idempotency-Key: first'   # 700, from its receipt
 
             See what runs:
 

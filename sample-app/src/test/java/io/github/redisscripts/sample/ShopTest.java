@@ -171,18 +171,18 @@ class ShopTest {
     @Test
     void letsSupportLookUpATransferAndForgetOnlyARefusal() {
         String transfer = " /wallets/cy/transfers?to=di&cents=300";
-        http.send("GET" + transfer, "", "Idempotency-Key", "rent").expectProblem(404);
+        http.send("GET /wallets/cy/transfers", "", "Idempotency-Key", "rent").expectProblem(404);
         http.send("POST" + transfer, "", "Idempotency-Key", "rent").expectProblem(409);
         http.send("POST /wallets/cy/deposits?cents=1000").expect(200);
-        http.send("GET" + transfer, "", "Idempotency-Key", "rent").expectProblem(409);
+        http.send("GET /wallets/cy/transfers", "", "Idempotency-Key", "rent").expectProblem(409);
 
-        http.send("DELETE" + transfer, "", "Idempotency-Key", "rent").expect(204);
+        http.send("DELETE /wallets/cy/transfers", "", "Idempotency-Key", "rent").expect(204);
         assertThat(cents(http.send("POST" + transfer, "", "Idempotency-Key", "rent")))
                 .isEqualTo(700);
 
-        assertThat(cents(http.send("GET" + transfer, "", "Idempotency-Key", "rent")))
+        assertThat(cents(http.send("GET /wallets/cy/transfers", "", "Idempotency-Key", "rent")))
                 .isEqualTo(700);
-        http.send("DELETE" + transfer, "", "Idempotency-Key", "rent").expectProblem(409);
+        http.send("DELETE /wallets/cy/transfers", "", "Idempotency-Key", "rent").expectProblem(409);
         assertThat(cents(http.send("GET /wallets/di"))).isEqualTo(300);
     }
 

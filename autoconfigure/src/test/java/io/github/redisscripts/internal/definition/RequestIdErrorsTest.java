@@ -154,7 +154,7 @@ class RequestIdErrorsTest {
             Wrong.noScopeNorKey  | @RequestId(value = "Wrong.noScopeNorKey", key = "from")
             Wrong.unnamedKey     | Give the @Key "a:<user>" that name
             Wrong.emptyScope     | is empty
-            Wrong.twoScopes      | a value and another scope
+            Wrong.twoScopes      | both value and scope
             Wrong.day            | holds the date or time <day>
             Wrong.partOfATime    | holds the date or time <order.sentAt.epochSecond>
             Wrong.ignoredKey     | holds <order.shop>, which is ignored

@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class Checks {
 
     /** These are enforced by the parser, by the reading of declarations, or at each call. */
-    static final List<String> ENFORCED_ELSEWHERE =
-            List.of("syntax", "unsafe-retry", "ambiguous-key", "unused-converter", MethodContract.EXACT_NUMBERS);
+    static final List<String> ENFORCED_ELSEWHERE = List.of(
+            "syntax",
+            "unsafe-retry",
+            "ambiguous-key",
+            "unused-converter",
+            MethodContract.EXACT_NUMBERS,
+            MethodContract.SHARED_SCOPE);
 
     private Checks() {}
 

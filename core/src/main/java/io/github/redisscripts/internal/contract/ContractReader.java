@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.KeyOf;
 import io.github.redisscripts.OnStatus;
+import io.github.redisscripts.ReceiptOf;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
@@ -36,24 +37,43 @@ import org.springframework.util.ClassUtils;
  */
 public record ContractReader(UnaryOperator<String> properties) {
 
-    private static final List<Class<? extends Annotation>> METHOD_ANNOTATIONS =
-            List.of(Script.class, Key.class, Key.List.class, KeyOf.class, OnStatus.class, OnStatus.List.class);
+    private static final List<Class<? extends Annotation>> METHOD_ANNOTATIONS = List.of(
+            Script.class, Key.class, Key.List.class, KeyOf.class, ReceiptOf.class, OnStatus.class, OnStatus.List.class);
 
     /** The methods that run a script, inherited ones included, in a stable order. */
     public static List<Method> scriptMethods(Class<?> type) {
         return abstractMethods(type).stream()
-                .filter(method -> SharedKeys.keyOf(method) == null)
+                .filter(method ->
+                        SharedKeys.keyOf(method) == null && receiptOf(method).isEmpty())
                 .toList();
     }
 
     /** The same for the methods with {@code @KeyOf}. */
     public static List<Method> keyMethods(Class<?> type) {
         return abstractMethods(type).stream()
-                .filter(method -> SharedKeys.keyOf(method) != null)
+                .filter(method ->
+                        SharedKeys.keyOf(method) != null && receiptOf(method).isEmpty())
                 .toList();
     }
 
-    /** Both kinds of method. */
+    /** The same for the methods with {@code @ReceiptOf}. */
+    public static List<Method> receiptMethods(Class<?> type) {
+        return abstractMethods(type).stream()
+                .filter(method -> !receiptOf(method).isEmpty())
+                .toList();
+    }
+
+    private static List<ReceiptOf> receiptOf(Method method) {
+        return InheritedAnnotations.nearest(method, ReceiptOf.class);
+    }
+
+    /** The scope that a {@code @ReceiptOf} method names. */
+    public String receiptScopeOf(Method method, Consumer<String> problems) {
+        return new AttributeReader(properties, problems)
+                .text(receiptOf(method).get(0).value());
+    }
+
+    /** All three kinds of method. */
     public static List<Method> abstractMethods(Class<?> type) {
         return Stream.of(type.getMethods())
                 .filter(method -> !MethodSignature.hasBody(method))

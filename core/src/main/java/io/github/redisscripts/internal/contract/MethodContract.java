@@ -29,6 +29,9 @@ public record MethodContract(
     /** The id that leaves a script's numbers to plain Lua, when it is {@linkplain #unchecked unchecked}. */
     public static final String EXACT_NUMBERS = "exact-numbers";
 
+    /** The id that lets two scripts share the scope of a request id, when it is {@linkplain #unchecked unchecked}. */
+    public static final String SHARED_SCOPE = "shared-scope";
+
     /** The advice that messages give about {@link #EXACT_NUMBERS}. */
     public static final String ALLOW_ROUNDING = "To allow rounding, add @Script(unchecked = \"" + EXACT_NUMBERS + "\")";
 

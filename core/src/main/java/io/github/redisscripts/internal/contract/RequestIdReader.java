@@ -29,7 +29,7 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
         String written = id.value().isEmpty() ? id.scope() : id.value();
         String scope = attributes.text(written);
         if (!id.scope().isEmpty() && !id.scope().equals(written)) {
-            problems.accept("@RequestId has a value and another scope, which are two names for one thing. Remove one.");
+            problems.accept("@RequestId sets both value and scope. They are aliases, so keep only one.");
         }
         if (written.isEmpty() || (id.key().isEmpty() && keys.declaredCount() > 1)) {
             problems.accept(whatIsMissing(written, method));
@@ -68,7 +68,8 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
             }
             if (candidates.size() > 1) {
                 advice.add(
-                        "That is the method's first key. If you have just added or moved a key, name the one that it had before.");
+                        "That is the method's first key. If the method is in use and you have just added or moved a key,"
+                                + " name the key that it had before.");
             }
         }
         if (id.ignore().length > 0) {
@@ -77,13 +78,10 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
         if (!id.keep().equals(AnnotationUtils.getDefaultValue(id, "keep"))) {
             written.add("keep = \"" + id.keep() + "\"");
         }
-        if (scope.isEmpty()) {
-            advice.add("If you have just renamed the method or its interface, use the old names.");
-        }
         return (scope.isEmpty()
-                        ? "@RequestId needs a scope, so that its receipts do not depend on the method's name."
+                        ? "@RequestId needs a scope: a fixed name for the operation, under which its ids are remembered."
                         : "@RequestId needs a key, because the method and its interface declare several.")
-                + " This keeps the receipts that it has:\n@RequestId(" + String.join(", ", written) + ")"
+                + " Write:\n@RequestId(" + String.join(", ", written) + ")"
                 + (advice.isEmpty() ? "" : "\n" + String.join(" ", advice));
     }
 

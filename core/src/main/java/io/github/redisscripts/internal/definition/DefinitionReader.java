@@ -14,7 +14,6 @@ import io.github.redisscripts.internal.codec.replies.ResultType;
 import io.github.redisscripts.internal.codec.replies.ValueDecoder;
 import io.github.redisscripts.internal.contract.BindingContext;
 import io.github.redisscripts.internal.contract.ContractReader;
-import io.github.redisscripts.internal.contract.Guarantee;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.contract.types.ValueType;
 import io.github.redisscripts.internal.lua.Input;
@@ -22,13 +21,13 @@ import io.github.redisscripts.internal.lua.LuaScript;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,7 +37,6 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.env.PropertyResolver;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** Reads an interface and its scripts, and checks the one against the other. */
@@ -51,7 +49,8 @@ public final class DefinitionReader {
     private final Set<Class<?>> known = new HashSet<>();
     private final Deque<Class<?>> unread = new ArrayDeque<>();
     private final Map<Resource, Set<String>> namesByFile = new HashMap<>();
-    private final Map<String, Definition> scopeOwners = new HashMap<>();
+    private final RequestScopes scopes = new RequestScopes();
+    private final Map<Class<?>, List<ReceiptOfDefinition>> finders = new HashMap<>();
     private final Map<Class<?>, List<KeyDefinition>> keys = new HashMap<>();
     private boolean keyPrefix;
 
@@ -92,13 +91,40 @@ public final class DefinitionReader {
         List<Definition> definitions = ContractReader.scriptMethods(type).stream()
                 .flatMap(method -> Stream.ofNullable(read(type, method, target, report)))
                 .toList();
-        definitions.forEach(definition -> claimScope(definition, report));
+        scopes.claim(type, definitions, report);
+        // A method that could not be read may be the one with the scope.
+        boolean complete =
+                definitions.size() == ContractReader.scriptMethods(type).size();
+        finders.put(type, complete ? readFinders(type, definitions, report) : List.of());
         keys.put(
                 type,
                 ContractReader.keyMethods(type).stream()
                         .flatMap(method -> Stream.ofNullable(readKey(type, method, definitions, report)))
                         .toList());
         return definitions;
+    }
+
+    /** Drops what is known of an interface that was refused, so that it does not stand in the way of others. */
+    public void discard(Class<?> type) {
+        scopes.release(type);
+        finders.remove(type);
+        keys.remove(type);
+    }
+
+    /** The {@code @ReceiptOf} methods of an interface that has been read. */
+    public List<ReceiptOfDefinition> findersOf(Class<?> type) {
+        return finders.getOrDefault(type, List.of());
+    }
+
+    private List<ReceiptOfDefinition> readFinders(Class<?> type, List<Definition> scripts, ProblemReport report) {
+        List<ReceiptOfDefinition> read = new ArrayList<>();
+        for (Method method : ContractReader.receiptMethods(type)) {
+            Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
+            String scope = contracts.receiptScopeOf(method, problems);
+            Optional.ofNullable(new ReceiptOfReader(type, method, problems).read(scope, scripts))
+                    .ifPresent(read::add);
+        }
+        return read;
     }
 
     /** The {@code @KeyOf} methods of an interface that has been read. */
@@ -119,23 +145,6 @@ public final class DefinitionReader {
         conversions
                 .takeMissing()
                 .forEach((use, problem) -> report.declarationOf(use).accept(problem));
-    }
-
-    /** Methods may share the scope of a {@code @RequestId} only if they run one script. */
-    private void claimScope(Definition definition, ProblemReport report) {
-        Guarantee.CallerId id = definition.contract().guarantee().callerId();
-        Definition owner = id != null ? scopeOwners.putIfAbsent(id.scope(), definition) : null;
-        if (id != null
-                && owner != null
-                && !Arrays.equals(
-                        owner.script().edit().apply(),
-                        definition.script().edit().apply())) {
-            String other = ClassUtils.getQualifiedMethodName(owner.contract().method());
-            report.declarationOf(definition.contract().name())
-                    .accept("The scope \"" + id.scope() + "\" also belongs to " + other
-                            + ", which runs another script. With the same id, one would get the other's outcome and never run."
-                            + " Give one of them another scope; that one starts without receipts.");
-        }
     }
 
     private @Nullable Definition read(Class<?> type, Method method, Target target, ProblemReport report) {

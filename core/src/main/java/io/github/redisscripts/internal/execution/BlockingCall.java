@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.locks.LockSupport;
 
 /** A call whose thread waits for the result, and ends the call at its timeout. */
-public class BlockingCall extends Call {
+public final class BlockingCall extends Call {
 
     private final Thread caller = Thread.currentThread();
 
@@ -14,12 +14,12 @@ public class BlockingCall extends Call {
     }
 
     /** Finds out from its receipt whether the call has run in a transaction whose reply was lost. It does not run now. */
-    public final CallResult recover(String lost) {
+    public CallResult recover(String lost) {
         keepFromRunning(Claim.IfNoReceipt.GIVE_UP, lost);
         return run();
     }
 
-    public final CallResult run() {
+    public CallResult run() {
         if (!caller.isInterrupted()) {
             send();
         }
@@ -33,7 +33,7 @@ public class BlockingCall extends Call {
     }
 
     @Override
-    protected final void ended(CallResult end) {
+    protected void ended(CallResult end) {
         LockSupport.unpark(caller);
     }
 }

@@ -163,7 +163,7 @@ public abstract class Call {
     }
 
     /** Writes the call's command. The last parameter is what {@link Claim#argument} gave, or null if there is no claim. */
-    public void write(RespWriter out, CallPlan.Verb verb, byte @Nullable [] claimArgument) {
+    public final void write(RespWriter out, CallPlan.Verb verb, byte @Nullable [] claimArgument) {
         List<byte[]> values = request.values();
         int keyCount = request.keyCount();
         out.begin(3 + values.size() + (claim != null ? 2 : 0) + (probeClock != null ? 1 : 0));
@@ -195,7 +195,7 @@ public abstract class Call {
         return new Result.Value(parts.size() > 1 ? parts.get(1) : null);
     }
 
-    public ReplyFormat replies() {
+    public final ReplyFormat replies() {
         return claim != null ? claim.replies() : ReplyFormat.PLAIN;
     }
 
@@ -228,9 +228,23 @@ public abstract class Call {
                     accept(from, answer);
                 }
             });
+        } else if (decision instanceof Decision.Done done && mayHaveUnreadReceipt(outcome, done.result())) {
+            ReceiptRead.afterRefusal(requireNonNull(claim), request.plan(), state, done.result(), from.connection)
+                    .thenAccept(end -> follow(new Decision.Done(end)));
         } else {
             follow(decision);
         }
+    }
+
+    /** Whether Redis has refused a call for which an earlier attempt, or another call, may have left a receipt. */
+    private boolean mayHaveUnreadReceipt(Result reply, CallResult end) {
+        if (claim == null || !(end instanceof CallResult.Unanswered)) {
+            return false;
+        }
+        boolean refused = reply instanceof Result.Value value
+                ? replies().refusalIn(value) != null
+                : !(reply instanceof Result.Lost);
+        return refused && (claim.requestId() != null || state.mayHaveRun());
     }
 
     private void follow(Decision decision) {

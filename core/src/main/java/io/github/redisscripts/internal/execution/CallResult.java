@@ -32,8 +32,18 @@ public sealed interface CallResult {
      * The script did not run, and never will.
      *
      * @param reason why, with the remedy where there is one
+     * @param hasNoReceipt whether a master has shown that no other call has run the script for this request either
      */
-    record NotRun(String reason, @Nullable Throwable cause) implements Unanswered {}
+    record NotRun(String reason, @Nullable Throwable cause, boolean hasNoReceipt) implements Unanswered {
+
+        public NotRun(String reason, @Nullable Throwable cause) {
+            this(reason, cause, false);
+        }
+
+        public NotRun withoutReceipt() {
+            return new NotRun(reason, cause, true);
+        }
+    }
 
     /** The script may have run, or may still. */
     record Unknown(String reason, @Nullable Throwable cause) implements Unanswered {}
@@ -54,6 +64,10 @@ public sealed interface CallResult {
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
     record Replayed(CallResult first, int format, byte[] signature) implements CallResult {}
 
-    /** The request's id has a receipt from other parameters, so the script did not run. */
-    record IdReused() implements CallResult {}
+    /**
+     * The request's id has run before, so the script did not run now.
+     *
+     * @param inOtherTransaction true if it ran for only some calls of this transaction; false if with other parameters
+     */
+    record IdReused(boolean inOtherTransaction) implements CallResult {}
 }

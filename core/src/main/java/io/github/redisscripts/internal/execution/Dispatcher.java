@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.internal.client.Transport;
 import io.github.redisscripts.internal.client.connection.NodeConnection;
+import io.github.redisscripts.internal.client.protocol.HashSlots;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.settings.Address;
@@ -87,12 +88,8 @@ public final class Dispatcher {
             NodeConnection from,
             List<Request> requests) {
         Decision decision = RetryPolicy.after(state, sent, result);
-        noteReply(
-                requests.get(0),
-                sent.replies(),
-                result,
-                decision instanceof Decision.Done done ? done.result() : null,
-                from);
+        CallResult end = decision instanceof Decision.Done done ? done.result() : null;
+        noteReply(requests.isEmpty() ? null : requests.get(0), sent.replies(), result, end, from);
         if (result instanceof Result.Value || result instanceof Result.NotSent) {
             return decision;
         }
@@ -114,12 +111,17 @@ public final class Dispatcher {
 
     /** Counts a replay, or notices that a master has become a replica. The end is null if the call goes on. */
     public void noteReply(
-            Request request, ReplyFormat replies, Result reply, @Nullable CallResult end, NodeConnection from) {
+            @Nullable Request request,
+            ReplyFormat replies,
+            Result reply,
+            @Nullable CallResult end,
+            NodeConnection from) {
         String error = reply instanceof Result.ServerError refusal ? refusal.text() : null;
         if (reply instanceof Result.Value value) {
             if (!replies.isReplay(value)) {
                 error = end instanceof CallResult.Failed failed ? failed.error() : replies.refusalIn(value);
-            } else if (!(end instanceof CallResult.IdReused || end instanceof CallResult.Unanswered)) {
+            } else if (request != null
+                    && !(end instanceof CallResult.IdReused || end instanceof CallResult.Unanswered)) {
                 request.plan().counts().replays().increment();
             }
         }
@@ -153,6 +155,10 @@ public final class Dispatcher {
 
     public int slotOf(Request request) {
         return cluster ? request.slot() : Request.NO_SLOT;
+    }
+
+    public int slotOf(byte[] key) {
+        return cluster ? HashSlots.of(key) : Request.NO_SLOT;
     }
 
     public @Nullable Address clusterNode(NodeConnection connection) {

@@ -62,7 +62,7 @@ public final class Outcomes {
                 return raised(value);
             }
             return note.contains(ReceiptWrapper.CANCELLED)
-                    ? new CallResult.NotRun(Claim.OVERTAKEN, null)
+                    ? new CallResult.NotRun(Claim.OVERTAKEN, null, true)
                     : returned(value, note.contains(ReplyWrapper.RESP3));
         } catch (UnreadableReply ex) {
             return new CallResult.Unreadable(String.valueOf(ex.getMessage()));

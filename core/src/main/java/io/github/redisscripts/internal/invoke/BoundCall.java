@@ -2,18 +2,14 @@ package io.github.redisscripts.internal.invoke;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.Outcome;
-import io.github.redisscripts.OutcomeUnknownException;
-import io.github.redisscripts.RedisScriptException;
 import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.ScriptCall;
-import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.internal.execution.CallResult;
+import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.Request;
-import io.github.redisscripts.internal.execution.receipts.ReceiptCommand;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -33,58 +29,24 @@ record BoundCall<T extends @Nullable Object>(ScriptMethod method, Request reques
     }
 
     @Override
-    public Optional<Outcome<T>> lookUp() {
+    public Optional<StoredOutcome<T>> lookUp() {
+        String subject = method.definition().subject();
+        Assert.state(hasRequestId(), () -> subject + " has no @RequestId, so it has no receipt to look up.");
+        Claim claim = requireNonNull(request.claims()).next();
+        StoredReceipt receipt = StoredReceipt.read(method, claim.key(), request.keys());
+        if (receipt == null) {
+            return Optional.empty();
+        }
+        CallResult first = claim.read(receipt.bytes());
+        if (first instanceof CallResult.IdReused) {
+            throw ScriptMethod.withKeys(
+                    new RequestIdReusedException(
+                            "The receipt of this request id is that of a call with other parameters than those of "
+                                    + subject + "."),
+                    request.keys());
+        }
         CallOutcomes outcomes = method.outcomes();
-        return Optional.ofNullable(readReceipt(OutcomeUnknownException::new))
-                .map(first -> Batches.outcomeOf(() -> outcomes.valueOf(request, first, outcomes.replyIn(first))));
-    }
-
-    @Override
-    public boolean forget() {
-        if (readReceipt(ScriptNotRunException::new) == null) {
-            return false;
-        }
-        CallResult result = ReceiptCommand.delete(method.client(), request);
-        if (result instanceof CallResult.Replied deleted) {
-            return Long.valueOf(1).equals(deleted.reply());
-        }
-        throw result instanceof CallResult.NotRun
-                ? failure("was not deleted", result, ScriptNotRunException::new)
-                : failure("may or may not have been deleted", result, OutcomeUnknownException::new);
-    }
-
-    /** The replay of the request's own receipt; null if there is no receipt. */
-    private @Nullable CallResult readReceipt(BiFunction<String, @Nullable Throwable, RedisScriptException> exception) {
-        Assert.state(
-                hasRequestId(),
-                () -> method.definition().subject() + " has no @RequestId, so it has no receipt to look up or forget.");
-        CallResult result = ReceiptCommand.get(method.client(), request);
-        if (result instanceof CallResult.Replied replied) {
-            if (!(replied.reply() instanceof byte[] receipt)) {
-                return null;
-            }
-            result = requireNonNull(request.claims()).next().read(receipt);
-        }
-        if (result instanceof CallResult.Replayed) {
-            return result;
-        }
-        throw result instanceof CallResult.IdReused
-                ? ScriptMethod.withKeys(
-                        new RequestIdReusedException(
-                                "The receipt of this request id is that of a call with other parameters than those of "
-                                        + method.definition().subject() + "."),
-                        request)
-                : failure("could not be read", result, exception);
-    }
-
-    private RedisScriptException failure(
-            String what, CallResult result, BiFunction<String, @Nullable Throwable, RedisScriptException> exception) {
-        CallResult.Unanswered why = (CallResult.Unanswered) result;
-        return ScriptMethod.withKeys(
-                exception.apply(
-                        "The receipt of " + method.definition().subject() + " " + what + ": " + why.reason() + ".",
-                        why.cause()),
-                request);
+        return Optional.of(receipt.outcomeOf(first, () -> outcomes.valueOf(request, first, outcomes.replyIn(first))));
     }
 
     boolean hasRequestId() {

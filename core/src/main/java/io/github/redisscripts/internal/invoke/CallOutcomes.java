@@ -66,14 +66,19 @@ final class CallOutcomes {
     }
 
     /** @param reply what {@link #replyIn} gave */
-    @SuppressWarnings("NullAway") // A receipt's value is null only where its declared type allows it.
     @Nullable Object valueOf(Request request, CallResult result, @Nullable Object reply) {
+        boolean inReceipt = definition.contract().result().inReceipt();
+        boolean needsKey = inReceipt || result instanceof CallResult.Replayed;
+        return valueOf(needsKey ? receiptKeyOf(request) : "", inReceipt, result, reply);
+    }
+
+    /** @param inReceipt whether to put the value in a {@link Receipt} */
+    @SuppressWarnings("NullAway") // A receipt's value is null only where its declared type allows it.
+    @Nullable Object valueOf(String receiptKey, boolean inReceipt, CallResult result, @Nullable Object reply) {
         Object value = result instanceof CallResult.Replayed replay
-                ? replay(replay, reply, receiptKeyOf(request))
+                ? replay(replay, reply, receiptKey)
                 : decode(result, reply, null, definition.subject());
-        return definition.contract().result().inReceipt()
-                ? new Receipt<>(value, result instanceof CallResult.Replayed, receiptKeyOf(request))
-                : value;
+        return inReceipt ? new Receipt<>(value, result instanceof CallResult.Replayed, receiptKey) : value;
     }
 
     private @Nullable Object decode(
@@ -108,6 +113,13 @@ final class CallOutcomes {
     /** The exception for a call that ended without a reply. */
     private RedisScriptException exceptionOf(CallResult result, String subject) {
         if (result instanceof CallResult.NotRun notRun) {
+            if (replays != null && !notRun.hasNoReceipt()) {
+                return new OutcomeUnknownException(
+                        subject + " did not run now: " + notRun.reason()
+                                + ". Its receipt could not be read, so an earlier"
+                                + " call with this request id may have run. Call again with the same request id to find out.",
+                        notRun.cause());
+            }
             return new ScriptNotRunException(subject + " did not run: " + notRun.reason() + ".", notRun.cause());
         }
         if (result instanceof CallResult.Unknown unknown) {
@@ -117,6 +129,12 @@ final class CallOutcomes {
             return new OutcomeUnknownException(
                     subject + " was sent, and may or may not have run: " + unknown.reason() + ". " + remedy,
                     unknown.cause());
+        }
+        if (result instanceof CallResult.IdReused reused && reused.inOtherTransaction()) {
+            return new RequestIdReusedException(
+                    subject + " did not run now, because its request id has already run for some calls"
+                            + " of the transaction and not for others. Calls that share an id in a transaction count as one request,"
+                            + " whatever their scopes. If they are separate requests, send them apart or give them different ids.");
         }
         if (result instanceof CallResult.IdReused) {
             return new RequestIdReusedException(
@@ -160,7 +178,7 @@ final class CallOutcomes {
 
         ReplayNote(String key) {
             super(
-                    "This is the first outcome of the request, and the script did not run again. To let it run again, call ScriptCall.forget() or delete the key "
+                    "This is the first outcome of the request, and the script did not run again. To let it run again, look it up and call StoredOutcome.forget(). Its key is "
                             + key,
                     null,
                     false,

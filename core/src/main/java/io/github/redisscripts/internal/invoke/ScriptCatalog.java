@@ -81,6 +81,14 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     public synchronized void add(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
         Assert.state(!closed, "The RedisScriptFactory is closed");
         expect(interfaces);
+        try {
+            readAndDeploy(interfaces, report, preload);
+        } finally {
+            interfaces.stream().filter(type -> !proxies.containsKey(type)).forEach(reader::discard);
+        }
+    }
+
+    private void readAndDeploy(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
         Map<Class<?>, @Nullable Connection> connections = new HashMap<>();
         Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
         for (Class<?> type : interfaces) {
@@ -112,7 +120,10 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                 Deployment addition = additions.computeIfAbsent(deploymentOf(connection), Deployment::withoutMethods);
                 methods.add(deploy(definition, connection, addition));
             }
-            created.put(type, ScriptProxy.create(type, methods, reader.keysOf(type), settings.keyPrefix()));
+            created.put(
+                    type,
+                    ScriptProxy.create(
+                            type, methods, reader.keysOf(type), reader.findersOf(type), settings.keyPrefix()));
         });
         preload.accept(List.copyOf(additions.values()));
         additions.forEach((deployment, addition) -> deployment.methods().addAll(addition.methods()));

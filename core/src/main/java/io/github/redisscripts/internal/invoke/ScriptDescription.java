@@ -11,6 +11,7 @@ import io.github.redisscripts.internal.contract.StatusSpec;
 import io.github.redisscripts.internal.definition.Definition;
 import io.github.redisscripts.internal.program.Program;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -23,7 +24,7 @@ import org.springframework.format.datetime.standard.DurationFormatterUtils;
  *
  * @param sha the script's SHA; null in function mode
  * @param function the name of the function and its library; null in script mode
- * @param keys templates as written, with {@code ${...}} unresolved
+ * @param keys all that are sent. Templates are as written, with {@code ${...}} unresolved
  * @param returns the result's type, without the future, {@code Mono}, {@code Receipt} or {@code ScriptCall} around it
  * @param statuses in the order in which they are tried
  */
@@ -55,10 +56,8 @@ public record ScriptDescription(
                 definition.script().name(),
                 program.isFunction() ? null : program.id(),
                 program.isFunction() ? program.id() : null,
-                contract.keys().stream()
-                        .map(key -> new KeyEntry(key.name(), key.template(), key.spreads()))
-                        .toList(),
-                contract.arguments().stream().map(ArgumentEntry::of).toList(),
+                keysOf(contract),
+                argumentsOf(contract),
                 nameOf(contract.result()),
                 contract.result().reply(),
                 contract.result().statuses().stream()
@@ -71,6 +70,27 @@ public record ScriptDescription(
                 Objects.requireNonNullElse(definition.script().flags(), List.of()),
                 method.timeout().toMillis() + "ms",
                 definition.warnings().stream().map(Problem::report).toList());
+    }
+
+    private static List<KeyEntry> keysOf(MethodContract contract) {
+        List<KeyEntry> keys = new ArrayList<>();
+        contract.keys().forEach(key -> keys.add(new KeyEntry(key.name(), key.template(), key.spreads())));
+        if (contract.guarantee().kind() == Guarantee.Kind.EXACTLY_ONCE) {
+            keys.add(new KeyEntry(null, "(the key of the receipt)", false));
+        }
+        return keys;
+    }
+
+    private static List<ArgumentEntry> argumentsOf(MethodContract contract) {
+        List<ArgumentEntry> arguments = new ArrayList<>();
+        contract.arguments().forEach(argument -> arguments.add(ArgumentEntry.of(argument)));
+        if (contract.keyLayout().needsSizes() || contract.argumentLayout().needsSizes()) {
+            arguments.add(ArgumentEntry.added("(the sizes of the spreads)"));
+        }
+        if (contract.guarantee().kind() == Guarantee.Kind.EXACTLY_ONCE) {
+            arguments.add(ArgumentEntry.added("(the claim on the receipt)"));
+        }
+        return arguments;
     }
 
     private static String nameOf(ResultSpec result) {
@@ -121,6 +141,11 @@ public record ScriptDescription(
             boolean json,
             @Nullable String serializer,
             @Nullable String unit) {
+
+        /** An argument that the library adds. */
+        static ArgumentEntry added(String description) {
+            return new ArgumentEntry(null, description, false, false, null, null);
+        }
 
         static ArgumentEntry of(ArgumentSpec argument) {
             ArgumentShape shape = argument.shape();

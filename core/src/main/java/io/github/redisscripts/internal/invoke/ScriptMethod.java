@@ -126,7 +126,7 @@ record ScriptMethod(
             return request;
         } catch (InvalidScriptArgumentException ex) {
             observer.stop(observer.start(null), null, ex);
-            throw request != null ? withKeys(ex, request) : ex;
+            throw request != null ? withKeys(ex, request.keys()) : ex;
         }
     }
 
@@ -142,8 +142,8 @@ record ScriptMethod(
                 ? source.generated(values.get(0))
                 : source.of(new Receipts.CallersRequest(
                         scope,
-                        keyPrefix.apply(id.key()),
-                        id.id(),
+                        keyPrefix.apply(id.name().key()),
+                        id.name().id(),
                         id.fingerprint(),
                         outcomes.signature(),
                         id.olderFingerprint()));
@@ -186,15 +186,15 @@ record ScriptMethod(
             value = outcomes.valueOf(request, result, reply);
         } catch (RuntimeException ex) {
             observer.stop(observation, reply, ex);
-            throw ex instanceof RedisScriptException own ? withKeys(own, request) : ex;
+            throw ex instanceof RedisScriptException own ? withKeys(own, request.keys()) : ex;
         }
         observer.stop(observation, reply, null);
         return value;
     }
 
     /** Call it after the observation has stopped, so that its handlers see no key. */
-    static RedisScriptException withKeys(RedisScriptException exception, Request request) {
+    static RedisScriptException withKeys(RedisScriptException exception, List<byte[]> keys) {
         return exception.initKeys(
-                request.keys().stream().map(key -> new String(key, UTF_8)).toList());
+                keys.stream().map(key -> new String(key, UTF_8)).toList());
     }
 }

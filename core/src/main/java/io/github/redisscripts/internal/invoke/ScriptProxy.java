@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.invoke;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.definition.KeyDefinition;
+import io.github.redisscripts.internal.definition.ReceiptOfDefinition;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -26,9 +27,15 @@ public final class ScriptProxy implements InvocationHandler {
         this.source = source;
     }
 
-    static Object create(Class<?> type, List<ScriptMethod> methods, List<KeyDefinition> keys, String keyPrefix) {
+    static Object create(
+            Class<?> type,
+            List<ScriptMethod> methods,
+            List<KeyDefinition> keys,
+            List<ReceiptOfDefinition> finders,
+            String keyPrefix) {
         Map<Method, MethodBody> bodies = new HashMap<>();
         keys.forEach(key -> bodies.put(key.contract().method(), MethodBody.ofKey(key, new KeyPrefix(keyPrefix))));
+        finders.forEach(finder -> bodies.put(finder.method(), ReceiptFinder.of(finder, methods)));
         methods.forEach(method -> bodies.put(method.definition().contract().method(), MethodBody.of(method)));
         for (Method method : type.getMethods()) {
             bodies.computeIfAbsent(method, MethodBody::declaredFor);

@@ -59,7 +59,11 @@ public final class Program {
         chunk = probed ? ProbeWrapper.watch(chunk, script, helpers) : chunk;
         // The claim is a write, after which Redis 6.2 would make replicate_commands() return false.
         chunk = receipt != null
-                ? reply.wrap(chunk, receipt.claim() + numbers.definitions(), receipt.keep(), version)
+                ? reply.wrap(
+                                chunk,
+                                receipt.claim() + numbers.definitions(),
+                                receipt.keep(chunk.code().contains("set_repl")),
+                                version)
                         .withReplicateCommands()
                 : reply.wrap(chunk, numbers.definitions(), "", version);
         chunk = chunk.startingWith(numbers.declaration());

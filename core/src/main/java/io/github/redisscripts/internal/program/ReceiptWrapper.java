@@ -64,9 +64,13 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
         return withKeep(CLAIM.with("REWRITES_ON_REPLAY", rewritesOnReplay));
     }
 
-    /** Runs after the script. */
-    String keep() {
-        return withKeep(KEEP);
+    /**
+     * Runs after the script.
+     *
+     * @param setsReplication whether the script may have switched replication off, which would leave out the outcome
+     */
+    String keep(boolean setsReplication) {
+        return (setsReplication ? "redis.set_repl(redis.REPL_ALL)\n" : "") + withKeep(KEEP);
     }
 
     // A string, which Redis need not format at each call.

@@ -1,9 +1,8 @@
 package io.github.redisscripts.sample.wallet;
 
-import io.github.redisscripts.Outcome;
 import io.github.redisscripts.Receipt;
 import io.github.redisscripts.RequestIdReusedException;
-import io.github.redisscripts.ScriptCall;
+import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.sample.Id;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
@@ -49,7 +48,7 @@ class WalletController {
             @PathVariable @Id String user,
             @RequestParam @Id String to,
             @RequestParam @Positive int cents) {
-        Receipt<Long> left = wallets.transfer(idempotencyKey, user, to, cents).execute();
+        Receipt<Long> left = wallets.transfer(idempotencyKey, user, to, cents);
         ResponseEntity.BodyBuilder response = ResponseEntity.ok();
         if (left.replayed()) {
             response.header("Idempotent-Replayed", "true");
@@ -61,33 +60,25 @@ class WalletController {
     @GetMapping("/transfers")
     Balance lookUp(
             @RequestHeader("Idempotency-Key") @Size(min = 1, max = 255) String idempotencyKey,
-            @PathVariable @Id String user,
-            @RequestParam @Id String to,
-            @RequestParam @Positive int cents) {
-        Outcome<Receipt<Long>> outcome = outcomeOf(wallets.transfer(idempotencyKey, user, to, cents));
-        return new Balance(outcome.get().value());
+            @PathVariable @Id String user) {
+        return new Balance(find(idempotencyKey, user).get());
     }
 
-    /**
-     * Lets a transfer that was refused for lack of funds be sent again. The check and the deletion are two steps, so this
-     * is for one member of staff, and not for clients that retry.
-     */
+    /** Lets a transfer that was refused for lack of funds be sent again. Only that refusal is ever deleted. */
     @DeleteMapping("/transfers")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void forgetRefusal(
             @RequestHeader("Idempotency-Key") @Size(min = 1, max = 255) String idempotencyKey,
-            @PathVariable @Id String user,
-            @RequestParam @Id String to,
-            @RequestParam @Positive int cents) {
-        ScriptCall<Receipt<Long>> transfer = wallets.transfer(idempotencyKey, user, to, cents);
-        if (!(outcomeOf(transfer).failure().orElse(null) instanceof Wallets.InsufficientFundsException)) {
+            @PathVariable @Id String user) {
+        StoredOutcome<Long> first = find(idempotencyKey, user);
+        if (!(first.failure().orElse(null) instanceof Wallets.InsufficientFundsException)) {
             throw new ResponseStatusException(HttpStatus.CONFLICT, "The transfer was not refused for lack of funds.");
         }
-        transfer.forget();
+        first.forget();
     }
 
-    private static Outcome<Receipt<Long>> outcomeOf(ScriptCall<Receipt<Long>> transfer) {
-        return transfer.lookUp()
+    private StoredOutcome<Long> find(String idempotencyKey, String user) {
+        return wallets.findTransfer(idempotencyKey, user)
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "The transfer has no receipt."));
     }
 

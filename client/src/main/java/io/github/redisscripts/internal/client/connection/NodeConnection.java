@@ -113,7 +113,12 @@ public final class NodeConnection implements Route {
     }
 
     public Query ask(List<byte[]> words) {
-        Query query = new Query(words);
+        return ask(words, false);
+    }
+
+    /** With {@code asking}, the command follows a Cluster's {@code ASK} redirect. */
+    public Query ask(List<byte[]> words, boolean asking) {
+        Query query = new Query(words, asking);
         send(query);
         return query;
     }

@@ -11,10 +11,18 @@ import java.util.stream.Stream;
 /** A command of fixed words, with a future for its result. */
 public final class Query extends Command {
 
+    private static final List<byte[]> ASKING = words("ASKING");
+
     private final List<byte[]> words;
+    private final boolean asking;
     private final CompletableFuture<Result> result = new CompletableFuture<>();
 
     Query(List<byte[]> words) {
+        this(words, false);
+    }
+
+    Query(List<byte[]> words, boolean asking) {
+        this.asking = asking;
         this.words = words;
     }
 
@@ -32,7 +40,15 @@ public final class Query extends Command {
 
     @Override
     protected void write(RespWriter out) {
+        if (asking) {
+            out.command(ASKING);
+        }
         out.command(words);
+    }
+
+    @Override
+    protected int replies() {
+        return asking ? 2 : 1;
     }
 
     @Override

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
 
     private final String refusal;
-    private final SuppliedValue[] supplied;
+    private final List<SuppliedValue> supplied;
     private final EntryWriter[] keys;
     private final EntryWriter[] arguments;
     private final boolean keysNeedSizes;
@@ -56,7 +56,7 @@ public final class Binder {
                 .filter(input -> input.bean() != null)
                 .distinct()
                 .map(input -> new SuppliedValue(input, conversions.supplier(requireNonNull(input.bean()))))
-                .toArray(SuppliedValue[]::new);
+                .toList();
         this.keys = writersOf(contract.keys(), contract, encoders, problems);
         this.arguments = contract.arguments().stream().map(writers::of).toArray(EntryWriter[]::new);
         this.keysNeedSizes = contract.keyLayout().needsSizes();
@@ -77,13 +77,14 @@ public final class Binder {
     /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when one cannot be sent. */
     public Bound bind(@Nullable Object[] parameters) {
         try {
-            @Nullable Object[] inputs = supplied.length == 0 ? parameters : withSuppliedValues(parameters);
+            @Nullable Object[] inputs = supplied.isEmpty() ? parameters : withSuppliedValues(parameters, supplied);
             List<byte[]> values = new ArrayList<>(keys.length + arguments.length);
             List<Integer> keySizes = keysNeedSizes ? new ArrayList<>() : null;
             List<Integer> argumentSizes = argumentsNeedSizes ? new ArrayList<>() : null;
             write(keys, inputs, values, keySizes);
             int keyCount = values.size();
-            write(arguments, inputs, values, argumentSizes);
+            @Nullable Object[] written = identifier != null ? identifier.withJsonWritten(inputs) : inputs;
+            write(arguments, written, values, argumentSizes);
             if (argumentSizes == null) {
                 while (values.size() > keyCount && values.get(values.size() - 1) == ArgumentWriters.ABSENT) {
                     values.remove(values.size() - 1);
@@ -97,10 +98,28 @@ public final class Binder {
                     values,
                     keyCount,
                     identifier != null
-                            ? identifier.identify(inputs, values.subList(keyCount, argumentsEnd), argumentSizes)
+                            ? identifier.identify(
+                                    inputs, written, values.subList(keyCount, argumentsEnd), argumentSizes)
                             : null);
         } catch (ConversionFailure ex) {
             throw new InvalidScriptArgumentException(refusal + ex.getMessage() + ".", ex.getCause());
+        }
+    }
+
+    /**
+     * Names the receipt of a request, from only its id and the parameters of its key.
+     *
+     * @param finder the {@code @ReceiptOf} method that asks
+     */
+    public ReceiptName nameReceipt(@Nullable Object[] parameters, String finder) {
+        RequestIdentifier requests = requireNonNull(identifier);
+        List<SuppliedValue> beans = supplied.stream()
+                .filter(value -> requests.isNamedBy(value.input()))
+                .toList();
+        try {
+            return requests.nameOf(withSuppliedValues(parameters, beans));
+        } catch (ConversionFailure ex) {
+            throw new InvalidScriptArgumentException(finder + " was not sent: " + ex.getMessage() + ".", ex.getCause());
         }
     }
 
@@ -133,7 +152,7 @@ public final class Binder {
     }
 
     // Each bean is called once, so that all keys of a call have the same value.
-    private @Nullable Object[] withSuppliedValues(@Nullable Object[] parameters) {
+    private static @Nullable Object[] withSuppliedValues(@Nullable Object[] parameters, List<SuppliedValue> supplied) {
         @Nullable Object[] inputs = parameters;
         for (SuppliedValue value : supplied) {
             int index = value.input().index();

@@ -12,7 +12,7 @@ import org.springframework.util.function.ThrowingSupplier;
 final class CanonicalBytes {
 
     /** A longer value is replaced by its hash, so that nesting does not copy it again on each level. */
-    private static final int MAX_INLINE = 256;
+    static final int MAX_INLINE = 256;
 
     private static final int TEXT_SLICE = 8192;
     private static final int ABSENT = -1;

@@ -3,18 +3,15 @@ package io.github.redisscripts.internal.codec.arguments;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.codec.JsonLibrary;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,29 +27,23 @@ final class CanonicalJson {
 
     private final byte[] json;
 
-    /** The Java values behind arrays and objects, by the offset after the opening bracket. */
-    private final Map<Integer, Object> sources = new HashMap<>();
+    private final Map<Integer, Object> sources;
 
+    private final CanonicalBuffer out = new CanonicalBuffer();
     private int at;
 
-    private CanonicalJson(Object value, JsonLibrary.TracingWriter writer, boolean ignoresMembers) {
-        this.json = writer.write(value, (source, offset) -> {
-            if (source instanceof Iterator) {
-                throw new ConversionFailure("holds an Iterator, which can be read only once");
-            }
-            if (source instanceof Set || (ignoresMembers && source != null)) {
-                sources.put(offset, source);
-            }
-        });
+    private CanonicalJson(WrittenJson written) {
+        this.json = written.bytes();
+        this.sources = written.sources();
     }
 
     static byte[] of(Object value, JsonLibrary.TracingWriter writer, @Nullable Ignored ignored) {
-        CanonicalJson document = new CanonicalJson(value, writer, ignored != null);
+        CanonicalJson document = new CanonicalJson(WrittenJson.of(value, writer, ignored != null));
         try {
-            byte[] canonical = document.value(ignored, 0);
+            document.value(ignored, 0);
             document.skipSpace();
             if (document.at == document.json.length) {
-                return canonical;
+                return document.out.valueAt(0);
             }
         } catch (IndexOutOfBoundsException | IllegalArgumentException ex) {
             // A @JsonRawValue may hold any text, and a mapper may be set to write what is not JSON.
@@ -60,51 +51,81 @@ final class CanonicalJson {
         return CanonicalBytes.tagged('?', document.json);
     }
 
-    private byte[] value(@Nullable Ignored ignored, int depth) {
+    private void value(@Nullable Ignored ignored, int depth) {
         require(depth <= MAX_DEPTH);
-        if (take('{')) {
-            return object(ignored, depth + 1);
+        skipSpace();
+        switch (json[at++]) {
+            case '{' -> object(ignored, depth + 1);
+            case '[' -> array(ignored, depth + 1);
+            case '"' -> string();
+            default -> literal(--at);
         }
-        if (take('[')) {
-            return array(ignored, depth + 1);
-        }
-        return take('"') ? string() : literal();
     }
 
-    private byte[] object(@Nullable Ignored ignored, int depth) {
+    private void object(@Nullable Ignored ignored, int depth) {
         // Any other object is a map or a wrapper with a type's name, and the owner may be inside it.
         Ignored own = ignored != null && ignored.owner.isInstance(sources.get(at)) ? ignored : null;
-        Map<byte[], byte[]> members = new TreeMap<>(Arrays::compareUnsigned);
+        int start = out.open();
+        int content = out.size();
+        List<Integer> names = new ArrayList<>();
         for (boolean first = true; hasNext('}', first); first = false) {
             require(take('"'));
-            int start = at;
-            byte[] name = string();
-            String text = own != null ? unescape(start, at - 1) : "";
+            int name = out.size();
+            int nameInJson = at;
+            string();
+            String text = own != null ? unescape(nameInJson, at - 1) : "";
             require(take(':'));
-            byte[] value = value(own != null ? own.inside.get(text) : ignored, depth);
-            if (own == null || !own.members.contains(text)) {
-                // A reader keeps the last of two members with one name, so their order counts.
-                members.merge(name, value, (one, next) -> CanonicalBytes.tagged('2', CanonicalBytes.pair(one, next)));
+            value(own != null ? own.inside.get(text) : ignored, depth);
+            if (own != null && own.members.contains(text)) {
+                out.truncate(name);
+            } else {
+                names.add(name);
             }
         }
-        List<byte @Nullable []> parts = new ArrayList<>(2 * members.size());
-        members.forEach((name, value) -> {
-            parts.add(name);
-            parts.add(value);
-        });
-        return CanonicalBytes.tagged('{', CanonicalBytes.list(parts));
+        int unsorted = out.size();
+        names.sort(out::compare);
+        copyMembers(names);
+        out.remove(content, unsorted);
+        out.close(start, '{');
     }
 
-    private byte[] array(@Nullable Ignored ignored, int depth) {
-        boolean isSet = sources.get(at) instanceof Set;
-        List<byte @Nullable []> parts = new ArrayList<>();
-        while (hasNext(']', parts.isEmpty())) {
-            parts.add(value(ignored, depth));
+    /** @param names the positions of the members' names, sorted */
+    private void copyMembers(List<Integer> names) {
+        int lastValue = 0;
+        for (int i = 0; i < names.size(); i++) {
+            int name = names.get(i);
+            if (i > 0 && out.compare(names.get(i - 1), name) == 0) {
+                // A reader keeps the last of two members with one name, so their order counts.
+                byte[] both = CanonicalBytes.pair(out.valueAt(lastValue), out.valueAt(out.endOf(name)));
+                out.truncate(lastValue);
+                out.add('2', both, 0, both.length);
+            } else {
+                out.copy(name);
+                lastValue = out.size();
+                out.copy(out.endOf(name));
+            }
         }
-        return CanonicalBytes.tagged('[', isSet ? CanonicalBytes.set(parts) : CanonicalBytes.list(parts));
     }
 
-    private byte[] string() {
+    private void array(@Nullable Ignored ignored, int depth) {
+        boolean isSet = sources.get(at) instanceof Set;
+        int start = out.open();
+        int content = out.size();
+        for (boolean first = true; hasNext(']', first); first = false) {
+            value(ignored, depth);
+        }
+        if (isSet) {
+            int unsorted = out.size();
+            IntStream.iterate(content, element -> element < unsorted, out::endOf)
+                    .boxed()
+                    .sorted(out::compare)
+                    .forEach(out::copy);
+            out.remove(content, unsorted);
+        }
+        out.close(start, '[');
+    }
+
+    private void string() {
         int start = at;
         boolean escaped = false;
         for (; json[at] != '"'; at++) {
@@ -114,7 +135,11 @@ final class CanonicalJson {
             }
         }
         int end = at++;
-        return escaped ? CanonicalBytes.text('s', unescape(start, end)) : CanonicalBytes.tagged('s', json, start, end);
+        if (escaped) {
+            out.add(CanonicalBytes.text('s', unescape(start, end)));
+        } else {
+            out.add('s', json, start, end);
+        }
     }
 
     private String unescape(int start, int end) {
@@ -135,16 +160,23 @@ final class CanonicalJson {
     }
 
     /** A number, {@code true}, {@code false} or {@code null}. */
-    private byte[] literal() {
-        int start = at;
-        while (at < json.length && json[at] > ' ' && json[at] != ',' && json[at] != ']' && json[at] != '}') {
-            at++;
+    private void literal(int start) {
+        boolean digits = true;
+        for (; at < json.length && json[at] > ' ' && json[at] != ',' && json[at] != ']' && json[at] != '}'; at++) {
+            digits &= json[at] >= '0' && json[at] <= '9';
         }
         require(at > start);
+        // Most integers have no zero to drop, and so are their own numeral.
+        if (digits && json[start] != '0' && json[at - 1] != '0') {
+            out.add('n', json, start, at);
+            return;
+        }
         String text = new String(json, start, at - start, ISO_8859_1);
-        return NUMERAL.matcher(text).matches()
-                ? CanonicalBytes.text('n', CanonicalBytes.withoutScale(text))
-                : CanonicalBytes.tagged('l', json, start, at);
+        if (digits || NUMERAL.matcher(text).matches()) {
+            out.add(CanonicalBytes.text('n', CanonicalBytes.withoutScale(text)));
+        } else {
+            out.add('l', json, start, at);
+        }
     }
 
     private boolean hasNext(char closing, boolean first) {

@@ -63,11 +63,12 @@ final class Encoders {
 
     Encoder json(ValueType type, String label) {
         JsonFormat json = jsonFormat();
-        return json != null
-                ? json.writer(type.type())::apply
-                : unusable(
-                        "@Json on " + label
-                                + " needs Jackson. Add spring-boot-starter-jackson, or on Spring Boot 3 spring-boot-starter-json.");
+        if (json == null) {
+            return unusable("@Json on " + label
+                    + " needs Jackson. Add spring-boot-starter-jackson, or on Spring Boot 3 spring-boot-starter-json.");
+        }
+        Function<Object, byte[]> writer = json.writer(type.type());
+        return value -> value instanceof WrittenJson written ? written.bytes() : writer.apply(value);
     }
 
     Encoder ofKeyPart(Placeholder placeholder, ValueType type) {

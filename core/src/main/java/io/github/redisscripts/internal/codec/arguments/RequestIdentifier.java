@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.codec.JsonFormat;
+import io.github.redisscripts.internal.codec.JsonLibrary;
 import io.github.redisscripts.internal.codec.ValueAdapters;
 import io.github.redisscripts.internal.codec.arguments.CanonicalForms.Field;
 import io.github.redisscripts.internal.codec.arguments.CanonicalForms.Form;
@@ -18,8 +19,10 @@ import io.github.redisscripts.internal.contract.types.Property;
 import io.github.redisscripts.internal.contract.types.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -39,6 +42,9 @@ final class RequestIdentifier {
     private final Function<@Nullable Object[], byte[]> id;
     private final EntryWriter key;
     private final List<Field<@Nullable Object[]>> parameters = new ArrayList<>();
+
+    /** The writers of the parameters that are one JSON document and no part of a key, by their positions. */
+    private final Map<Integer, JsonLibrary.TracingWriter> documents = new HashMap<>();
 
     RequestIdentifier(MethodContract contract, CallerId caller, Encoders encoders, Consumer<String> problems) {
         this.contract = contract;
@@ -100,6 +106,10 @@ final class RequestIdentifier {
                 }
             }));
         }
+        JsonFormat json = usage == Usage.ARGUMENT && isPlainDocument(input) ? encoders.jsonFormat() : null;
+        if (json != null) {
+            documents.put(input.index(), json.tracingWriter(input.type().type()));
+        }
         List<KeySpec> parts = keyPartsOf(input, caller, contract).stream()
                 .filter(part ->
                         part.placeholders().anyMatch(value -> form == null || isMissedBy(forms, value, path, usage)))
@@ -108,6 +118,31 @@ final class RequestIdentifier {
             EntryWriter[] writers = Binder.writersOf(parts, contract, encoders, problems);
             boolean oneSet = parts.stream().allMatch(part -> spreadsSet(part, parts.get(0)));
             parameters.add(new Field<>(name + " in keys", inputs -> takenByKeys(writers, oneSet, inputs)));
+        }
+    }
+
+    private boolean isPlainDocument(CallInput input) {
+        ValueType type = input.type();
+        return type.json()
+                && !type.is(Optional.class)
+                && type.adapter() == null
+                && keyPartsOf(input, caller, contract).isEmpty();
+    }
+
+    /** The inputs, with a {@link WrittenJson} in place of each document. */
+    @Nullable Object[] withJsonWritten(@Nullable Object[] inputs) {
+        @Nullable Object[] written = documents.isEmpty() ? inputs : inputs.clone();
+        try {
+            documents.forEach((index, writer) -> {
+                Object value = inputs[index];
+                written[index] = value == null
+                        ? null
+                        : WrittenJson.of(value, writer, !caller.ignored().isEmpty());
+            });
+            return written;
+        } catch (RuntimeException ex) {
+            // Binding meets the fault again, and names the parameter.
+            return inputs;
         }
     }
 
@@ -199,13 +234,29 @@ final class RequestIdentifier {
         return CanonicalBytes.set(parts);
     }
 
-    /** @param arguments as they are sent, without the sizes of their spreads */
-    RequestIdentity identify(@Nullable Object[] inputs, List<byte[]> arguments, @Nullable List<Integer> argumentSizes) {
+    ReceiptName nameOf(@Nullable Object[] inputs) {
         List<byte[]> filled = new ArrayList<>(1);
         key.write(inputs, filled, null);
-        byte[] requestId = id.apply(inputs);
-        byte[] fingerprint = fingerprintOf(inputs);
-        return new RequestIdentity(requestId, filled.get(0), fingerprint, format -> {
+        return new ReceiptName(id.apply(inputs), filled.get(0));
+    }
+
+    /** Whether the value of this bean is a part of a receipt's name. */
+    boolean isNamedBy(CallInput bean) {
+        return caller.key().placeholders().anyMatch(value -> value.input().equals(bean));
+    }
+
+    /**
+     * @param written what {@link #withJsonWritten} gave for the inputs
+     * @param arguments as they are sent, without the sizes of their spreads
+     */
+    RequestIdentity identify(
+            @Nullable Object[] inputs,
+            @Nullable Object[] written,
+            List<byte[]> arguments,
+            @Nullable List<Integer> argumentSizes) {
+        ReceiptName name = nameOf(inputs);
+        byte[] fingerprint = fingerprintOf(written);
+        return new RequestIdentity(name, fingerprint, format -> {
             try {
                 OlderFingerprints older = new OlderFingerprints(contract, caller, encoders);
                 byte[] found =

@@ -6,10 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What tells one request from another.
  *
- * @param key the key within which the id is unique
  * @param fingerprint a hash that is equal for requests whose parameters are equal
  * @param olderFingerprint the hash that format 1 or 2 had for this request; null if it had none
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
-public record RequestIdentity(
-        byte[] id, byte[] key, byte[] fingerprint, IntFunction<byte @Nullable []> olderFingerprint) {}
+public record RequestIdentity(ReceiptName name, byte[] fingerprint, IntFunction<byte @Nullable []> olderFingerprint) {}

@@ -9,27 +9,25 @@ import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.protocol.Route;
-import io.github.redisscripts.internal.client.timing.WaitQueue;
 import io.github.redisscripts.internal.execution.BlockingCall;
-import io.github.redisscripts.internal.execution.Call;
 import io.github.redisscripts.internal.execution.CallPlan;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.Deadline;
 import io.github.redisscripts.internal.execution.Decision;
 import io.github.redisscripts.internal.execution.Dispatcher;
+import io.github.redisscripts.internal.execution.ReceiptRead;
 import io.github.redisscripts.internal.execution.Refusal;
 import io.github.redisscripts.internal.execution.ReplicaWait;
 import io.github.redisscripts.internal.execution.ReplyFormat;
 import io.github.redisscripts.internal.execution.Request;
+import io.github.redisscripts.internal.execution.Retries;
 import io.github.redisscripts.internal.execution.RetryPolicy;
 import io.github.redisscripts.internal.execution.RetryState;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.program.Program;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool: all of them once, or none. */
@@ -45,6 +43,9 @@ public final class Transaction {
 
     /** The time that Redis takes for {@code WATCH} grows with the square of its keys. */
     public static final int MAX_REQUEST_IDS = 5_000;
+
+    /** A reply that breaks its connection would do so again. */
+    private static final int MAX_LOST_READS = 3;
 
     private static final NotSent NOT_THROUGH_PROXY = NotSent.refused(
             "the proxy closed the connection on MULTI, as one does that has no transactions. Use one script, or a pipeline");
@@ -62,18 +63,22 @@ public final class Transaction {
     private final List<Request> requests;
     private final int slot;
     private final int replicas;
-    private final long timeoutNanos;
-    private final long started = System.nanoTime();
-    private final long waitMark;
+    private final Retries retries;
     private final Deadline deadline;
 
     /** A transaction is sent again only if every call in it has a receipt. */
     private final boolean repeatable;
 
-    private RetryState state = RetryState.FRESH;
     private Node.@Nullable Lease lease;
 
+    /** How often the reply to the {@code MGET} of the receipts was lost. */
+    private int lostReads;
+
+    /** Whether a claim has refused the last node, as it does one that may evict. A missing receipt proves nothing there. */
+    private boolean isNodeUnsafe;
+
     private Transaction(Dispatcher dispatcher, List<Request> requests) {
+        long started = System.nanoTime();
         this.dispatcher = dispatcher;
         this.requests = requests;
         this.calls = requests.stream()
@@ -81,8 +86,10 @@ public final class Transaction {
                 .toList();
         this.claims =
                 calls.stream().map(BlockingCall::claim).filter(Objects::nonNull).toList();
-        this.reusedIds = new ReusedIds(calls);
-        this.waitMark = dispatcher.waiting().mark();
+        this.reusedIds = new ReusedIds(
+                calls.size() == 1
+                        ? List.of()
+                        : claims.stream().filter(Transaction::hasRequestId).toList());
         this.slot = requests.stream()
                 .filter(request -> request.keyCount() > 0)
                 .findFirst()
@@ -90,9 +97,11 @@ public final class Transaction {
                 .orElse(Request.NO_SLOT);
         List<CallPlan> plans = requests.stream().map(Request::plan).toList();
         this.replicas = plans.stream().mapToInt(CallPlan::replicas).max().orElseThrow();
-        this.timeoutNanos =
-                plans.stream().mapToLong(CallPlan::timeoutNanos).max().orElseThrow();
-        this.deadline = new Deadline(started + timeoutNanos);
+        this.retries = new Retries(
+                dispatcher,
+                started,
+                plans.stream().mapToLong(CallPlan::timeoutNanos).max().orElseThrow());
+        this.deadline = retries.deadline();
         this.repeatable = claims.size() == requests.size();
     }
 
@@ -106,37 +115,68 @@ public final class Transaction {
 
     /** One result for each request. */
     private List<CallResult> run() {
-        if (reusedIds.clashWithEachOther()) {
-            return reusedIds.results();
-        }
+        List<CallResult> results;
         try {
-            return tryUntilDone();
+            results = reusedIds.clashWithEachOther() ? stoppedByReusedIds() : tryUntilDone();
         } finally {
             endLease();
         }
+        return isNodeUnsafe || lostReads >= MAX_LOST_READS ? results : withReceiptsOfRefused(results);
+    }
+
+    private static boolean hasRequestId(@Nullable Claim claim) {
+        return claim != null && claim.requestId() != null;
+    }
+
+    private List<CallResult> stoppedByReusedIds() {
+        return calls.stream().map(call -> reusedIds.resultOf(call.claim())).toList();
+    }
+
+    /** A request that did not run now may have run before. Its receipt then gives the result. */
+    private List<CallResult> withReceiptsOfRefused(List<CallResult> results) {
+        int[] refused = IntStream.range(0, calls.size())
+                .filter(i -> results.get(i) instanceof CallResult.NotRun
+                        && hasRequestId(calls.get(i).claim()))
+                .toArray();
+        if (refused.length == 0) {
+            return results;
+        }
+        List<Claim> unread = IntStream.of(refused)
+                .mapToObj(i -> requireNonNull(calls.get(i).claim()))
+                .toList();
+        List<CallResult> receipts = ReceiptRead.run(
+                dispatcher,
+                unread.stream().map(Claim::key).toList(),
+                new Retries(dispatcher, System.nanoTime(), deadline.remaining()));
+        List<CallResult> settled = new ArrayList<>(results);
+        for (int i = 0; i < refused.length; i++) {
+            CallPlan plan = requests.get(refused[i]).plan();
+            settled.set(refused[i], ReceiptRead.settle(unread.get(i), plan, results.get(refused[i]), receipts.get(i)));
+        }
+        return settled;
     }
 
     private List<CallResult> tryUntilDone() {
-        int pauses = 0;
-        while (!deadline.hasPassed()) {
-            long mark = dispatcher.waiting().mark();
+        while (retries.next()) {
+            RetryState state = retries.state();
             if (lease == null) {
                 lease = dispatcher.transport().lease(slot, state.redirectAddress(), deadline.remaining());
             }
-            Route route = admit(dispatcher.admitWait(lease.route(waitMark), replicas));
+            Route route = admit(dispatcher.admitWait(lease.route(retries.waitMark()), replicas));
             // The transaction keeps its place in the pool while its connection is being made.
             boolean keepsLease = lease.isGranted() && route instanceof NotSent notSent && notSent.isPending();
             Decision decision;
             if (route instanceof NodeConnection connection) {
                 boolean onlyMissing = dispatcher.isLoadDenied();
                 List<Program> loaded = onlyMissing ? missingFunctions(connection) : functions();
-                MultiExec body = new MultiExec(calls, dispatcher, loaded, MultiExec.Gate.of(calls, state, started));
+                MultiExec body =
+                        new MultiExec(calls, dispatcher, loaded, MultiExec.Gate.of(calls, state, retries.started()));
                 Result result = send(body, connection);
                 if (result instanceof Result.Value value) {
                     return conclude(body.results(value), connection);
                 }
                 if (reusedIds.wereFound() && !state.mayHaveRun()) {
-                    return reusedIds.results();
+                    return stoppedByReusedIds();
                 }
                 if (body.wasLoadDenied() && Refusal.of(result) == Refusal.NO_PERMISSION) {
                     if (!onlyMissing) {
@@ -161,15 +201,9 @@ public final class Transaction {
             if (decision instanceof Decision.Done done) {
                 return forAll(done.result());
             }
-            state = ((Decision.Retry) decision).state();
-            if (decision instanceof Decision.Wait wait) {
-                WaitQueue.Signal signal = wait.signal() != null
-                        ? wait.signal()
-                        : dispatcher.waiting().pause(pauses++);
-                dispatcher.await(List.of(signal), mark, started, deadline);
-            }
+            retries.follow((Decision.Retry) decision);
         }
-        return forAll(RetryPolicy.giveUp(state, false, Deadline.explain(timeoutNanos, state), null));
+        return forAll(retries.timedOut());
     }
 
     private void endLease() {
@@ -183,7 +217,8 @@ public final class Transaction {
     private Route admit(Route route) {
         if (route instanceof NodeConnection connection) {
             for (Claim claim : claims) {
-                NotSent obstacle = claim.obstacle(connection, state);
+                NotSent obstacle = claim.obstacle(connection, retries.state());
+                isNodeUnsafe = obstacle != null;
                 if (obstacle != null) {
                     return obstacle;
                 }
@@ -217,9 +252,9 @@ public final class Transaction {
         List<CallResult> results = new ArrayList<>();
         for (int i = 0; i < replies.size(); i++) {
             ReplyFormat format = calls.get(i).replies();
-            results.add(RetryPolicy.conclude(state, format, replies.get(i)));
+            results.add(RetryPolicy.conclude(retries.state(), format, replies.get(i)));
             dispatcher.noteReply(requests.get(i), format, replies.get(i), results.get(i), connection);
-            calls.get(i).releaseReceipt(results.get(i), state);
+            calls.get(i).releaseReceipt(results.get(i), retries.state());
         }
         return results;
     }
@@ -244,17 +279,21 @@ public final class Transaction {
 
     /** Sends MULTI and waits for it, since calls behind a MULTI that was refused would run on their own. */
     private @Nullable Result begin(NodeConnection connection) {
-        Function<List<byte[]>, Query> ask = words -> {
-            if (state.needsAsking()) {
-                connection.ask("ASKING");
-            }
-            return connection.ask(words);
-        };
-        Result unread = reusedIds.read(ask, deadline);
+        boolean asking = retries.state().needsAsking();
+        Result unread = reusedIds.read(connection, asking, deadline);
         if (reusedIds.wereFound()) {
             return ID_REUSED;
         }
-        Result result = unread != null ? unread : deadline.await(ask.apply(Query.words("MULTI")));
+        if (unread instanceof Result.Lost lost && !dispatcher.isProxy()) {
+            lostReads = lost.tooLarge() ? MAX_LOST_READS : lostReads + 1;
+            return lostReads < MAX_LOST_READS
+                    ? new NotSent(Obstacle.RECONNECTING, lost.reason(), lost.cause())
+                    : new NotSent(
+                            Obstacle.CLOSED,
+                            "the receipts of the transaction could not be read together: " + lost.reason(),
+                            lost.cause());
+        }
+        Result result = unread != null ? unread : deadline.await(connection.ask(Query.words("MULTI"), asking));
         if (result instanceof Result.Lost lost) {
             return dispatcher.isProxy() && !deadline.hasPassed()
                     ? NOT_THROUGH_PROXY
@@ -277,7 +316,7 @@ public final class Transaction {
     private Result timedOut(MultiExec body) {
         return body.withdraw()
                 ? NotSent.unavailable("Redis was not answering")
-                : new Result.Lost(Deadline.explain(timeoutNanos, state), null);
+                : new Result.Lost(retries.whyTimeIsUp(), null);
     }
 
     private Result onceReplicated(Result exec, NodeConnection connection) {
@@ -298,83 +337,5 @@ public final class Transaction {
         return calls.stream()
                 .map(call -> call.claim() != null && !deadline.hasPassed() ? call.recover(unknown.reason()) : result)
                 .toList();
-    }
-
-    /**
-     * Keeps a transaction from running in part because of its request ids. A script can only refuse its own call, so the
-     * receipts are read before {@code MULTI}, under a {@code WATCH} that stops the transaction if one of them changes.
-     */
-    private static final class ReusedIds {
-
-        private static final CallResult OTHER_CALL = new CallResult.NotRun(
-                "another call of the transaction has a request id that belongs to another request", null);
-
-        private final List<? extends Call> calls;
-        private final List<Claim> claims;
-        private final Set<ByteBuffer> reused = new HashSet<>();
-
-        ReusedIds(List<? extends Call> calls) {
-            this.calls = calls;
-            this.claims = calls.size() == 1
-                    ? List.of()
-                    : calls.stream()
-                            .map(Call::claim)
-                            .filter(claim -> claim != null && claim.requestId() != null)
-                            .toList();
-        }
-
-        /** Whether two of its calls have one receipt and other parameters, so that the second would be refused. */
-        boolean clashWithEachOther() {
-            Map<ByteBuffer, Claim> byKey = new HashMap<>();
-            return claims.stream()
-                    .anyMatch(claim -> !claim.matches(byKey.computeIfAbsent(ByteBuffer.wrap(claim.key()), key -> claim)
-                            .head()));
-        }
-
-        /**
-         * Watches and reads the receipts. Returns the result of the command that failed, or null.
-         *
-         * @param ask sends one command on the transaction's connection
-         */
-        @Nullable Result read(Function<List<byte[]>, Query> ask, Deadline deadline) {
-            if (claims.isEmpty()) {
-                return null;
-            }
-            List<byte[]> keys = claims.stream().map(Claim::key).toList();
-            Query watch = ask.apply(Query.concat(Query.words("WATCH"), keys));
-            // In one command, since a repeat of the transaction could run between two.
-            Query read = ask.apply(Query.concat(Query.words("MGET"), keys));
-            Result watched = deadline.await(watch);
-            Result stored = watched instanceof Result.Value ? deadline.await(read) : watched;
-            if (!(stored instanceof Result.Value value && value.reply() instanceof List<?> receipts)) {
-                return stored;
-            }
-            Map<ByteBuffer, Boolean> hasRun = new HashMap<>();
-            for (int i = 0; i < claims.size(); i++) {
-                byte[] receipt = (byte[]) receipts.get(i);
-                ByteBuffer id = requireNonNull(claims.get(i).requestId());
-                // An id that has run for one call and not for another came with another transaction.
-                Boolean others = hasRun.put(id, receipt != null);
-                if ((receipt != null && !claims.get(i).matches(receipt))
-                        || (others != null && others != (receipt != null))) {
-                    reused.add(id);
-                }
-            }
-            return null;
-        }
-
-        boolean wereFound() {
-            return !reused.isEmpty();
-        }
-
-        /** One result for each call, none of which is sent. */
-        List<CallResult> results() {
-            return calls.stream()
-                    .map(Call::claim)
-                    .map(claim -> claim != null && reused.contains(claim.requestId())
-                            ? new CallResult.IdReused()
-                            : OTHER_CALL)
-                    .toList();
-        }
     }
 }

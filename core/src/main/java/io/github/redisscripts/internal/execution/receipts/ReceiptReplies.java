@@ -116,7 +116,7 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
         static CallResult unpack(byte[] receipt, int offset) {
             Long code = (long) receipt[offset];
             if (code.equals(CANCELLED)) {
-                return new CallResult.NotRun(Claim.OVERTAKEN, null);
+                return new CallResult.NotRun(Claim.OVERTAKEN, null, true);
             }
             CallResult value = Outcomes.unpack(receipt, offset + 1);
             return code.equals(RAISED) && value instanceof CallResult.Replied text

@@ -60,10 +60,19 @@ public final class Receipts {
         };
     }
 
+    /** The key of the receipt of a caller's id, which is unique within the scope and the other key. */
+    public byte[] keyOf(byte[] scope, byte[] key, byte[] id) {
+        return ReceiptFormat.keyBeside(key, prefix, ReceiptFormat.nameOf(scope, key, id));
+    }
+
+    /** What a receipt holds, whatever the parameters of its request were. */
+    public CallResult read(byte[] receipt) {
+        return new ReceiptReplies(prefix, ReceiptFormat::replayOf).read(receipt);
+    }
+
     /** All calls share the receipt of the caller's id. */
     public Claim.Source of(CallersRequest request) {
-        byte[] key = ReceiptFormat.keyBeside(
-                request.key(), prefix, ReceiptFormat.nameOf(request.scope(), request.key(), request.id()));
+        byte[] key = keyOf(request.scope(), request.key(), request.id());
         return new Claim.Source() {
             @Override
             public Claim next() {
@@ -162,7 +171,7 @@ public final class Receipts {
                 if (Arrays.equals(stored, head)) {
                     return first;
                 }
-                return matches(stored) ? ReceiptFormat.replayOf(stored, first) : new CallResult.IdReused();
+                return matches(stored) ? ReceiptFormat.replayOf(stored, first) : new CallResult.IdReused(false);
             });
         }
 
