@@ -165,7 +165,6 @@ class EndpointTest {
                         new ArgumentEntry("gift.sku", "String", false, false, null, null),
                         new ArgumentEntry("gift.quantity", "int", false, false, null, null),
                         new ArgumentEntry("lines", "List<Line>", true, false, null, null),
-                        new ArgumentEntry(null, "(the sizes of the spreads)", false, false, null, null),
                         new ArgumentEntry(null, "(the claim on the receipt)", false, false, null, null));
     }
 

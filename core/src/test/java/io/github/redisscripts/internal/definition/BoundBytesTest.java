@@ -96,14 +96,14 @@ class BoundBytesTest {
     void requestIdIsNoArgumentUnlessDeclaredAsOne() {
         Bound alone = bind("idOnly", ID, "key");
 
-        assertThat(alone.identity().id()).asString(UTF_8).isEqualTo("00000000-0000-0001-0000-000000000002");
+        assertThat(alone.identity().name().id()).asString(UTF_8).isEqualTo("00000000-0000-0001-0000-000000000002");
         assertThat(text(alone)).isEqualTo("key | ");
         assertThat(text(bind("idAlsoSent", "r1", "key"))).isEqualTo("key | r1");
     }
 
     @Test
     void requestIdHasOneTo256Bytes() {
-        assertThat(bind("idAlsoSent", "é".repeat(128), "key").identity().id()).hasSize(256);
+        assertThat(bind("idAlsoSent", "é".repeat(128), "key").identity().name().id()).hasSize(256);
         assertThatThrownBy(() -> bind("idAlsoSent", "é".repeat(128) + "x", "key"))
                 .hasMessageContaining("the @RequestId in parameter 'id' is over 256 bytes");
         assertThatThrownBy(() -> bind("idAlsoSent", "", "key")).hasMessageContaining("'id' is empty");
