@@ -103,7 +103,8 @@ class BoundBytesTest {
 
     @Test
     void requestIdHasOneTo256Bytes() {
-        assertThat(bind("idAlsoSent", "é".repeat(128), "key").identity().name().id()).hasSize(256);
+        assertThat(bind("idAlsoSent", "é".repeat(128), "key").identity().name().id())
+                .hasSize(256);
         assertThatThrownBy(() -> bind("idAlsoSent", "é".repeat(128) + "x", "key"))
                 .hasMessageContaining("the @RequestId in parameter 'id' is over 256 bytes");
         assertThatThrownBy(() -> bind("idAlsoSent", "", "key")).hasMessageContaining("'id' is empty");
