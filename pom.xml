@@ -30,6 +30,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <archunit.version>1.5.1</archunit.version>
     <embedded-redis.version>1.4.3</embedded-redis.version>
+    <jedis-mock.version>1.1.18</jedis-mock.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <redisson.version>4.8.0</redisson.version>
     <kotlin-compiler.version>2.4.21</kotlin-compiler.version>

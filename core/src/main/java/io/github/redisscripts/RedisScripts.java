@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bean that sends many calls together.
+ * A bean that sends many calls together, or to each master.
  *
  * <pre>
  * List&lt;Outcome&lt;Long&gt;&gt; outcomes = redisScripts.pipeline(List.of(stock.deduct("a", 1), stock.deduct("b", 2)));
@@ -28,4 +28,14 @@ public interface RedisScripts {
      * @throws InvalidScriptArgumentException if the calls span connection factories or Cluster slots
      */
     <T extends @Nullable Object> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls);
+
+    /**
+     * One implementation of a script interface for each master that has slots now, or a single one outside a cluster. Its
+     * calls without keys go to that node, so a {@code SCAN} cursor stays with it. They throw {@link ScriptNotRunException}
+     * once the node is no master, or has been restarted. Calls with keys go where their keys are.
+     *
+     * @throws ScriptNotRunException if the masters cannot be listed
+     * @throws IllegalStateException behind a proxy, which hides them
+     */
+    <S> List<S> onEachMaster(Class<S> type);
 }

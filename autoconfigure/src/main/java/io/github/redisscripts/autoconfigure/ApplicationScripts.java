@@ -1,14 +1,19 @@
 package io.github.redisscripts.autoconfigure;
 
 import io.github.redisscripts.InvalidScriptException;
+import io.github.redisscripts.Outcome;
+import io.github.redisscripts.RedisScripts;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.factory.ContainerSupport;
 import io.github.redisscripts.factory.RedisScriptFactory;
 import io.github.redisscripts.factory.RedisScriptFactoryBuilder;
 import io.github.redisscripts.internal.contract.ContractReader;
 import io.github.redisscripts.internal.definition.ProblemReport;
+import io.github.redisscripts.internal.invoke.Batches;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
 import io.github.redisscripts.internal.invoke.ScriptProxy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeansException;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -77,6 +82,28 @@ final class ApplicationScripts implements AutoCloseable {
         catalog.add(interfaces(), report, added -> {});
         complete = true;
         return catalog;
+    }
+
+    RedisScripts redisScripts() {
+        return new RedisScripts() {
+            @Override
+            public <T extends @Nullable Object> List<Outcome<T>> pipeline(
+                    List<? extends ScriptCall<? extends T>> calls) {
+                return Batches.pipeline(calls);
+            }
+
+            @Override
+            public <T extends @Nullable Object> List<Outcome<T>> transaction(
+                    List<? extends ScriptCall<? extends T>> calls) {
+                return Batches.transaction(calls);
+            }
+
+            @Override
+            public <S> List<S> onEachMaster(Class<S> type) {
+                create(type);
+                return catalog.onEachMaster(type);
+            }
+        };
     }
 
     private List<Class<?>> interfaces() {

@@ -20,13 +20,18 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /** Finds connection factories among the application's beans. */
 record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements ConnectionFactories {
 
     private static final String NAME_ONE =
             " Name the one that scripts should use in @RedisScript(connectionFactory = ...).";
+
+    private static final String VALKEY_FACTORY =
+            "io.valkey.springframework.data.valkey.connection.ValkeyConnectionFactory";
 
     @Override
     public @Nullable Factory find(String name, Consumer<String> problems) {
@@ -64,6 +69,12 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements
             return "whose proxy or aspect could choose a server or a database for each connection. Scripts open "
                     + "connections of their own, and would bypass it";
         }
+        String valkey = valkeyFactory();
+        if (valkey != null && makerOf(name) != null && isAtDefaultAddress(all.get(name))) {
+            return "which Spring Boot has pointed at its default, localhost:6379, while the application reaches Valkey through '"
+                    + valkey
+                    + "'. Scripts cannot use that one: set spring.data.redis.host and the like to the same server";
+        }
         List<String> lettuce = all.keySet().stream()
                 .filter(other ->
                         all.get(other) instanceof LettuceConnectionFactory && !ScopedProxyUtils.isScopedTarget(other))
@@ -71,6 +82,26 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements
         return lettuce.size() == 1 && !lettuce.contains(name)
                 ? "but the only Lettuce factory is '" + lettuce.get(0) + "', which may be meant for scripts"
                 : null;
+    }
+
+    /** The name of a connection factory of Spring Data Valkey, or null. */
+    private @Nullable String valkeyFactory() {
+        ClassLoader loader = beans.getBeanClassLoader();
+        return ClassUtils.isPresent(VALKEY_FACTORY, loader)
+                ? Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(
+                                beans, ClassUtils.resolveClassName(VALKEY_FACTORY, loader)))
+                        .findFirst()
+                        .orElse(null)
+                : null;
+    }
+
+    private static boolean isAtDefaultAddress(@Nullable RedisConnectionFactory factory) {
+        var standard = new RedisStandaloneConfiguration();
+        return factory instanceof LettuceConnectionFactory lettuce
+                && !lettuce.isClusterAware()
+                && !lettuce.isRedisSentinelAware()
+                && lettuce.getHostName().equals(standard.getHostName())
+                && lettuce.getPort() == standard.getPort();
     }
 
     private boolean mayRoute(Advised proxy) {

@@ -3,7 +3,6 @@ package io.github.redisscripts.autoconfigure;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.factory.RedisScriptFactory;
 import io.github.redisscripts.internal.client.settings.FactoryHints;
-import io.github.redisscripts.internal.invoke.Batches;
 import io.github.redisscripts.internal.invoke.Preload;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -55,7 +54,7 @@ public final class RedisScriptsAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    RedisScripts redisScripts() {
-        return new Batches();
+    RedisScripts redisScripts(ApplicationScripts scripts) {
+        return scripts.redisScripts();
     }
 }

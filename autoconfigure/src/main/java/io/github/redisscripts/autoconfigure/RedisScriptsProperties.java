@@ -54,6 +54,8 @@ public record RedisScriptsProperties(
     public RedisScriptsProperties {
         check("max-pending", maxPending, CallSettings::atLeastOne);
         check("transaction-connections", transactionConnections, CallSettings::atLeastOne);
+        check("timeout", timeout != null ? timeout : Duration.ZERO, CallSettings::notNegative);
+        check("slow-threshold", slowThreshold, CallSettings::notNegative);
         check("key-prefix", keyPrefix != null ? keyPrefix : "", CallSettings::withoutBraces);
         check("receipts.prefix", receipts.prefix(), CallSettings::withoutBraces);
     }

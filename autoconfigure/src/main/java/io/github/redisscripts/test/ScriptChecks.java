@@ -1,11 +1,14 @@
 package io.github.redisscripts.test;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.autoconfigure.RedisScriptScan;
 import io.github.redisscripts.internal.check.Problem;
 import io.github.redisscripts.internal.definition.AssumedConversions;
 import io.github.redisscripts.internal.definition.ProblemReport;
 import io.github.redisscripts.internal.editor.EditorFiles;
+import io.github.redisscripts.internal.editor.ExportedScripts;
 import io.github.redisscripts.internal.lua.SourceLocation;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -59,7 +62,7 @@ public final class ScriptChecks {
      * Checks every interface in some class folders or jars, under the application's own properties. It prints the
      * problems as a compiler does, and exits with 1 if any is an error.
      *
-     * @param arguments the folders, and properties as {@code --name=value}. With {@code --editor=DIR}, it also writes definitions for the Lua language server and a luacheck configuration there
+     * @param arguments the folders, and properties as {@code --name=value}. With {@code --editor=DIR}, it also writes definitions for the Lua language server and a luacheck configuration there. With {@code --export=DIR}, it writes each method there as a plain Lua file
      */
     public static void main(String[] arguments) throws IOException {
         // Logback prints all of Spring's debug lines until it is configured.
@@ -77,9 +80,10 @@ public final class ScriptChecks {
                 .toList();
         SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(arguments);
         String editor = options.getProperty("editor");
-        if (folders.isEmpty() || "".equals(editor)) {
+        String export = options.getProperty("export");
+        if (folders.isEmpty() || "".equals(editor) || "".equals(export)) {
             out.println("Usage: java " + ScriptChecks.class.getName()
-                    + " CLASS-FOLDER... [--editor=DIR] [--property=value...]");
+                    + " CLASS-FOLDER... [--editor=DIR] [--export=DIR] [--property=value...]");
             return false;
         }
         List<URL> roots = new ArrayList<>();
@@ -112,6 +116,11 @@ public final class ScriptChecks {
                         Path.of(editor));
             }
             report.conclude().forEach(warning -> out.println(warning + "\n"));
+            if (export != null) {
+                String keyPrefix =
+                        requireNonNullElse(checks.properties.settings().keyPrefix(), "");
+                ExportedScripts.write(checks.startup.definitions(), keyPrefix, Path.of(export));
+            }
             return true;
         } catch (InvalidScriptException ex) {
             out.println(ex.getMessage() + "\n");

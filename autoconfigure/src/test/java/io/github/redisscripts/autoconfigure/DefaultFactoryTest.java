@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.servers.RedisServer;
+import io.valkey.springframework.data.valkey.connection.ValkeyConnectionFactory;
 import org.aspectj.lang.annotation.AfterReturning;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
@@ -42,6 +43,18 @@ class DefaultFactoryTest {
     private static LettuceConnectionFactory lettuce() {
         return new LettuceConnectionFactory(
                 RedisServer.HOST, RedisServer.shared().port());
+    }
+
+    @Test
+    void applicationOnSpringDataValkeyDoesNotGetBootsDefaultServer() {
+        try (App unset = new App()) {
+            unset.with("redis-scripts.preload=off")
+                    .bean("valkey", ValkeyConnectionFactory.class, () -> new ValkeyConnectionFactory() {});
+
+            assertThat(unset.report(Unnamed.class)).contains("localhost:6379", "'valkey'", "spring.data.redis.host");
+        }
+        app.bean("valkey", ValkeyConnectionFactory.class, () -> new ValkeyConnectionFactory() {});
+        assertThat(app.start(Unnamed.class).one()).isOne();
     }
 
     static class Routing {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.autoconfigure.scanned.ScannedApplication;
 import io.github.redisscripts.autoconfigure.unscanned.Outside;
 import io.github.redisscripts.servers.RedisServer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.WebApplicationType;
@@ -16,6 +18,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.resps.Slowlog;
 
 /** Whole applications, started as users start them. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -110,6 +113,30 @@ class StartupTest {
                     .isOne();
             assertThat(app.get(Second.Scripts.class).two()).isEqualTo(2);
             assertThat(app.get(String.class)).isEqualTo("taken");
+        }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void logNamesTheMethodOfEachSha(CapturedOutput output) {
+        @RedisScript
+        interface Slow {
+            @Lua("return 1")
+            long run();
+        }
+        try (RedisServer server = RedisServer.start("slowlog-log-slower-than 0");
+                App own = new App().on(server)) {
+            own.start(Slow.class).run();
+
+            List<String> command = server.ask(Jedis::slowlogGet).stream()
+                    .map(Slowlog::getArgs)
+                    .filter(words -> words.get(0).equals("EVALSHA"))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(output.getOut()).contains(command.get(1) + " Slow.run (");
+            assertThat(own.get(RedisScripts.class).onEachMaster(Slow.class))
+                    .map(Slow::run)
+                    .containsExactly(1L);
         }
     }
 }

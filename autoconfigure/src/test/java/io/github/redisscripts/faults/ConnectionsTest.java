@@ -176,6 +176,28 @@ class ConnectionsTest extends OwnServerTest {
                 () -> counter.count("k") > 0 && !redis.ask(Jedis::clientList).matches("(?s).*user=(first|second).*"));
     }
 
+    @Test
+    void connectionStaysUntilTheServerAcceptsTheNewCredentials() {
+        redis.run(jedis -> jedis.aclSetUser("old", "on", ">word", "~*", "+@all"));
+        RotatingCredentials credentials = new RotatingCredentials();
+        credentials.become("old");
+        Counter counter = app.lettuce(client -> client.redisCredentialsProviderFactory(credentials))
+                .start(Counter.class);
+        List<ScriptCall<Long>> calls = List.of(counter.countCall("k"));
+        transaction(calls).get(0).get();
+
+        credentials.become("new");
+        waitUntil(
+                "the new user was refused",
+                () -> !redis.ask(Jedis::aclLogBinary).isEmpty());
+
+        assertThat(counter.count("k")).isEqualTo(2);
+        assertThat(transaction(calls).get(0).get()).isEqualTo(3);
+        redis.run(jedis -> jedis.aclSetUser("new", "on", ">word", "~*", "+@all"));
+        waitUntil("the old user has gone", () -> !redis.ask(Jedis::clientList).contains("user=old"));
+        assertThat(counter.count("k")).isEqualTo(4);
+    }
+
     private static final class RotatingCredentials
             implements RedisCredentialsProvider, RedisCredentialsProviderFactory {
 

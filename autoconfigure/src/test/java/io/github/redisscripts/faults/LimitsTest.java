@@ -163,6 +163,7 @@ class LimitsTest extends OwnServerTest {
     void requestOverTheServersLimitFailsSoonAndAlone(String limit) {
         Payloads payloads = app.on(redis).with("redis-scripts.timeout=1h").start(Payloads.class);
         redis.run(jedis -> jedis.configSet(limit, "1mb"));
+        payloads.storeAndWait("small", new byte[1]);
         String shared = sharedClientId();
         byte[] large = new byte[3 << 20];
 
@@ -201,7 +202,7 @@ class LimitsTest extends OwnServerTest {
     private String sharedClientId() {
         return redis.ask(Jedis::clientList)
                 .lines()
-                .filter(client -> client.matches(".* cmd=(script|evalsha).*"))
+                .filter(client -> client.matches(".* cmd=evalsha.*"))
                 .findFirst()
                 .orElseThrow()
                 .split(" ", 2)[0];

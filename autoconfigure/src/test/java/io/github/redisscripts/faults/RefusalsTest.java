@@ -288,6 +288,7 @@ class RefusalsTest extends OwnServerTest {
     void startsWhenTheAclDeniesScript(CapturedOutput output) {
         redis.run(jedis -> jedis.aclSetUser("default", "-script"));
         Counter counter = app.start(Counter.class);
+        redis.run(Jedis::configResetStat);
         assertThat(output.getOut())
                 .containsOnlyOnce("Could not load the scripts")
                 .contains("NOPERM");

@@ -25,7 +25,6 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
     private final ScriptCatalog catalog;
     private final Preload preload;
-    private final RedisScripts batches = new Batches();
 
     RedisScriptFactory(ScriptCatalog catalog, Preload preload) {
         this.catalog = catalog;
@@ -50,17 +49,24 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
     @Override
     public <T extends @Nullable Object> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
-        return batches.pipeline(calls);
+        return Batches.pipeline(calls);
     }
 
     @Override
     public <T extends @Nullable Object> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
-        return batches.transaction(calls);
+        return Batches.transaction(calls);
+    }
+
+    @Override
+    public <S> List<S> onEachMaster(Class<S> type) {
+        create(type);
+        return catalog.onEachMaster(type);
     }
 
     /**
      * Gives calls in flight a moment to end, and then closes this factory's connections and ends its threads. Later
-     * calls are not run. Close it before the connection factory, whose event loops it may use.
+     * calls are not run. Close it before the connection factory, whose event loops it may use. On an event loop, it returns at once and
+     * another thread does the rest.
      */
     @Override
     public void close() {

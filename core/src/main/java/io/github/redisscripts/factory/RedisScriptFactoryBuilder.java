@@ -109,7 +109,7 @@ public final class RedisScriptFactoryBuilder {
 
     /** The time for a call with all its retries. Zero is no limit, and null is the connection's command timeout. */
     public RedisScriptFactoryBuilder timeout(@Nullable Duration timeout) {
-        this.timeout = timeout;
+        this.timeout = timeout != null ? CallSettings.notNegative("timeout", timeout) : null;
         return this;
     }
 
@@ -151,7 +151,7 @@ public final class RedisScriptFactoryBuilder {
 
     /** The duration above which a call logs a warning. Zero switches the warning off. */
     public RedisScriptFactoryBuilder slowThreshold(Duration threshold) {
-        this.slowThreshold = threshold;
+        this.slowThreshold = CallSettings.notNegative("slow-threshold", threshold);
         return this;
     }
 

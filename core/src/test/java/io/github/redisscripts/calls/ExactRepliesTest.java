@@ -106,7 +106,7 @@ class ExactRepliesTest {
     private void checkEachType(Types types, LuaGraph graph, String id) {
         Object value = graph.value;
         check("object", graph, types::object, result -> same(value, result, false));
-        catchThrowable(() -> types.replayed(id, "key"));
+        Throwable unused = catchThrowable(() -> types.replayed(id, "key"));
         check("replayed", graph, () -> types.replayed(id, "key"), result -> same(value, result, false));
         check("integer", graph, types::integer, result -> sameNumber(value, result));
         check("fraction", graph, types::fraction, result -> sameNumber(value, result));

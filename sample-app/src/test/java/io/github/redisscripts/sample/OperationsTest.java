@@ -47,6 +47,7 @@ class OperationsTest {
         redis.close();
         awaitHealth(503, "unavailable");
         http.send("PUT /sales/tea?stock=2&seconds=600").expectProblem(503);
+        http.send("POST /clients/ann/requests").expect(204);
 
         redis = new LocalRedis(redis.port());
         assertThat(awaitHealth(200, "up").get("loaded").asInt()).isZero();

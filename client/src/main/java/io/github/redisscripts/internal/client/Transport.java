@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.client;
 
 import io.github.redisscripts.internal.client.connection.ConnectionCounts;
 import io.github.redisscripts.internal.client.connection.Dialer;
+import io.github.redisscripts.internal.client.node.Lane;
 import io.github.redisscripts.internal.client.node.Node;
 import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result.NotSent;
@@ -65,6 +66,30 @@ public final class Transport {
         } catch (RuntimeException ex) {
             return unusable(ex);
         }
+    }
+
+    /** As {@link #route}, for one of the {@link #masters}. */
+    public Route routeToMaster(Address master, Lane lane, long waitMark) {
+        try {
+            return refusing ? NotSent.SHUTTING_DOWN : current().routeToMaster(master, lane, waitMark);
+        } catch (RuntimeException ex) {
+            return unusable(ex);
+        }
+    }
+
+    /** Reads the topology now. The future gives the reason if no server could say, and otherwise null. */
+    public CompletableFuture<@Nullable NotSent> refresh() {
+        try {
+            return current().refresh();
+        } catch (RuntimeException ex) {
+            return CompletableFuture.completedFuture(unusable(ex));
+        }
+    }
+
+    /** As {@link Router#masters}. */
+    public List<Address> masters() {
+        Router current = router;
+        return current != null ? current.masters() : List.of();
     }
 
     /** Waits for at most this long, behind earlier callers, for one of the connections that transactions use. */

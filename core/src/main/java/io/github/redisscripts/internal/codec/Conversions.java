@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.codec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The application's converters, serializers, suppliers and JSON mapper. Only those that a method needs are created. */
 public class Conversions {
@@ -28,11 +30,18 @@ public class Conversions {
 
     private final ConfigurableListableBeanFactory beans;
     private final @Nullable ClassLoader classLoader;
+    private final Supplier<Optional<JsonFormat>> json;
     private final Map<String, String> missing = new LinkedHashMap<>();
 
     public Conversions(ConfigurableListableBeanFactory beans, @Nullable ClassLoader classLoader) {
         this.beans = beans;
+        this.json = SingletonSupplier.of(() -> Optional.ofNullable(JsonFormat.of(beans, classLoader)));
         this.classLoader = classLoader;
+    }
+
+    /** The same beans, for another reader, which collects what it misses by itself. */
+    public Conversions fork() {
+        return new Conversions(beans, classLoader);
     }
 
     /** Adds an object as a bean of this type, whose type arguments a lambda does not show. */
@@ -70,7 +79,7 @@ public class Conversions {
 
     /** The application's JSON mapper; null without Jackson. */
     public @Nullable JsonFormat json() {
-        return JsonFormat.of(beans, classLoader);
+        return json.get().orElse(null);
     }
 
     /** The {@code RedisSerializer} bean of this name, or a stand-in if it is {@linkplain #takeMissing missing}. */

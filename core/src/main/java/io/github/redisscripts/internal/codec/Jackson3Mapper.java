@@ -37,8 +37,9 @@ record Jackson3Mapper(ObjectMapper mapper) implements JsonLibrary.Mapper {
         return mapper != null ? new Jackson3Mapper(mapper) : null;
     }
 
+    // Not the shared mapper, whose caches would keep the application's classes after it has been unloaded.
     static JsonLibrary.Mapper byDefault() {
-        return new Jackson3Mapper(JsonMapper.shared());
+        return new Jackson3Mapper(new JsonMapper());
     }
 
     @Override

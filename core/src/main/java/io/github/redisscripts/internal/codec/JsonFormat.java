@@ -22,8 +22,8 @@ import org.springframework.util.function.SingletonSupplier;
 /** Reads and writes JSON with the Jackson that the application has. */
 public final class JsonFormat {
 
-    private static final SingletonSupplier<JsonLibrary.Mapper> DEFAULT_MAPPER = SingletonSupplier.of(
-            () -> librariesIn(JsonFormat.class.getClassLoader()).get(0).defaultMapper());
+    /** It must never be given a class of the application, which its caches would keep from being unloaded. */
+    private static final SingletonSupplier<JsonLibrary.Mapper> PARSER = SingletonSupplier.of(JsonFormat::newMapper);
 
     private static final String HOW_TO_CREATE = "Make that class a record, or give it a @JsonCreator or a constructor "
             + "without parameters. An abstract type needs @JsonTypeInfo.";
@@ -33,7 +33,7 @@ public final class JsonFormat {
 
     /** Stands in for an application's mapper that is not at hand, and may have any module or mix-in. */
     public JsonFormat() {
-        this(DEFAULT_MAPPER.obtain(), true);
+        this(newMapper(), true);
     }
 
     private JsonFormat(JsonLibrary.Mapper mapper, boolean assumed) {
@@ -57,6 +57,10 @@ public final class JsonFormat {
         BeanFactory beans = new StaticListableBeanFactory(Map.of("mapper", candidate));
         return librariesIn(JsonFormat.class.getClassLoader()).stream()
                 .anyMatch(library -> library.mapperIn(beans) != null);
+    }
+
+    private static JsonLibrary.Mapper newMapper() {
+        return librariesIn(JsonFormat.class.getClassLoader()).get(0).defaultMapper();
     }
 
     /** The newest comes first. */
@@ -137,7 +141,7 @@ public final class JsonFormat {
 
     /** A document as maps, lists, strings, booleans and exact numbers, which are the same with each Jackson. */
     public static @Nullable Object parse(byte[] document) {
-        return DEFAULT_MAPPER.obtain().parse(document);
+        return PARSER.obtain().parse(document);
     }
 
     /** The members of the JSON object that is written for a class, by their getter or field. */

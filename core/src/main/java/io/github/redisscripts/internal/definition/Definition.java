@@ -10,6 +10,7 @@ import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.NamedResult;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One method, read and checked. Making it takes no Redis.
@@ -17,6 +18,7 @@ import java.util.List;
  * @param subject how messages name the method and its file
  * @param target what its checks assumed of the server
  * @param writesNothing whether the checks proved that no run of the script writes
+ * @param keyspaceCommand a command of the script that covers all keys of one node, such as {@code SCAN}; or null
  */
 public record Definition(
         MethodContract contract,
@@ -27,6 +29,7 @@ public record Definition(
         Collection<NamedResult> namedResults,
         Target target,
         boolean writesNothing,
+        @Nullable String keyspaceCommand,
         List<Problem> warnings) {
 
     /** A new set of the edits that make the method's names work in the script. */

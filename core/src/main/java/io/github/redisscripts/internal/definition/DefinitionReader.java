@@ -19,16 +19,15 @@ import io.github.redisscripts.internal.contract.types.ValueType;
 import io.github.redisscripts.internal.lua.Input;
 import io.github.redisscripts.internal.lua.LuaScript;
 import java.lang.reflect.Method;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,19 +38,18 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.StringUtils;
 
-/** Reads an interface and its scripts, and checks the one against the other. */
+/** Reads an interface and its scripts, and checks the one against the other. One thread uses it; others take a {@link #fork}. */
 public final class DefinitionReader {
 
+    private final Application application;
     private final ScriptFiles files;
     private final ContractReader contracts;
     private final Conversions conversions;
-    private final boolean warningsAsErrors;
-    private final Set<Class<?>> known = new HashSet<>();
-    private final Deque<Class<?>> unread = new ArrayDeque<>();
+    private final Set<Class<?>> indexed = new HashSet<>();
     private final Map<Resource, Set<String>> namesByFile = new HashMap<>();
-    private final RequestScopes scopes = new RequestScopes();
     private final Map<Class<?>, List<ReceiptOfDefinition>> finders = new HashMap<>();
     private final Map<Class<?>, List<KeyDefinition>> keys = new HashMap<>();
+    private final Object claimant = new Object();
     private boolean keyPrefix;
 
     public DefinitionReader(
@@ -60,10 +58,27 @@ public final class DefinitionReader {
             PropertyResolver properties,
             Conversions conversions,
             boolean warningsAsErrors) {
-        this.files = new ScriptFiles(resources, location);
-        this.contracts = new ContractReader(properties::resolveRequiredPlaceholders);
+        this(
+                new Application(
+                        resources,
+                        location,
+                        properties,
+                        warningsAsErrors,
+                        new CopyOnWriteArraySet<>(),
+                        new RequestScopes()),
+                conversions);
+    }
+
+    private DefinitionReader(Application application, Conversions conversions) {
+        this.application = application;
+        this.files = new ScriptFiles(application.resources(), application.location());
+        this.contracts = new ContractReader(application.properties()::resolveRequiredPlaceholders);
         this.conversions = conversions;
-        this.warningsAsErrors = warningsAsErrors;
+    }
+
+    /** Another reader for the same application. The two know of each other's interfaces and scopes. */
+    public DefinitionReader fork() {
+        return new DefinitionReader(application, conversions.fork());
     }
 
     /**
@@ -73,7 +88,7 @@ public final class DefinitionReader {
      * @param prefix its {@code key-prefix}, if it has one
      */
     public void expect(Collection<Class<?>> interfaces, @Nullable String prefix) {
-        interfaces.forEach(this::remember);
+        application.interfaces().addAll(interfaces);
         keyPrefix = StringUtils.hasLength(prefix);
     }
 
@@ -86,12 +101,12 @@ public final class DefinitionReader {
         if (!ContractReader.checkInterface(type, report.declarationOf(type.getSimpleName()))) {
             return List.of();
         }
-        remember(type);
+        application.interfaces().add(type);
         Target target = targets.apply(ContractReader.annotationOf(type));
         List<Definition> definitions = ContractReader.scriptMethods(type).stream()
                 .flatMap(method -> Stream.ofNullable(read(type, method, target, report)))
                 .toList();
-        scopes.claim(type, definitions, report);
+        application.scopes().claim(claimant, definitions, report);
         // A method that could not be read may be the one with the scope.
         boolean complete =
                 definitions.size() == ContractReader.scriptMethods(type).size();
@@ -104,11 +119,9 @@ public final class DefinitionReader {
         return definitions;
     }
 
-    /** Drops what is known of an interface that was refused, so that it does not stand in the way of others. */
-    public void discard(Class<?> type) {
-        scopes.release(type);
-        finders.remove(type);
-        keys.remove(type);
+    /** Gives up the scopes of the interfaces that it has read, which were refused and must not stand in the way of others. */
+    public void discard() {
+        application.scopes().release(claimant);
     }
 
     /** The {@code @ReceiptOf} methods of an interface that has been read. */
@@ -185,6 +198,7 @@ public final class DefinitionReader {
         }
         GuaranteeCheck.run(contract, typed, target, problems);
         GuaranteeCheck.checkRetries(type, contract, report);
+        boolean warningsAsErrors = application.warningsAsErrors();
         CheckContext context = new CheckContext(
                 target,
                 keyPrefix,
@@ -194,7 +208,16 @@ public final class DefinitionReader {
         found.addAll(conversionCheck.unusedConverters(warningsAsErrors ? Problem.Level.ERROR : Problem.Level.WARNING));
         found.forEach(report::add);
         return new Definition(
-                contract, script, subject, binder, decoder, typed.namedResults(), target, typed.writesNothing(), found);
+                contract,
+                script,
+                subject,
+                binder,
+                decoder,
+                typed.namedResults(),
+                target,
+                typed.writesNothing(),
+                typed.keyspaceCommand(),
+                found);
     }
 
     /** Answers a contract's questions from its script and the application's beans. A {@code @KeyOf} has no script. */
@@ -228,19 +251,15 @@ public final class DefinitionReader {
         }
     }
 
-    private void remember(Class<?> type) {
-        if (known.add(type) && ContractReader.checkInterface(type, problem -> {})) {
-            unread.add(type);
-        }
-    }
-
     /**
      * The names that the methods which run a file declare, as {@link CheckContext} spells them. The interfaces are read
      * on first use, since few scripts read a name that their method lacks.
      */
     private Set<String> namesDeclaredFor(Resource file) {
-        while (!unread.isEmpty()) {
-            Class<?> type = unread.remove();
+        for (Class<?> type : application.interfaces()) {
+            if (!indexed.add(type) || !ContractReader.checkInterface(type, problem -> {})) {
+                continue;
+            }
             for (Method method : ContractReader.scriptMethods(type)) {
                 LuaScript script = files.of(type, method, new ProblemReport());
                 if (script != null) {
@@ -267,4 +286,13 @@ public final class DefinitionReader {
         });
         return names;
     }
+
+    /** What all readers of one application share. It is thread-safe. */
+    private record Application(
+            ResourceLoader resources,
+            String location,
+            PropertyResolver properties,
+            boolean warningsAsErrors,
+            Set<Class<?>> interfaces,
+            RequestScopes scopes) {}
 }

@@ -17,11 +17,10 @@ import org.springframework.util.MultiValueMap;
 /** Checks that the methods which share the scope of a {@code @RequestId} are one operation. */
 final class RequestScopes {
 
-    private final MultiValueMap<Class<?>, Definition> claimed = new LinkedMultiValueMap<>();
+    private final MultiValueMap<Object, Definition> claimed = new LinkedMultiValueMap<>();
 
     /** Checks the methods of an interface against one another and against those of the interfaces before it. */
-    void claim(Class<?> type, List<Definition> definitions, ProblemReport report) {
-        release(type);
+    synchronized void claim(Object claimant, List<Definition> definitions, ProblemReport report) {
         for (Definition definition : definitions) {
             Guarantee.CallerId id = definition.contract().guarantee().callerId();
             if (id != null) {
@@ -31,13 +30,13 @@ final class RequestScopes {
                         .flatMap(other -> Stream.ofNullable(conflict(definition, other)))
                         .findFirst()
                         .ifPresent(report.declarationOf(definition.contract().name()));
-                claimed.add(type, definition);
+                claimed.add(claimant, definition);
             }
         }
     }
 
-    void release(Class<?> type) {
-        claimed.remove(type);
+    synchronized void release(Object claimant) {
+        claimed.remove(claimant);
     }
 
     private static @Nullable String conflict(Definition one, Definition other) {

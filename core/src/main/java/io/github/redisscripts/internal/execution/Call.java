@@ -119,14 +119,23 @@ public abstract class Call {
     }
 
     public final Route route(boolean mayUseReplica, Lane lane) {
+        PinnedMaster master = request.master();
+        if (master != null) {
+            return dispatcher.transport().routeToMaster(master.address(), lane, waitMark);
+        }
         Router.Destination to =
                 new Router.Destination(dispatcher.slotOf(request), mayUseReplica, state.redirectAddress(), lane);
         return dispatcher.transport().route(to, waitMark);
     }
 
-    /** The route, unless its server lacks what the call needs: {@code WAIT}, or a safe place for its receipt. */
+    /** The route, unless its server is down for long, or lacks what the call needs: {@code WAIT}, its role, or a safe place for the receipt. */
     public final Route admit(Route found) {
-        Route route = dispatcher.admitWait(found, request.plan().replicas());
+        CallPlan plan = request.plan();
+        Route route = dispatcher.admitWait(Dispatcher.unlessLongOutage(found, plan.timeoutNanos()), plan.replicas());
+        PinnedMaster master = request.master();
+        if (master != null && route instanceof NodeConnection connection) {
+            return requireNonNullElse(master.obstacle(connection, started), route);
+        }
         return claim != null && route instanceof NodeConnection connection
                 ? requireNonNullElse(claim.obstacle(connection, state), route)
                 : route;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.redisscripts.internal.client.Transport;
 import io.github.redisscripts.internal.client.connection.NodeConnection;
 import io.github.redisscripts.internal.client.protocol.HashSlots;
+import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.settings.Address;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** What all calls of one connection factory share: its transport, and what their results have shown of its servers. */
 public final class Dispatcher {
 
+    private static final String LONG_OUTAGE = ". The outage is older than the timeout, so the call did not wait";
+
     private final Transport transport;
     private final Scheduler scheduler;
     private final boolean cluster;
@@ -33,6 +36,9 @@ public final class Dispatcher {
     private volatile @Nullable Boolean readOnlyScripts;
 
     private volatile boolean loadDenied;
+
+    /** Whether a server has shown that it aborts a transaction after it has refused a command. */
+    private volatile boolean abortsTransactions;
 
     /**
      * Opens nothing yet.
@@ -141,6 +147,14 @@ public final class Dispatcher {
         loadDenied = true;
     }
 
+    public boolean abortsTransactions() {
+        return abortsTransactions;
+    }
+
+    public void noteAbortsTransactions() {
+        abortsTransactions = true;
+    }
+
     public boolean sendsAsReadOnly(CallPlan plan) {
         return plan.isReadOnly() && (plan.program().isFunction() || !Boolean.FALSE.equals(readOnlyScripts));
     }
@@ -163,6 +177,19 @@ public final class Dispatcher {
 
     public @Nullable Address clusterNode(NodeConnection connection) {
         return cluster ? connection.address() : null;
+    }
+
+    /** The route, or a refusal if its server has been down for the caller's whole timeout, so that waiting is futile. */
+    public static Route unlessLongOutage(Route route, long timeoutNanos) {
+        if (route instanceof NodeConnection connection) {
+            return connection.silence().stalledNanos() < timeoutNanos
+                    ? route
+                    : Result.NotSent.refused("Redis was not answering" + LONG_OUTAGE);
+        }
+        Result.NotSent held = (Result.NotSent) route;
+        return held.outageNanos() < timeoutNanos || held.obstacle() == Obstacle.REFUSED
+                ? route
+                : new Result.NotSent(Obstacle.REFUSED, held.reason() + LONG_OUTAGE, held.cause()).until(held.signal());
     }
 
     /** The route, unless a call that waits for replicas would write there and then be refused its {@code WAIT}. */

@@ -46,12 +46,12 @@ public final class ReceiptRead {
         int slot = dispatcher.slotOf(keys.get(0));
         while (retries.next()) {
             RetryState state = retries.state();
-            Route route = dispatcher
+            Route route = retries.unlessLongOutage(dispatcher
                     .transport()
                     .route(
                             new Router.Destination(
                                     slot, false, state.redirectAddress(), Lane.SHARED.afterLosses(state.losses())),
-                            retries.waitMark());
+                            retries.waitMark()));
             Decision decision;
             if (route instanceof NodeConnection connection) {
                 CompletableFuture<List<Result>> reading = ask(connection, keys, state);

@@ -46,9 +46,11 @@ public final class ReplicaWait {
         if (!(answer instanceof Result.ServerError error)) {
             return null;
         }
-        // Redis gives these errors only for a command that exists and that the ACL allows.
+        // These errors come only from a command that exists and that the ACL allows. Kvrocks objects to the 0.
         Refusal refusal = Refusal.of(error);
-        return (refusal != null && refusal.isTemporary()) || error.text().contains("with replica instances")
+        return (refusal != null && refusal.isTemporary())
+                        || error.text().contains("with replica instances")
+                        || error.text().contains("numreplicas")
                 ? null
                 : "Redis refuses WAIT (" + error.withoutArguments() + "), which replicas = n needs. Grant +wait, "
                         + "or remove replicas if the service has no WAIT, as ElastiCache Serverless";

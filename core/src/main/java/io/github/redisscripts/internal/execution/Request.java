@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values the keys, then the arguments
  * @param claims makes the claim of each call; null unless the method runs exactly once
+ * @param master the node that it must run on; null if its keys choose one, or any will do
  */
-public record Request(CallPlan plan, List<byte[]> values, int keyCount, Claim.@Nullable Source claims) {
+public record Request(
+        CallPlan plan,
+        List<byte[]> values,
+        int keyCount,
+        Claim.@Nullable Source claims,
+        @Nullable PinnedMaster master) {
 
     /** The slot of a request without keys. */
     public static final int NO_SLOT = HashSlots.NONE;

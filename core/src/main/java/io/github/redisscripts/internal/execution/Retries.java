@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.execution;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import java.util.List;
 
@@ -45,6 +46,10 @@ public final class Retries {
     public boolean next() {
         attemptMark = dispatcher.waiting().mark();
         return !deadline().hasPassed();
+    }
+
+    public Route unlessLongOutage(Route route) {
+        return Dispatcher.unlessLongOutage(route, timeoutNanos);
     }
 
     /** Waits as long as the decision asks before the next attempt. */

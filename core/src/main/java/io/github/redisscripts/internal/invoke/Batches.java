@@ -2,7 +2,6 @@ package io.github.redisscripts.internal.invoke;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.Outcome;
-import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Request;
@@ -21,21 +20,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends bound calls as a pipeline or a transaction, and decodes each by its own method. */
-public final class Batches implements RedisScripts {
+public final class Batches {
 
-    @Override
-    public <T extends @Nullable Object> List<Outcome<T>> pipeline(List<? extends ScriptCall<? extends T>> calls) {
+    private Batches() {}
+
+    public static <T extends @Nullable Object> List<Outcome<T>> pipeline(
+            List<? extends ScriptCall<? extends T>> calls) {
         Batch<T> batch = new Batch<>(calls);
         batch.parts.forEach((client, part) -> Pipeline.run(client, part.requests, part));
         return Collections.unmodifiableList(batch.outcomes);
     }
 
-    @Override
-    public <T extends @Nullable Object> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls) {
+    public static <T extends @Nullable Object> List<Outcome<T>> transaction(
+            List<? extends ScriptCall<? extends T>> calls) {
         Batch<T> batch = new Batch<>(calls);
         if (batch.parts.size() > 1) {
             throw new InvalidScriptArgumentException(
                     "The transaction was not sent: its calls use different connection factories.", null);
+        }
+        if (batch.calls.stream().anyMatch(call -> call.request().master() != null)) {
+            throw new InvalidScriptArgumentException(
+                    "The transaction was not sent: a call without keys from onEachMaster can be sent alone or in a pipeline.",
+                    null);
         }
         if (batch.calls.stream().filter(BoundCall::hasRequestId).count() > Transaction.MAX_REQUEST_IDS) {
             throw new InvalidScriptArgumentException(

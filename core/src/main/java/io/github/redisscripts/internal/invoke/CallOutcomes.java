@@ -84,7 +84,7 @@ final class CallOutcomes {
     private @Nullable Object decode(
             CallResult first, @Nullable Object reply, CallResult.@Nullable Replayed replay, String subject) {
         if (reply == null && !(first instanceof CallResult.Replied)) {
-            throw exceptionOf(first, subject);
+            throw exceptionOf(first, subject, replay != null);
         }
         boolean resp3 = first instanceof CallResult.Replied replied && replied.resp3();
         try {
@@ -95,7 +95,8 @@ final class CallOutcomes {
             throw failure(
                     new CallResult.Failed(String.valueOf(ex.getMessage()), null),
                     subject + " returned an error within its reply: ",
-                    ex.reply());
+                    ex.reply(),
+                    replay != null);
         }
     }
 
@@ -111,7 +112,7 @@ final class CallOutcomes {
     }
 
     /** The exception for a call that ended without a reply. */
-    private RedisScriptException exceptionOf(CallResult result, String subject) {
+    private RedisScriptException exceptionOf(CallResult result, String subject, boolean replayed) {
         if (result instanceof CallResult.NotRun notRun) {
             if (replays != null && !notRun.hasNoReceipt()) {
                 return new OutcomeUnknownException(
@@ -145,14 +146,15 @@ final class CallOutcomes {
         if (result instanceof CallResult.Unreadable unreadable) {
             return new UnexpectedReplyException(subject + " ran, but its reply " + unreadable.reason() + ".", null);
         }
-        return failure((CallResult.Failed) result, subject + " failed: ", null);
+        return failure((CallResult.Failed) result, subject + " failed: ", null, replayed);
     }
 
-    private ScriptFailedException failure(CallResult.Failed failed, String opening, @Nullable Object reply) {
+    private ScriptFailedException failure(
+            CallResult.Failed failed, String opening, @Nullable Object reply, boolean replayed) {
         String error = withoutWrapping(failed.error());
         StringBuilder message = new StringBuilder(opening).append(error);
         String role = "at ";
-        for (SourceLocation line : program.locate(failed.error(), failed.stack())) {
+        for (SourceLocation line : program.locate(failed.error(), failed.stack(), replayed)) {
             message.append("\n    " + role + line.file() + ":" + line.line() + ": "
                     + line.text().strip());
             role = "called from ";

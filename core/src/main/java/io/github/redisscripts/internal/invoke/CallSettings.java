@@ -59,6 +59,12 @@ public record CallSettings(
     }
 
     /** Returns the value of a property, or throws {@code IllegalArgumentException}. */
+    public static Duration notNegative(String property, Duration value) {
+        Assert.isTrue(!value.isNegative(), "redis-scripts." + property + " must not be negative");
+        return value;
+    }
+
+    /** Returns the value of a property, or throws {@code IllegalArgumentException}. */
     public static String withoutBraces(String property, String prefix) {
         Assert.isTrue(
                 !prefix.contains("{") && !prefix.contains("}"),

@@ -37,6 +37,9 @@ public final class Preload {
     /** Reports the masters that lack what some methods need. One that does not answer now is asked before their calls. */
     private static void checkNeeds(Deployment deployment, ProblemReport report) {
         NodeAdmin nodes = deployment.nodes();
+        nodes.lacks(BEST_EFFORT_WAIT)
+                .forEach((node, what) -> report.error(
+                        "preload", deployment.factory(), null, "Scripts cannot run on " + node + ": " + what + "."));
         String withIds = namesOf(deployment, ScriptMethod::needsNoEviction);
         if (!withIds.isEmpty()) {
             nodes.evictionRisks(BEST_EFFORT_WAIT)
@@ -86,7 +89,7 @@ public final class Preload {
     private static void reportCompileError(ScriptMethod method, String error, ProblemReport report) {
         Definition definition = method.definition();
         SourceLocation location =
-                method.program().locate(error, null).stream().findFirst().orElse(null);
+                method.program().locate(error, null, false).stream().findFirst().orElse(null);
         boolean atShebang = definition.script().flags() != null
                 && location != null
                 && location.text().contains("#!");
@@ -94,7 +97,7 @@ public final class Preload {
                 "syntax",
                 definition.contract().name(),
                 location,
-                "Redis would not compile " + definition.script().name() + ": " + CallOutcomes.withoutWrapping(error)
+                "Redis would not load " + definition.script().name() + ": " + CallOutcomes.withoutWrapping(error)
                         + (atShebang ? ". A #!lua line needs Redis 7 or later." : ""));
     }
 }

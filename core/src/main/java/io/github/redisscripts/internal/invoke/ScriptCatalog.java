@@ -2,16 +2,19 @@ package io.github.redisscripts.internal.invoke;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.client.Transport;
 import io.github.redisscripts.internal.client.settings.FactoryReader;
 import io.github.redisscripts.internal.client.settings.UnreadableFactoryException;
 import io.github.redisscripts.internal.definition.Definition;
 import io.github.redisscripts.internal.definition.DefinitionReader;
 import io.github.redisscripts.internal.definition.ProblemReport;
 import io.github.redisscripts.internal.execution.Dispatcher;
+import io.github.redisscripts.internal.execution.Probe;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.execution.nodes.NodeReport;
 import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
@@ -34,7 +37,10 @@ import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.Assert;
 
-/** The script interfaces of one factory, and the connections that they use. */
+/**
+ * The script interfaces of one factory, and the connections that they use. Reading an interface creates beans and does I/O,
+ * so it happens outside the lock. Two threads may then read the same one, and the first to finish adds it.
+ */
 public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog("io.github.redisscripts.invoke");
@@ -44,31 +50,39 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             + "@Bean(defaultCandidate = false), and name it in @RedisScript(connectionFactory = ...). The application's own "
             + "client stays in place.";
 
-    private final Map<Class<?>, Object> proxies = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Added> added = new ConcurrentHashMap<>();
     private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
-    private final DefinitionReader reader;
+    private final DefinitionReader readers;
     private final ConnectionFactories factories;
     private final CallSettings settings;
     private volatile boolean running;
-    private boolean closed;
+    private volatile boolean closed;
 
     public ScriptCatalog(DefinitionReader reader, ConnectionFactories factories, CallSettings settings) {
-        this.reader = reader;
+        this.readers = reader;
         this.factories = factories;
         this.settings = settings;
     }
 
     /** The interface's proxy, after {@linkplain #add adding} the interface if it is new. */
     public <T> T proxy(Class<T> type, Consumer<List<Deployment>> preload) {
-        if (!proxies.containsKey(type)) {
+        checkOpen();
+        if (!added.containsKey(type)) {
             add(List.of(type), new ProblemReport(), preload);
         }
-        return type.cast(requireNonNull(proxies.get(type)));
+        return type.cast(requireNonNull(added.get(type)).proxy());
+    }
+
+    /** As {@code RedisScripts.onEachMaster}, for an interface that has been added. */
+    public <T> List<T> onEachMaster(Class<T> type) {
+        return requireNonNull(added.get(type)).scripts().onEachMaster().stream()
+                .map(type::cast)
+                .toList();
     }
 
     /** Names interfaces that are added later, since methods of several may run one file. */
-    public synchronized void expect(List<Class<?>> interfaces) {
-        reader.expect(interfaces, settings.keyPrefix());
+    public void expect(List<Class<?>> interfaces) {
+        readers.fork().expect(interfaces, settings.keyPrefix());
     }
 
     /**
@@ -78,17 +92,23 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
      * @param preload is given the new methods alone, and throws to refuse them
      * @throws InvalidScriptException with the problems of all these interfaces
      */
-    public synchronized void add(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
-        Assert.state(!closed, "The RedisScriptFactory is closed");
-        expect(interfaces);
+    public void add(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
+        checkOpen();
+        DefinitionReader reader = readers.fork();
+        reader.expect(interfaces, settings.keyPrefix());
         try {
-            readAndDeploy(interfaces, report, preload);
-        } finally {
-            interfaces.stream().filter(type -> !proxies.containsKey(type)).forEach(reader::discard);
+            readAndDeploy(reader, interfaces, report, preload);
+        } catch (RuntimeException ex) {
+            reader.discard();
+            throw ex;
         }
     }
 
-    private void readAndDeploy(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
+    private void readAndDeploy(
+            DefinitionReader reader,
+            List<Class<?>> interfaces,
+            ProblemReport report,
+            Consumer<List<Deployment>> preload) {
         Map<Class<?>, @Nullable Connection> connections = new HashMap<>();
         Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
         for (Class<?> type : interfaces) {
@@ -98,7 +118,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                 boolean cluster = connection != null && connection.reader().isCluster();
                 return requireNonNullElse(settings.target(), cluster ? Target.CLUSTER : Target.STANDALONE);
             };
-            if (!proxies.containsKey(type)) {
+            if (!added.containsKey(type)) {
                 definitions.put(type, reader.read(type, findTarget, report));
             }
         }
@@ -108,26 +128,61 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                         ProgramLimits.check(method, settings.libraryOwner() != null, settings.probe() != null, report));
         reader.reportMissingBeans(report);
         report.conclude().forEach(logger::warn);
-        // Reading can create a converter's bean, which can call a script and so add its interface in the meantime.
-        definitions.keySet().removeAll(proxies.keySet());
 
         Map<Deployment, Deployment> additions = new LinkedHashMap<>();
-        Map<Class<?>, Object> created = new HashMap<>();
+        List<Added> created = new ArrayList<>();
         definitions.forEach((type, ofType) -> {
-            List<ScriptMethod> methods = new ArrayList<>();
-            for (Definition definition : ofType) {
-                Connection connection = requireNonNull(connections.get(type));
-                Deployment addition = additions.computeIfAbsent(deploymentOf(connection), Deployment::withoutMethods);
-                methods.add(deploy(definition, connection, addition));
+            Connection connection = requireNonNull(connections.get(type));
+            Deployment deployment = deploymentOf(connection);
+            List<ScriptMethod> methods = ofType.stream()
+                    .map(definition -> ScriptMethod.of(
+                            definition, deployment, connection.reader().timeout(), settings))
+                    .toList();
+            if (!methods.isEmpty()) {
+                additions
+                        .computeIfAbsent(deployment, Deployment::withoutMethods)
+                        .methods()
+                        .addAll(methods);
             }
-            created.put(
-                    type,
-                    ScriptProxy.create(
-                            type, methods, reader.keysOf(type), reader.findersOf(type), settings.keyPrefix()));
+            var scripts = new ScriptInterface(
+                    type, methods, reader.keysOf(type), reader.findersOf(type), settings.keyPrefix());
+            created.add(new Added(scripts, scripts.newProxy(), deployment, connection.factory()));
         });
         preload.accept(List.copyOf(additions.values()));
-        additions.forEach((deployment, addition) -> deployment.methods().addAll(addition.methods()));
-        proxies.putAll(created);
+        logIds(keepNew(created));
+    }
+
+    /** A converter's bean may have called a script while it was created, and so have added its interface in the meantime. */
+    private synchronized List<ScriptMethod> keepNew(List<Added> created) {
+        checkOpen();
+        List<ScriptMethod> kept = new ArrayList<>();
+        Probe probe = settings.probe();
+        for (Added addition : created) {
+            List<ScriptMethod> methods = addition.scripts().methods();
+            if (!added.containsKey(addition.scripts().type())) {
+                addition.deployment().methods().addAll(methods);
+                if (probe != null) {
+                    methods.forEach(method -> probe.add(method.program(), addition.factory()));
+                }
+                added.put(addition.scripts().type(), addition);
+                kept.addAll(methods);
+            }
+        }
+        return kept;
+    }
+
+    /** What Redis runs is not the text of any file, so only this tells which method a SHA in {@code SLOWLOG} is. */
+    private static void logIds(List<ScriptMethod> methods) {
+        if (!methods.isEmpty()) {
+            logger.info(methods.stream()
+                    .map(method ->
+                            method.program().id() + " " + method.definition().subject())
+                    .collect(joining("\n    ", "Redis knows the scripts by these names:\n    ", "")));
+        }
+    }
+
+    private void checkOpen() {
+        Assert.state(!closed, "The RedisScriptFactory is closed");
     }
 
     /** Null after reporting why scripts cannot connect as the interface's connection factory does. */
@@ -151,7 +206,8 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         return null;
     }
 
-    private Deployment deploymentOf(Connection connection) {
+    private synchronized Deployment deploymentOf(Connection connection) {
+        checkOpen();
         for (Deployment deployment : deployments) {
             if (deployment.factory().equals(connection.name())) {
                 return deployment;
@@ -168,18 +224,11 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         return deployment;
     }
 
-    private ScriptMethod deploy(Definition definition, Connection connection, Deployment deployment) {
-        ScriptMethod method =
-                ScriptMethod.of(definition, deployment, connection.reader().timeout(), settings);
-        deployment.methods().add(method);
-        if (settings.probe() != null) {
-            settings.probe().add(method.program(), connection.factory());
-        }
-        return method;
-    }
-
+    /** Those that have a script. */
     public List<Deployment> deployments() {
-        return List.copyOf(deployments);
+        return deployments.stream()
+                .filter(deployment -> !deployment.methods().isEmpty())
+                .toList();
     }
 
     /** Asks all connection factories at once, so that the wait is that of the slowest. */
@@ -223,11 +272,23 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        if (Transport.isEventLoop()) {
+            // Stopping waits for replies that this very thread must deliver.
+            deployments.forEach(
+                    deployment -> deployment.client().dispatcher().transport().setRefusing(true));
+            new SimpleAsyncTaskExecutor("redis-scripts-close-").execute(this::close);
+            return;
+        }
         stop();
         settings.scheduler().stop();
     }
+
+    private record Added(
+            ScriptInterface scripts, Object proxy, Deployment deployment, RedisConnectionFactory factory) {}
 
     private record Connection(String name, RedisConnectionFactory factory, FactoryReader reader) {}
 }

@@ -14,6 +14,7 @@ import io.github.redisscripts.internal.definition.Definition;
 import io.github.redisscripts.internal.execution.CallPlan;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Claim;
+import io.github.redisscripts.internal.execution.PinnedMaster;
 import io.github.redisscripts.internal.execution.Request;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param receipts null unless the method runs exactly once
  * @param scope that of its request id; empty if it has none
+ * @param master where its calls without keys go; null except in a proxy of {@code onEachMaster}
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record ScriptMethod(
@@ -41,7 +43,8 @@ record ScriptMethod(
         @Nullable Receipts receipts,
         byte[] scope,
         CallOutcomes outcomes,
-        CallObserver observer) {
+        CallObserver observer,
+        @Nullable PinnedMaster master) {
 
     /** Stands for no timeout. It is still small enough to add to {@code System.nanoTime()}. */
     private static final Duration NEVER = Duration.ofDays(36_500);
@@ -73,7 +76,13 @@ record ScriptMethod(
                 receipts,
                 id != null ? id.scope().getBytes(UTF_8) : new byte[0],
                 new CallOutcomes(definition, program),
-                new CallObserver(definition, settings.telemetry()));
+                new CallObserver(definition, settings.telemetry()),
+                null);
+    }
+
+    ScriptMethod on(PinnedMaster pinned) {
+        return new ScriptMethod(
+                definition, client, plan, timeout, keyPrefix, receipts, scope, outcomes, observer, pinned);
     }
 
     private static @Nullable Receipts receiptsOf(
@@ -119,7 +128,11 @@ record ScriptMethod(
             Binder.Bound bound = definition.binder().bind(parameters);
             List<byte[]> values = keyPrefix.apply(bound.values(), bound.keyCount());
             request = new Request(
-                    plan, values, bound.keyCount(), receipts != null ? claimsOf(receipts, bound, values) : null);
+                    plan,
+                    values,
+                    bound.keyCount(),
+                    receipts != null ? claimsOf(receipts, bound, values) : null,
+                    bound.keyCount() == 0 ? master : null);
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }

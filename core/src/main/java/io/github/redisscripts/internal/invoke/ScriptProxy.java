@@ -2,13 +2,9 @@ package io.github.redisscripts.internal.invoke;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.internal.definition.KeyDefinition;
-import io.github.redisscripts.internal.definition.ReceiptOfDefinition;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,28 +23,12 @@ public final class ScriptProxy implements InvocationHandler {
         this.source = source;
     }
 
-    static Object create(
-            Class<?> type,
-            List<ScriptMethod> methods,
-            List<KeyDefinition> keys,
-            List<ReceiptOfDefinition> finders,
-            String keyPrefix) {
-        Map<Method, MethodBody> bodies = new HashMap<>();
-        keys.forEach(key -> bodies.put(key.contract().method(), MethodBody.ofKey(key, new KeyPrefix(keyPrefix))));
-        finders.forEach(finder -> bodies.put(finder.method(), ReceiptFinder.of(finder, methods)));
-        methods.forEach(method -> bodies.put(method.definition().contract().method(), MethodBody.of(method)));
-        for (Method method : type.getMethods()) {
-            bodies.computeIfAbsent(method, MethodBody::declaredFor);
-        }
-        return proxyOf(type, () -> bodies);
-    }
-
     /** A proxy that takes the bodies of another at its first call. */
     public static <T> T deferred(Class<T> type, Supplier<T> other) {
-        return proxyOf(type, () -> ((ScriptProxy) Proxy.getInvocationHandler(other.get())).source.get());
+        return of(type, () -> ((ScriptProxy) Proxy.getInvocationHandler(other.get())).source.get());
     }
 
-    private static <T> T proxyOf(Class<T> type, Supplier<Map<Method, MethodBody>> bodies) {
+    static <T> T of(Class<T> type, Supplier<Map<Method, MethodBody>> bodies) {
         return type.cast(
                 Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new ScriptProxy(type, bodies)));
     }

@@ -1,6 +1,7 @@
 package io.github.redisscripts.internal.invoke;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
+import io.github.redisscripts.internal.check.Target;
 import io.github.redisscripts.internal.client.protocol.HashSlots;
 import io.github.redisscripts.internal.contract.KeySpec;
 import io.github.redisscripts.internal.definition.Definition;
@@ -10,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Refuses keys in more than one Cluster slot before anything is sent. Its messages have the keys' names, never their
+ * Refuses a call that no one node of a cluster can answer, before anything is sent. Its messages have the keys' names, never their
  * values.
  */
 final class SlotCheck {
@@ -22,6 +23,15 @@ final class SlotCheck {
     private SlotCheck() {}
 
     static void ofCall(Request request, Definition definition) {
+        if (request.keyCount() == 0 && request.master() == null && definition.keyspaceCommand() != null) {
+            throw new InvalidScriptArgumentException(
+                    definition.subject() + " was not sent: it has no key, so any master might get it, and its "
+                            + definition.keyspaceCommand() + " would see only that master's keys. "
+                            + (definition.target() == Target.PROXY
+                                    ? "Behind a proxy, send that command with a RedisTemplate."
+                                    : "Call it on each of RedisScripts.onEachMaster(...)."),
+                    null);
+        }
         byte[] receipt = request.claims() != null ? request.claims().key() : null;
         if (receipt != null
                 && HashSlots.of(receipt) != request.slot()

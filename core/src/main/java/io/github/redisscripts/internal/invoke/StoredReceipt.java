@@ -94,7 +94,8 @@ record StoredReceipt(ScriptMethod method, byte[] key, byte[] bytes, List<byte[]>
         CallPlan own = method.plan();
         CallPlan plan =
                 new CallPlan(ForgetScript.PROGRAM, CallPlan.Effect.WRITE, own.replicas(), own.timeoutNanos(), null);
-        CallResult result = method.client().execute(new Request(plan, ForgetScript.valuesFor(key, bytes), 1, null));
+        CallResult result =
+                method.client().execute(new Request(plan, ForgetScript.valuesFor(key, bytes), 1, null, null));
         if (result instanceof CallResult.Replied deleted) {
             return Long.valueOf(1).equals(deleted.reply());
         }

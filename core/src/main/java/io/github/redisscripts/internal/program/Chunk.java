@@ -25,7 +25,7 @@ record Chunk(String shebang, String code) {
         return new Chunk(text.substring(0, split), text.substring(split));
     }
 
-    /** Puts Lua statements, which must have no line break, before the code. */
+    /** Puts Lua before the code. A line break in it would move the code's lines. */
     Chunk startingWith(String statements) {
         return new Chunk(shebang, shebang.isEmpty() ? statements + code : "\n" + statements + code.substring(1));
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import org.springframework.util.function.ThrowingSupplier;
 
 /** What Redis runs for one method: a script, or the library that wraps it as a function. */
@@ -24,6 +25,10 @@ public final class Program {
     private final byte[] source;
     private final String id;
     private final String version;
+
+    /** The line of the error handler, whose position leads each stack. */
+    private final int handlerLine;
+
     private final @Nullable String libraryPrefix;
     private final List<CoverageCounter> counters;
 
@@ -71,6 +76,11 @@ public final class Program {
 
         FunctionLibrary library = function != null ? FunctionLibrary.of(chunk, script.flags(), function) : null;
         this.source = library != null ? library.source().getBytes(ISO_8859_1) : chunk.bytes();
+        String sent = new String(source, ISO_8859_1);
+        this.handlerLine =
+                StringUtils.countOccurrencesOf(sent.substring(0, sent.lastIndexOf(ReplyWrapper.CALL_START)), "\n")
+                        + 1
+                        - headerLines(function != null);
         this.id = library != null ? library.name() : sha1(source);
         this.libraryPrefix = function != null ? FunctionLibrary.prefixOf(function.application()) : null;
     }
@@ -121,18 +131,23 @@ public final class Program {
      * The lines of the files that an error points at: its own, and then those that led there.
      *
      * @param stack null for an error that the script returned
+     * @param replayed whether the error comes from a receipt, which another release may have written
      */
-    public List<SourceLocation> locate(String error, @Nullable CallStack stack) {
+    public List<SourceLocation> locate(String error, @Nullable CallStack stack, boolean replayed) {
         if (stack != null && !stack.version().equals(version)) {
+            return List.of();
+        }
+        int shift = shiftIn(stack);
+        if (replayed && shift != 0) {
             return List.of();
         }
         List<SourceLocation> lines = Stream.ofNullable(stack)
                 .flatMap(raised -> raised.positions().stream())
                 .distinct()
-                .flatMap(this::linesIn)
+                .flatMap(position -> linesIn(position, shift))
                 .toList();
         // The text has a position of its own, which differs for error(text, 2), or for an error that is raised again.
-        SourceLocation own = linesIn(error).findFirst().orElse(null);
+        SourceLocation own = linesIn(error, shift).findFirst().orElse(null);
         if (own == null) {
             return lines;
         }
@@ -141,13 +156,27 @@ public final class Program {
         return Stream.concat(Stream.of(own), callers).toList();
     }
 
+    /** How far off the server counts lines: Kvrocks drops a {@code #!lua} line, and Dragonfly adds one of its own. */
+    private int shiftIn(@Nullable CallStack stack) {
+        return Stream.ofNullable(stack)
+                .flatMap(raised -> raised.positions().stream().limit(1))
+                .flatMap(Program::numbersIn)
+                .map(line -> line - handlerLine)
+                .filter(shift -> Math.abs(shift) == 1)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private Stream<SourceLocation> linesIn(String text, int shift) {
+        return numbersIn(text).flatMap(line -> Stream.ofNullable(script.locate(line - shift)));
+    }
+
     /** Takes the mode from the text, because a replayed error may have been raised in the other mode. */
-    private Stream<SourceLocation> linesIn(String text) {
+    private static Stream<Integer> numbersIn(String text) {
         return POSITION.matcher(text)
                 .results()
                 .map(position -> Integer.parseInt(position.group(2))
-                        - headerLines(position.group(1).equals("function")))
-                .flatMap(line -> Stream.ofNullable(script.locate(line)));
+                        - headerLines(position.group(1).equals("function")));
     }
 
     private static int headerLines(boolean function) {

@@ -44,6 +44,9 @@ public final class ReplyWrapper {
     /** A script has no debug library, but {@code error} tells the position of any level of the stack. */
     static final String POSITION_OF_LEVEL = "string.match(select(2, pcall(error, '', level)), '^user_%a+:%d+')";
 
+    /** What the line that calls the script starts with. */
+    static final String CALL_START = "local ran, reply = xpcall(script";
+
     private static final LuaFragment CALL =
             LuaFragment.read(ReplyWrapper.class, "script-call.lua").with("POSITION_OF_LEVEL", POSITION_OF_LEVEL);
 

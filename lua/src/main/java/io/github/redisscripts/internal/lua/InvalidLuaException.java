@@ -2,7 +2,7 @@ package io.github.redisscripts.internal.lua;
 
 import org.jspecify.annotations.Nullable;
 
-/** A script that cannot be read, or that Redis would not compile. The message gives the cause and the remedy. */
+/** A script that cannot be read, or that Redis would not load. The message gives the cause and the remedy. */
 public final class InvalidLuaException extends Exception {
 
     private final String rule;

@@ -48,7 +48,7 @@ public final class LuaScript {
         return new LuaScript(name, new SourceReader(file, name));
     }
 
-    /** Throws if Redis would not compile this source. */
+    /** Throws if Redis would not load this source. */
     public static void parse(byte[] source) throws InvalidLuaException {
         new Parser(new Source("", new String(source, ISO_8859_1))).script();
     }

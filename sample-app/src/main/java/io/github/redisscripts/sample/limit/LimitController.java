@@ -1,5 +1,7 @@
 package io.github.redisscripts.sample.limit;
 
+import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.sample.Id;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.http.HttpHeaders;
@@ -34,7 +36,13 @@ class LimitController {
 
     @PostMapping("/clients/{client}/requests")
     ResponseEntity<Object> request(@PathVariable @Id String client) {
-        Limits.Token token = limits.take(client, properties.burst(), properties.refill());
+        Limits.Token token;
+        try {
+            token = limits.take(client, properties.burst(), properties.refill());
+        } catch (ScriptNotRunException | OutcomeUnknownException redisIsDown) {
+            // Better no limit than no service. In a long outage the call fails at once, so this adds no delay.
+            return ResponseEntity.noContent().build();
+        }
         if (token instanceof Limits.Token.Refused refused) {
             long seconds = (refused.waitMillis() + 999) / 1_000;
             return ResponseEntity.of(ProblemDetail.forStatus(HttpStatus.TOO_MANY_REQUESTS))

@@ -182,9 +182,9 @@ public final class Dialer {
                 : reply instanceof Result.Value;
     }
 
-    /** Has every connection replaced, without disturbing the commands on it. */
+    /** Has every connection replaced by one with the new credentials, without disturbing the commands on it. */
     public void renewAll() {
-        open.forEach(NodeConnection::retire);
+        open.forEach(connection -> connection.listener().credentialsChanged(connection));
     }
 
     /** Closes every connection, and gives the event loops back. The future completes when their commands have ended. */

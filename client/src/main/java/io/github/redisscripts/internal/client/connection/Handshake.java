@@ -1,5 +1,6 @@
 package io.github.redisscripts.internal.client.connection;
 
+import io.github.redisscripts.internal.client.protocol.Hello;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.settings.Login;
 import java.util.List;
@@ -28,17 +29,6 @@ final class Handshake {
         return AUTHENTICATION.matcher(error.text()).find();
     }
 
-    /** Whether a reply to {@code HELLO}, which no ACL can deny, is that of a replica. */
-    static boolean saysReplica(Result hello) {
-        List<?> fields = hello.elements();
-        for (int i = 0; i + 1 < fields.size(); i += 2) {
-            if (Result.Value.textOf(fields.get(i)).equals("role")) {
-                return Result.Value.textOf(fields.get(i + 1)).equals("replica");
-            }
-        }
-        return false;
-    }
-
     /** Blocks until the server has accepted the connection and has proved to be the right one, and throws otherwise. */
     void perform(Server server, Login.Credentials credentials, Dialer.Purpose purpose, boolean resp3) {
         Login login = server.login;
@@ -47,8 +37,10 @@ final class Handshake {
             require("SELECT", Integer.toString(login.database()));
         }
         String[] hello = {"HELLO", resp3 ? "3" : "2"};
-        boolean replica =
-                purpose != Dialer.Purpose.SENTINEL && purpose != Dialer.Purpose.PROXY && saysReplica(offer(hello));
+        Hello greeting = purpose == Dialer.Purpose.SENTINEL || purpose == Dialer.Purpose.PROXY
+                ? Hello.NONE
+                : Hello.of(offer(hello));
+        boolean replica = greeting.saysReplica();
         if (purpose == Dialer.Purpose.MASTER && replica) {
             throw new HandshakeException("the server that should be the master is a replica", null);
         }
@@ -63,7 +55,9 @@ final class Handshake {
             offer("CLIENT", "SETNAME", login.clientName());
         }
         connection.ready(
-                new Heartbeat(connection, server, purpose.watchesRole() ? Query.words(hello) : null, replica), hasData);
+                new Heartbeat(connection, server, purpose.watchesRole() ? Query.words(hello) : null, replica),
+                hasData,
+                greeting);
     }
 
     private void logIn(Login.Credentials credentials, Dialer.Purpose purpose) {

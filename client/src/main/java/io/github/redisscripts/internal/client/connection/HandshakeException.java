@@ -30,7 +30,7 @@ public final class HandshakeException extends RuntimeException {
         return error;
     }
 
-    boolean isAuthentication() {
+    public boolean isAuthentication() {
         return error != null && Handshake.isAuthenticationError(error);
     }
 }

@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.client.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.redisscripts.internal.client.protocol.Hello;
 import io.github.redisscripts.internal.client.protocol.Result;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -76,7 +77,7 @@ final class Heartbeat {
     private boolean learn(Result answer) {
         if (hello != null && answer instanceof Result.Value) {
             boolean wasMaster = !replica;
-            replica = Handshake.saysReplica(answer);
+            replica = Hello.of(answer).saysReplica();
             if (replica && wasMaster) {
                 connection.listener().demoted();
             }

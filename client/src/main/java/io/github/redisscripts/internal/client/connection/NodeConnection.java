@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.client.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.redisscripts.internal.client.protocol.Hello;
 import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.RespReader;
 import io.github.redisscripts.internal.client.protocol.RespWriter;
@@ -52,6 +53,7 @@ public final class NodeConnection implements Route {
     private volatile boolean retired;
     private volatile boolean leased;
     private volatile boolean hasData;
+    private volatile Hello hello = Hello.NONE;
     private volatile @Nullable Heartbeat heartbeat;
     private volatile Listener listener = Listener.NONE;
     private volatile @Nullable CutOff cutOff;
@@ -83,13 +85,19 @@ public final class NodeConnection implements Route {
     }
 
     /** Called at the end of the handshake. */
-    void ready(Heartbeat beats, boolean provedToHaveData) {
+    void ready(Heartbeat beats, boolean provedToHaveData, Hello greeting) {
+        this.hello = greeting;
         this.heartbeat = beats;
         this.hasData = provedToHaveData;
     }
 
     public Address address() {
         return address;
+    }
+
+    /** What the server said of itself in the handshake. */
+    public Hello hello() {
+        return hello;
     }
 
     public void send(Command command) {
@@ -196,7 +204,7 @@ public final class NodeConnection implements Route {
         try {
             channel.eventLoop().execute(task);
         } catch (RejectedExecutionException shutDown) {
-            // An event loop closes its channels when it shuts down, so only the unsent commands are left to end.
+            // The channel was closed when its event loop shut down, so only the unsent commands are left to end.
             broken = true;
             closed.complete(new Result.NotSent(Obstacle.RECONNECTING, "Redis was not connected", null));
             writeScheduled.set(false);
@@ -388,6 +396,11 @@ public final class NodeConnection implements Route {
 
         /** Its server is a replica, and should be a master. */
         default void demoted() {}
+
+        /** The application has new credentials. This one is called on any thread. */
+        default void credentialsChanged(NodeConnection affected) {
+            affected.retire();
+        }
 
         /** The server or the network has closed it. */
         default void lost(String reason) {}

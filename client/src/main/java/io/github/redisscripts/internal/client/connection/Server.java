@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
 
 /**
- * What all connections to one address share: how to log in, which server they must find there, and the log of its problems.
+ * What all connections to one address share: how to log in, which server they must find there, its outage, and the log of its problems.
  * A problem is logged at most every ten seconds, and never with a key, an argument or a password.
  */
 public final class Server {
@@ -30,6 +30,7 @@ public final class Server {
     private final Scheduler scheduler;
     private final ConcurrentLruCache<String, WarningThrottle> throttles;
     private final AtomicReference<@Nullable Long> troubledSince = new AtomicReference<>();
+    private final Outage outage = new Outage();
     private volatile boolean expectsMaster;
 
     /** @param isMember tests a reply to {@code CLUSTER NODES}; null if any server will do */
@@ -44,6 +45,10 @@ public final class Server {
 
     public Address address() {
         return address;
+    }
+
+    public Outage outage() {
+        return outage;
     }
 
     /** False until a call has needed or found a master here. Until then, the application may want a replica. */

@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.client.connection;
 
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public final class SilenceWatch {
     private volatile boolean stalled;
     private volatile boolean swamped;
     private volatile boolean closeWhenStalled;
+    private volatile long stalledNanos;
     private boolean heard;
     private boolean idle;
 
@@ -49,6 +51,11 @@ public final class SilenceWatch {
     /** Whether a reply has been due for a second. */
     public boolean isStalled() {
         return stalled;
+    }
+
+    /** How long a reply has been due, or zero unless it is stalled. */
+    public long stalledNanos() {
+        return stalled ? stalledNanos : 0;
     }
 
     /** Whether so many commands have been given up that sending more would only pile them up. */
@@ -87,6 +94,8 @@ public final class SilenceWatch {
         }
         silentTicks++;
         long overdue = silentTicks - unanswered.element().size / BYTES_PER_TICK;
+        // The first tick may have come right after the command.
+        stalledNanos = TimeUnit.MILLISECONDS.toNanos((overdue - 1) * TICK_MILLIS);
         if (!stalled && overdue >= STALLED_TICKS) {
             stalled = true;
             connection.listener().stalled();

@@ -17,6 +17,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.resolver.AddressResolver;
 import io.netty.resolver.AddressResolverGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.SingleThreadEventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -139,6 +140,7 @@ final class Sockets {
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) throws Exception {
+                        closeAtShutdown(channel);
                         if (tls != null) {
                             channel.pipeline().addLast(tls.newHandler(channel.alloc(), host, address.port()));
                         }
@@ -147,6 +149,15 @@ final class Sockets {
                 });
         resources.nettyCustomizer().afterBootstrapInitialized(bootstrap);
         return bootstrap;
+    }
+
+    /** A loop of Netty 4.2 that is shut down in the middle of a turn leaves its channels open, and nothing can close them later. */
+    private static void closeAtShutdown(Channel channel) {
+        if (channel.eventLoop() instanceof SingleThreadEventExecutor loop) {
+            Runnable close = channel::close;
+            loop.addShutdownHook(close);
+            channel.closeFuture().addListener(closed -> loop.removeShutdownHook(close));
+        }
     }
 
     private static Channel secure(Channel channel, String host, Login.@Nullable Tls tls) throws Exception {

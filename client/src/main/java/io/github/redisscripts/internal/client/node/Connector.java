@@ -11,6 +11,7 @@ import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ public final class Connector implements NodeConnection.Listener {
     private static final NotSent REPLACED = NotSent.unavailable("its node had been replaced");
     private static final NotSent NOT_ANSWERING = NotSent.unavailable("Redis was not answering");
 
+    private static final long RENEWAL_TICK = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final Dialer dialer;
     private final Server server;
     private final Runnable retireSiblings;
@@ -27,6 +30,9 @@ public final class Connector implements NodeConnection.Listener {
     private final Backoff backoff;
     private volatile @Nullable NodeConnection connection;
     private volatile @Nullable Consumer<NodeConnection> disposal;
+
+    /** A connection whose credentials have been replaced. It stays in use until another has logged in. */
+    private volatile @Nullable NodeConnection outdated;
 
     /** @param retireSiblings retires all connections to the server, after a fault that probably affects them all */
     public Connector(Dialer dialer, Server server, Dialer.Purpose purpose, boolean serial, Runnable retireSiblings) {
@@ -37,16 +43,30 @@ public final class Connector implements NodeConnection.Listener {
         this.backoff = new Backoff(
                 dialer,
                 changed,
-                () -> usable() != null || disposal != null
+                () -> (usable() != null && !isOutdated()) || disposal != null
                         ? CompletableFuture.completedFuture(null)
-                        : dialer.dial(server, purpose, serial).thenApply(this::keep));
+                        : dial(purpose, serial));
     }
 
-    private Route keep(Route route) {
+    private CompletableFuture<Route> dial(Dialer.Purpose purpose, boolean serial) {
+        long started = dialer.now();
+        return dialer.dial(server, purpose, serial).thenApply(route -> keep(route, started));
+    }
+
+    private Route keep(Route route, long started) {
+        NodeConnection old = usable();
         if (route instanceof NodeConnection opened) {
+            if (old != null && !opened.isUsable()) {
+                // The credentials have changed again during the login.
+                return old;
+            }
+            server.outage().end();
             opened.listen(this);
-            opened.whenClosed().thenRun(changed::fire);
+            opened.whenClosed().thenRun(() -> closed(opened));
             connection = opened;
+            if (old != null) {
+                old.retire();
+            }
             Consumer<NodeConnection> late = disposal;
             if (late != null) {
                 late.accept(opened);
@@ -58,9 +78,22 @@ public final class Connector implements NodeConnection.Listener {
                 server.logWorking();
             }
         } else if (route instanceof NotSent failure && failure.cause() != null && !dialer.isClosed()) {
-            server.logProblem("cannot be used: " + HandshakeException.explain(failure.cause()));
+            String cause = HandshakeException.explain(failure.cause());
+            server.logProblem(
+                    (old != null ? "keeps its old login, because a new one failed: " : "cannot be used: ") + cause);
+            if (old == null && !(failure.cause() instanceof HandshakeException refusal && refusal.isAuthentication())) {
+                server.outage().note(started, dialer.now());
+            }
         }
         return route;
+    }
+
+    private void closed(NodeConnection closed) {
+        long silent = closed.silence().stalledNanos();
+        if (silent > 0 && usable() == null) {
+            server.outage().note(dialer.now() - silent, dialer.now());
+        }
+        changed.fire();
     }
 
     /** The connection, if it can take commands now. */
@@ -75,12 +108,14 @@ public final class Connector implements NodeConnection.Listener {
         if (current != null) {
             return current;
         }
-        return disposal != null ? REPLACED : backoff.status(waitMark);
+        return disposal != null
+                ? REPLACED
+                : backoff.status(waitMark).afterOutageOf(server.outage().nanos());
     }
 
     /** Holds a caller back until the connection answers again. */
-    public NotSent notAnswering() {
-        return NOT_ANSWERING.until(changed);
+    public NotSent notAnswering(NodeConnection silent) {
+        return NOT_ANSWERING.until(changed).afterOutageOf(silent.silence().stalledNanos());
     }
 
     /** Completes with the connection, or with the reason that there is none. */
@@ -99,11 +134,34 @@ public final class Connector implements NodeConnection.Listener {
                         : CompletableFuture.completedFuture((NotSent) route));
     }
 
-    /** Reconnects before a call needs it, if it has been connected before. */
+    /** Reconnects before a call needs it. In a long outage no call waits for a try, so only this finds the server again. */
     public void maintain() {
-        if (connection != null && usable() == null) {
+        if (usable() != null && !isStalled()) {
+            server.outage().end();
+        } else if (usable() == null && (connection != null || server.outage().isOngoing())) {
             backoff.request();
         }
+    }
+
+    @Override
+    public void credentialsChanged(NodeConnection affected) {
+        boolean renewing = isOutdated();
+        outdated = connection;
+        if (!renewing) {
+            keepRenewing();
+        }
+    }
+
+    private void keepRenewing() {
+        if (isOutdated() && disposal == null && !dialer.isClosed()) {
+            backoff.request();
+            dialer.scheduler().schedule(this::keepRenewing, RENEWAL_TICK);
+        }
+    }
+
+    private boolean isOutdated() {
+        NodeConnection current = usable();
+        return current != null && current.equals(outdated);
     }
 
     public boolean hasFailed() {

@@ -64,16 +64,21 @@ public sealed interface Result {
      * No byte of the command was written, and none will be.
      *
      * @param signal fires when it is worth trying again; null if only time will tell
+     * @param outageNanos how long its server is known to have been down
      */
     record NotSent(
-            Obstacle obstacle, String reason, @Nullable Throwable cause, WaitQueue.@Nullable Signal signal)
+            Obstacle obstacle,
+            String reason,
+            @Nullable Throwable cause,
+            WaitQueue.@Nullable Signal signal,
+            long outageNanos)
             implements Result, Route {
 
         public static final NotSent SHUTTING_DOWN =
                 new NotSent(Obstacle.CLOSED, "the application is shutting down", null);
 
         public NotSent(Obstacle obstacle, String reason, @Nullable Throwable cause) {
-            this(obstacle, reason, cause, null);
+            this(obstacle, reason, cause, null, 0);
         }
 
         public static NotSent preparing(String reason) {
@@ -89,7 +94,11 @@ public sealed interface Result {
         }
 
         public NotSent until(WaitQueue.@Nullable Signal next) {
-            return new NotSent(obstacle, reason, cause, next);
+            return new NotSent(obstacle, reason, cause, next, outageNanos);
+        }
+
+        public NotSent afterOutageOf(long nanos) {
+            return new NotSent(obstacle, reason, cause, signal, nanos);
         }
 
         /** Whether an answer is on its way: nothing has failed since the caller began to wait. */

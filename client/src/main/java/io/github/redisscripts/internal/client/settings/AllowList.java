@@ -19,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
+import org.springframework.core.NativeDetector;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -131,13 +132,23 @@ final class AllowList {
 
     private void checkOverrides(Class<?> subclass, Class<?> listed) {
         for (Class<?> type = subclass; type != listed; type = requireNonNull(type.getSuperclass())) {
-            for (Method method : type.getDeclaredMethods()) {
+            for (Method method : methodsOf(type, NativeDetector.inNativeImage())) {
                 Method replaced = ReflectionUtils.findMethod(listed, method.getName(), method.getParameterTypes());
                 if (replaced != null && needsVerdict(replaced) && !allows(listed, method.getName())) {
                     throw refusal(listed, method.getName(), type.getName() + " overrides " + method.getName());
                 }
             }
         }
+    }
+
+    /** Without a hint, a native image says that a class has no methods. */
+    static Method[] methodsOf(Class<?> subclass, boolean nativeImage) {
+        Method[] methods = subclass.getDeclaredMethods();
+        if (nativeImage && methods.length == 0) {
+            throw new UnreadableFactoryException("the native image does not show which methods " + subclass.getName()
+                    + " overrides. Register its declared methods for reflection");
+        }
+        return methods;
     }
 
     private boolean allows(Class<?> type, String name) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -79,6 +80,18 @@ final class ClusterTopology extends Topology {
     }
 
     @Override
+    boolean servesAllSlots() {
+        View current = view;
+        return current != null && current.bySlot.stream().allMatch(Objects::nonNull);
+    }
+
+    @Override
+    List<Node> masters() {
+        View current = view;
+        return current != null ? current.masters : List.of();
+    }
+
+    @Override
     boolean isKnown() {
         return view != null;
     }
@@ -127,7 +140,7 @@ final class ClusterTopology extends Topology {
     CompletableFuture<@Nullable NotSent> refresh() {
         return chosen() == null
                 ? TopologyQueries.settling(askAll(seeds), VOTE_TIME, this::endVote)
-                : TopologyQueries.anySuccess(askAll(sources()));
+                : TopologyQueries.settling(askAll(sources()), TopologyQueries.MOMENT, () -> null);
     }
 
     private List<CompletableFuture<@Nullable NotSent>> askAll(List<Node> sources) {
@@ -255,7 +268,8 @@ final class ClusterTopology extends Topology {
                             .toList());
             entry.slots().stream().forEach(slot -> bySlot.set(slot, shard));
         }
-        View adopted = new View(seen, bySlot, filteredOut);
+        List<Node> masters = seen.masters().stream().map(this::nodeOf).toList();
+        View adopted = new View(seen, masters, bySlot, filteredOut);
         view = adopted;
         // A failed master is kept until it has been replaced. A master that has only stepped down redirects its calls.
         List<ClusterNodes.Entry> alive = seen.entries().stream()
@@ -291,5 +305,6 @@ final class ClusterTopology extends Topology {
                 .toList();
     }
 
-    private record View(ClusterNodes nodes, List<@Nullable Shard> bySlot, Set<Address> filteredOut) {}
+    private record View(
+            ClusterNodes nodes, List<Node> masters, List<@Nullable Shard> bySlot, Set<Address> filteredOut) {}
 }

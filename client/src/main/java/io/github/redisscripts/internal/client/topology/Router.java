@@ -7,11 +7,13 @@ import io.github.redisscripts.internal.client.node.Backoff;
 import io.github.redisscripts.internal.client.node.Connector;
 import io.github.redisscripts.internal.client.node.Lane;
 import io.github.redisscripts.internal.client.node.Node;
+import io.github.redisscripts.internal.client.protocol.HashSlots;
 import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.settings.Address;
 import io.github.redisscripts.internal.client.settings.Layout;
 import io.github.redisscripts.internal.client.settings.ServerSettings;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,6 +27,9 @@ public final class Router {
 
     private static final NotSent NO_READER = NotSent.unavailable("no node matched the application's ReadFrom");
     private static final NotSent NOT_SERVED = NotSent.unavailable("no master served the key's slot");
+
+    public static final NotSent NO_LONGER_MASTER = NotSent.refused(
+            "its node is no longer the master that onEachMaster found. Call onEachMaster again, and start over");
 
     private final Dialer dialer;
     private final Topology topology;
@@ -85,6 +90,34 @@ public final class Router {
         return held != null ? held.until(topology.changed) : routeTo(shard.master(), to.lane(), waitMark);
     }
 
+    /** Asks the servers for the topology. The future gives the reason if none of them could say, and otherwise null. */
+    public CompletableFuture<@Nullable NotSent> refresh() {
+        return topology.refresh();
+    }
+
+    /** The masters that have keys, as last read. None while a slot lacks its master, as in the middle of a failover. */
+    public List<Address> masters() {
+        if (!topology.servesAllSlots()) {
+            return List.of();
+        }
+        return topology.masters().stream()
+                .map(Node::address)
+                .sorted(Comparator.comparing(Address::toString))
+                .toList();
+    }
+
+    /** The route to one of the {@link #masters}, as long as it is one. */
+    public Route routeToMaster(Address master, Lane lane, long waitMark) {
+        if (!topology.isKnown()) {
+            return undiscovered(waitMark);
+        }
+        return topology.masters().stream()
+                .filter(node -> node.address().equals(master))
+                .findFirst()
+                .map(node -> routeTo(node, lane, waitMark))
+                .orElse(NO_LONGER_MASTER);
+    }
+
     public Node.Lease lease(int slot, @Nullable Address redirect, long waitNanos, BooleanSupplier refusing) {
         Shard shard = topology.shardOf(slot);
         Node node = redirect != null ? topology.nodes.node(redirect, true) : shard != null ? shard.master() : null;
@@ -119,6 +152,7 @@ public final class Router {
                 : ThreadLocalRandom.current().nextInt(readers.size());
         NotSent reason = NO_READER.until(topology.changed);
         boolean unproved = false;
+        long shortestOutage = Long.MAX_VALUE;
         for (int i = 0; i < readers.size(); i++) {
             Node reader = readers.get((first + i) % readers.size());
             NotSent excluded = topology.excluded(reader);
@@ -135,6 +169,7 @@ public final class Router {
                 unproved = true;
             } else {
                 reason = (NotSent) route;
+                shortestOutage = Math.min(shortestOutage, reason.outageNanos());
                 // A preferred node is waited for only until it has failed once.
                 if (reason.isPending() && !connector.hasFailed()) {
                     return reason;
@@ -146,7 +181,9 @@ public final class Router {
         }
         requestRefresh();
         // Any of several readers may be the first to come back.
-        return readers.size() > 1 ? reason.until(null) : reason;
+        return readers.size() > 1
+                ? reason.until(null).afterOutageOf(Math.min(shortestOutage, reason.outageNanos()))
+                : reason;
     }
 
     private Route routeTo(Node node, Lane lane, long waitMark) {
@@ -159,7 +196,7 @@ public final class Router {
         if (route instanceof NodeConnection connection) {
             SilenceWatch silence = connection.silence();
             return silence.isSwamped() || (silence.isStalled() && topology.hasFailover())
-                    ? connector.notAnswering()
+                    ? connector.notAnswering(connection)
                     : route;
         }
         // A frozen node accepts a connection and then says nothing, so a pending connection also prompts a refresh.

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,15 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
     /** The shard that serves a slot, or null while that is not known. */
     @Nullable Shard shardOf(int slot) {
         return shard;
+    }
+
+    boolean servesAllSlots() {
+        return isKnown();
+    }
+
+    /** The masters that serve keys. */
+    List<Node> masters() {
+        return Stream.ofNullable(shard).map(Shard::master).toList();
     }
 
     /** Asks the servers for the topology. The future gives the reason if none of them could say, and otherwise null. */

@@ -67,6 +67,16 @@ class AllowListTest {
                         RuntimeHintsPredicates.reflection().onFieldAccess(field).test(hints));
     }
 
+    @Test
+    void subclassWhoseMethodsANativeImageHidesIsRefused() {
+        class Hidden {}
+
+        assertThat(AllowList.methodsOf(Hidden.class, false)).isEmpty();
+        assertThatThrownBy(() -> AllowList.methodsOf(Hidden.class, true))
+                .isInstanceOf(UnreadableFactoryException.class)
+                .hasMessageContaining("Register its declared methods");
+    }
+
     /** The list as it would be if a newer client had brought this name. */
     private static AllowList without(String name) throws IOException {
         return new AllowList(AllowList.FILE.getContentAsString(UTF_8).replaceAll(" " + name + "\\b", ""));

@@ -174,7 +174,7 @@ record Scalars(boolean exact) {
         } else if (Replies.isOk(reply)) {
             number = 1;
         } else if (reply instanceof byte[] digit && digit.length == 1) {
-            number = digit[0] - '0';
+            number = (long) digit[0] - '0';
         }
         if (number != 0 && number != 1) {
             throw Replies.unexpected(

@@ -1,6 +1,7 @@
 package io.github.redisscripts.internal.execution.batches;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.github.redisscripts.internal.client.connection.NodeConnection;
@@ -136,26 +137,26 @@ public final class Pipeline {
     private Map<NodeConnection, List<PipelinedCall>> route(List<PipelinedCall> calls, Lane lane) {
         Map<NodeConnection, List<PipelinedCall>> byNode = new LinkedHashMap<>();
         // A slot is routed once, so that a node that comes back now does not get a later call before an earlier one.
-        Map<Integer, Route> bySlot = new HashMap<>();
+        Map<Object, Route> byTarget = new HashMap<>();
         for (PipelinedCall call : calls) {
-            if (!call.hasEnded() && routeOne(call, lane, bySlot) instanceof NodeConnection connection) {
+            if (!call.hasEnded() && routeOne(call, lane, byTarget) instanceof NodeConnection connection) {
                 byNode.computeIfAbsent(connection, key -> new ArrayList<>()).add(call);
             }
         }
         return byNode;
     }
 
-    private Route routeOne(PipelinedCall call, Lane lane, Map<Integer, Route> bySlot) {
-        Route route = bySlot.get(call.slot);
+    private Route routeOne(PipelinedCall call, Lane lane, Map<Object, Route> byTarget) {
+        Route route = byTarget.get(call.target);
         if (route == null || (route instanceof NodeConnection && call.state().redirect() != null)) {
             route = call.route(false, lane);
-            bySlot.put(call.slot, route);
+            byTarget.put(call.target, route);
         }
         route = call.admit(route);
         if (route instanceof Result.NotSent reason) {
             holdBack(call, reason);
             if (!call.hasEnded()) {
-                bySlot.put(call.slot, route);
+                byTarget.put(call.target, route);
             }
         }
         return route;
@@ -252,7 +253,9 @@ public final class Pipeline {
     private static final class PipelinedCall extends Call {
 
         final int index;
-        final int slot;
+
+        /** Its slot, or the master that it is pinned to. */
+        final Object target;
 
         private volatile boolean inFlight;
         private volatile @Nullable Thread waiter;
@@ -264,7 +267,7 @@ public final class Pipeline {
         PipelinedCall(Dispatcher dispatcher, Request request, long started, int index) {
             super(dispatcher, request, started);
             this.index = index;
-            this.slot = dispatcher.slotOf(request);
+            this.target = requireNonNullElse(request.master(), dispatcher.slotOf(request));
         }
 
         /** Reports the start of the call, once. */

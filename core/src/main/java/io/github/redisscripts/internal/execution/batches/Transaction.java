@@ -50,6 +50,9 @@ public final class Transaction {
     private static final NotSent NOT_THROUGH_PROXY = NotSent.refused(
             "the proxy closed the connection on MULTI, as one does that has no transactions. Use one script, or a pipeline");
 
+    private static final NotSent NOT_ALL_OR_NONE = NotSent.refused(
+            "this server runs the rest of a transaction after it has refused one of its commands, so all or none cannot be promised. Use one script, or a pipeline");
+
     private static final NotSent ID_REUSED =
             new NotSent(Obstacle.CLOSED, "its receipts do not agree with one another", null);
 
@@ -162,7 +165,8 @@ public final class Transaction {
             if (lease == null) {
                 lease = dispatcher.transport().lease(slot, state.redirectAddress(), deadline.remaining());
             }
-            Route route = admit(dispatcher.admitWait(lease.route(retries.waitMark()), replicas));
+            Route route =
+                    admit(dispatcher.admitWait(retries.unlessLongOutage(lease.route(retries.waitMark())), replicas));
             // The transaction keeps its place in the pool while its connection is being made.
             boolean keepsLease = lease.isGranted() && route instanceof NotSent notSent && notSent.isPending();
             Decision decision;
@@ -279,6 +283,10 @@ public final class Transaction {
 
     /** Sends MULTI and waits for it, since calls behind a MULTI that was refused would run on their own. */
     private @Nullable Result begin(NodeConnection connection) {
+        Result doubt = calls.size() > 1 ? checkAborting(connection) : null;
+        if (doubt != null) {
+            return doubt;
+        }
         boolean asking = retries.state().needsAsking();
         Result unread = reusedIds.read(connection, asking, deadline);
         if (reusedIds.wereFound()) {
@@ -294,6 +302,11 @@ public final class Transaction {
                             lost.cause());
         }
         Result result = unread != null ? unread : deadline.await(connection.ask(Query.words("MULTI"), asking));
+        return result instanceof Result.Value ? null : refusalOf(result, unread != null);
+    }
+
+    /** What it means for the transaction that a command before its calls has failed. */
+    private Result refusalOf(Result result, boolean ofReceipts) {
         if (result instanceof Result.Lost lost) {
             return dispatcher.isProxy() && !deadline.hasPassed()
                     ? NOT_THROUGH_PROXY
@@ -305,12 +318,33 @@ public final class Transaction {
                             && (refusal.isTemporary() || refusal == Refusal.REDIRECT || refusal == Refusal.MIGRATING)
                     ? error
                     : NotSent.refused(
-                            unread == null
+                            !ofReceipts
                                     ? "Redis refused MULTI: " + error.withoutArguments()
                                     : "a transaction with request ids needs WATCH and MGET, and Redis answered: "
                                             + error.withoutArguments());
         }
-        return result instanceof Result.Value ? null : result;
+        return result;
+    }
+
+    /**
+     * Has a server of an unknown kind refuse a command in a transaction, once. Redis then aborts the transaction, but
+     * Dragonfly and Envoy run the rest. Null if it aborts.
+     */
+    private @Nullable Result checkAborting(NodeConnection connection) {
+        if (connection.hello().isRedisOrValkey() || dispatcher.abortsTransactions()) {
+            return null;
+        }
+        Result multi = deadline.await(connection.ask("MULTI"));
+        if (!(multi instanceof Result.Value)) {
+            return refusalOf(multi, false);
+        }
+        connection.ask("REDIS-SCRIPTS-ABORT-CHECK");
+        Result exec = deadline.await(connection.ask("EXEC"));
+        if (exec instanceof Result.ServerError error && error.text().startsWith("EXECABORT")) {
+            dispatcher.noteAbortsTransactions();
+            return null;
+        }
+        return exec instanceof Result.Value ? NOT_ALL_OR_NONE : refusalOf(exec, false);
     }
 
     private Result timedOut(MultiExec body) {

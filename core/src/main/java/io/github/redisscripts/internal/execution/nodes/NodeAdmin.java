@@ -31,10 +31,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Loads, inspects and deletes programs on each node on its own, so that a fault of one node does not hide the others. */
 public final class NodeAdmin {
@@ -44,8 +44,8 @@ public final class NodeAdmin {
     /** Loads nothing. Its error shows whether the user may load a library at all. */
     private static final List<byte[]> LOAD_PROBE = Query.words("FUNCTION", "LOAD", "");
 
-    private static final Pattern COMPILE_ERROR = Pattern.compile("ERR (Error compiling|Error registering functions"
-            + "|Unexpected (flag|engine) in script shebang|Unknown lua shebang option|Invalid script shebang)");
+    /** If a node takes this and refuses one of ours, the reason is in that script, and not in the command. */
+    private static final List<byte[]> CONTROL = Query.words("SCRIPT", "LOAD", "return 1");
 
     private final Dispatcher dispatcher;
 
@@ -56,13 +56,15 @@ public final class NodeAdmin {
     /** Loads the programs: scripts on every node, and functions, which replicate, on the masters. */
     public List<NodeReport> load(List<Program> programs, Duration timeout) {
         boolean functions = programs.get(0).isFunction();
-        return new Broadcast(timeout)
-                        .ask(
-                                node -> node.master() || !functions,
-                                programs.stream().map(Inventory::loadCommand).toList())
-                        .stream()
-                        .map(answer -> loaded(answer, programs))
-                        .toList();
+        Broadcast broadcast = new Broadcast(timeout);
+        return broadcast
+                .ask(
+                        node -> node.master() || !functions,
+                        programs.stream().map(Inventory::loadCommand).toList())
+                .stream()
+                .map(answer -> loaded(
+                        answer, programs, SingletonSupplier.of(() -> functions || broadcast.accepts(answer, CONTROL))))
+                .toList();
     }
 
     /** Asks every node which of the programs it has. It runs none. A proxy is only asked whether it is up. */
@@ -98,21 +100,29 @@ public final class NodeAdmin {
         if (dispatcher.isProxy()) {
             return Map.of("the proxy", Eviction.BEHIND_PROXY);
         }
-        return problemsOfMasters(Eviction.QUESTION, Eviction::riskIn, timeout);
+        return problemsOfMasters(List.of(Eviction.QUESTION), answers -> Eviction.riskIn(answers.get(0)), timeout);
+    }
+
+    /** For each master that answers and cannot run the library's Lua, its address with what it lacks. */
+    public Map<String, String> lacks(Duration timeout) {
+        // A proxy may close the connection on a command that it lacks.
+        return dispatcher.isProxy()
+                ? Map.of()
+                : problemsOfMasters(ServerFitness.QUESTIONS, ServerFitness::lackIn, timeout);
     }
 
     /** For each master that answers and refuses {@code WAIT}, its address with the reason and the remedy. */
     public Map<String, String> waitRefusals(Duration timeout) {
-        return problemsOfMasters(ReplicaWait.PROBE, ReplicaWait::refusalIn, timeout);
+        return problemsOfMasters(List.of(ReplicaWait.PROBE), answers -> ReplicaWait.refusalIn(answers.get(0)), timeout);
     }
 
     private Map<String, String> problemsOfMasters(
-            List<byte[]> question, Function<Result, @Nullable String> problemIn, Duration timeout) {
+            List<List<byte[]>> questions, Function<List<Result>, @Nullable String> problemIn, Duration timeout) {
         Map<String, String> problems = new LinkedHashMap<>();
-        for (Answer answer : new Broadcast(timeout).ask(Router.Member::master, List.of(question))) {
-            Result result = answer.results().get(0);
-            State state = NodeReport.of(answer.node(), result).state();
-            String problem = state == State.ANSWERED || state == State.DENIED ? problemIn.apply(result) : null;
+        for (Answer answer : new Broadcast(timeout).ask(Router.Member::master, questions)) {
+            State state = NodeReport.of(answer.node(), answer.results().get(0)).state();
+            String problem =
+                    state == State.ANSWERED || state == State.DENIED ? problemIn.apply(answer.results()) : null;
             if (problem != null) {
                 problems.put(answer.node().name(), problem);
             }
@@ -133,14 +143,13 @@ public final class NodeAdmin {
                         .toList();
     }
 
-    private static NodeReport loaded(Answer answer, List<Program> programs) {
+    private static NodeReport loaded(Answer answer, List<Program> programs, Supplier<Boolean> takesOthers) {
         List<Program> missing = new ArrayList<>();
         Map<Program, String> compileErrors = new LinkedHashMap<>();
         Result fault = new Result.Value(null);
         for (int i = 0; i < programs.size(); i++) {
             Result result = answer.results().get(i);
-            if (result instanceof Result.ServerError error
-                    && COMPILE_ERROR.matcher(error.text()).lookingAt()) {
+            if (result instanceof Result.ServerError error && isRefusalOfProgram(error, takesOthers)) {
                 compileErrors.put(programs.get(i), error.text());
                 missing.add(programs.get(i));
             } else if (result instanceof Result.ServerError error
@@ -152,6 +161,15 @@ public final class NodeAdmin {
         }
         NodeReport report = NodeReport.of(answer.node(), fault);
         return report.with(report.state() == State.ANSWERED ? missing : null, compileErrors, List.of());
+    }
+
+    /** Whether the server has looked at the program and will never take it, unlike one that is busy or refuses the command. */
+    private static boolean isRefusalOfProgram(Result.ServerError error, Supplier<Boolean> takesOthers) {
+        Refusal refusal = Refusal.of(error);
+        if (refusal != null) {
+            return refusal == Refusal.NOT_COMPILED || refusal == Refusal.UNKNOWN_FLAG;
+        }
+        return !Inventory.existed(error) && takesOthers.get();
     }
 
     private static NodeReport inspected(Answer answer, Inventory inventory) {
@@ -242,6 +260,12 @@ public final class NodeAdmin {
             } while (!connecting.isEmpty() && !deadline.hasPassed());
             connecting.forEach(node -> answers.put(node.name(), send(node, TOO_LATE, commands)));
             return answers.values().stream().map(Supplier::get).toList();
+        }
+
+        /** Whether the node that gave an answer takes one more command. */
+        boolean accepts(Answer answer, List<byte[]> command) {
+            return answer.route() instanceof NodeConnection connection
+                    && deadline.await(connection.ask(command)) instanceof Result.Value;
         }
 
         /** Whether the node that gave an answer should be a master, and says that it is a replica. */

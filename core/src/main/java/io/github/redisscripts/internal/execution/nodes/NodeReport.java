@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param servesCalls whether calls fail without it: it is a master, and in a cluster one with slots
  * @param detail what is wrong, with the remedy; null when the node answered
  * @param missing the programs that it lacks; null when it did not say
- * @param compileErrors Redis's text for each program that it would not compile
+ * @param compileErrors Redis's text for each program that it would not load
  * @param libraries the names of all the application's function libraries on it
  */
 public record NodeReport(
