@@ -25,6 +25,6 @@ public @interface Arg {
     /** The argument's name in Lua, as in {@code ARGV.owner}. By default, the parameter's name. */
     String value() default "";
 
-    /** The unit in which a {@code Duration} or an {@code Instant} is counted. The default means "no unit". */
+    /** The unit in which a {@code Duration}, or a point in time such as an {@code Instant}, is counted. The default means "no unit". */
     ChronoUnit unit() default ChronoUnit.FOREVER;
 }

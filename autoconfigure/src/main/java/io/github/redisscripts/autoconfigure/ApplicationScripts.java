@@ -76,6 +76,7 @@ final class ApplicationScripts implements AutoCloseable {
     /** Throws {@link InvalidScriptException} with the problems of all the interfaces. */
     ScriptCatalog createAll() {
         ProblemReport report = new ProblemReport();
+        MisplacedProperties.check(context.getEnvironment(), report);
         if (connections.hasLettuceOfBoot()) {
             ClientChoice.check(context.getEnvironment(), context.getClassLoader(), report);
         }

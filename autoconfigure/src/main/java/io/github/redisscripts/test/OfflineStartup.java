@@ -2,6 +2,7 @@ package io.github.redisscripts.test;
 
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.autoconfigure.ClientChoice;
+import io.github.redisscripts.autoconfigure.MisplacedProperties;
 import io.github.redisscripts.autoconfigure.RedisScriptsProperties;
 import io.github.redisscripts.factory.RedisScriptFactory;
 import io.github.redisscripts.internal.check.Problem;
@@ -30,6 +31,7 @@ record OfflineStartup(BuildProperties properties, ClassLoader loader, List<Defin
     /** The problems of the interfaces, whether or not the library is enabled. */
     ProblemReport check(List<Class<?>> interfaces, AssumedConversions beans) {
         ProblemReport report = new ProblemReport();
+        MisplacedProperties.check(properties, report);
         if (beans.lacks(RedisConnectionFactory.class)) {
             ClientChoice.check(properties, loader, report);
         }

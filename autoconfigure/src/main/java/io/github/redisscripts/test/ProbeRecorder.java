@@ -8,14 +8,12 @@ import io.github.redisscripts.internal.program.CoverageCounter;
 import io.github.redisscripts.internal.program.ProbeReport;
 import io.github.redisscripts.internal.program.ProbeWrapper;
 import io.github.redisscripts.internal.program.Program;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -50,7 +48,8 @@ final class ProbeRecorder implements Probe {
                             : files.computeIfAbsent(path, unused -> new FileCoverage())
                                     .totalOf(counter));
         }
-        programs.put(program, new Watched(totals, keys.through(factory)));
+        programs.put(program, new Watched(totals, factory));
+        keys.touch(factory, List.of());
     }
 
     @Override
@@ -59,7 +58,16 @@ final class ProbeRecorder implements Probe {
     }
 
     @Override
-    public synchronized Consumer<ProbeReport> start(Program program) {
+    public Consumer<ProbeReport> start(Program program, List<byte[]> declared) {
+        keys.catchUp(factoryOf(program), declared);
+        return begin(program);
+    }
+
+    private synchronized RedisConnectionFactory factoryOf(Program program) {
+        return requireNonNull(programs.get(program)).factory();
+    }
+
+    private synchronized Consumer<ProbeReport> begin(Program program) {
         long call = ++calls;
         trace = List.of();
         return report -> record(call, program, report);
@@ -93,7 +101,7 @@ final class ProbeRecorder implements Probe {
         Watched watched = requireNonNull(programs.get(program));
         report.counts()
                 .forEach((number, count) -> watched.counters().get(number).accept(count));
-        watched.keys().addAll(report.keys());
+        keys.touch(watched.factory(), report.keys());
         // The nodes of a cluster may answer a pipeline in any order.
         if (call == calls) {
             trace = report.commands().stream()
@@ -116,6 +124,6 @@ final class ProbeRecorder implements Probe {
                 error);
     }
 
-    /** Where a program's reports go: the total of each of its counters, and the touched keys of its servers. */
-    private record Watched(List<LongConsumer> counters, Set<ByteBuffer> keys) {}
+    /** Where a program's reports go: the total of each of its counters, and the factory whose servers have its keys. */
+    private record Watched(List<LongConsumer> counters, RedisConnectionFactory factory) {}
 }

@@ -50,7 +50,7 @@ public final class ScriptProbe {
 
     /**
      * Moves the scripts' clock forward, and takes as much off the time to live of every key that a script has touched,
-     * receipts included. A key whose time is up is gone when this returns. A clock that {@link #setTime} has not fixed
+     * receipts included. A key whose time is up is gone when this returns. Any other key ages when a call declares it. A clock that {@link #setTime} has not fixed
      * keeps running.
      */
     public void advance(Duration duration) {

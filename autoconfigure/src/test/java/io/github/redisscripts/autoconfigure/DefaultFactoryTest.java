@@ -1,15 +1,21 @@
 package io.github.redisscripts.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.RedisScript;
+import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.servers.RedisServer;
 import io.valkey.springframework.data.valkey.connection.ValkeyConnectionFactory;
+import java.util.UUID;
 import org.aspectj.lang.annotation.AfterReturning;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mockito.Mockito;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.EnableAspectJAutoProxy;
@@ -19,6 +25,8 @@ import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.context.support.SimpleThreadScope;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisPassword;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ReflectionUtils;
 
@@ -131,5 +139,47 @@ class DefaultFactoryTest {
                             .remove("scopedTarget.redisConnectionFactory"))
                     .destroy();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {RedisConnectionFactory.class, LettuceConnectionFactory.class})
+    void contextWithAMockFactoryStartsAndRunsNoCall(Class<RedisConnectionFactory> type) {
+        Unnamed scripts = app.with("redis-scripts.preload=off")
+                .bean("redisConnectionFactory", type, () -> Mockito.mock(type))
+                .start(Unnamed.class);
+
+        assertThatThrownBy(scripts::one)
+                .isInstanceOf(ScriptNotRunException.class)
+                .hasMessageContaining("it is a mock");
+    }
+
+    @Test
+    void overriddenPasswordIsPointedToACredentialsProvider() {
+        var rotating = new RedisStandaloneConfiguration(
+                RedisServer.HOST, RedisServer.shared().port()) {
+            @Override
+            public RedisPassword getPassword() {
+                return RedisPassword.of(UUID.randomUUID().toString());
+            }
+        };
+        app.bean(
+                "redisConnectionFactory", LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(rotating));
+
+        assertThat(app.report(Unnamed.class))
+                .contains("RedisCredentialsProviderFactory")
+                .doesNotContain("accept-settings");
+    }
+
+    @Test
+    void propertyUnderSpringIsNamed() {
+        assertThat(app.with("spring.redis-scripts.key-prefix=shop:").report(Unnamed.class))
+                .contains("Its name is redis-scripts.key-prefix");
+    }
+
+    @Test
+    void unsetPlaceholderInAPrefixIsNamed() {
+        assertThatThrownBy(() -> app.with("redis-scripts.key-prefix=${UNSET}:").start(Unnamed.class))
+                .rootCause()
+                .hasMessageContaining("placeholder that no property resolves");
     }
 }

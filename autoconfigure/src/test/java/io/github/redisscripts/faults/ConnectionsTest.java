@@ -187,9 +187,7 @@ class ConnectionsTest extends OwnServerTest {
         transaction(calls).get(0).get();
 
         credentials.become("new");
-        waitUntil(
-                "the new user was refused",
-                () -> !redis.ask(Jedis::aclLogBinary).isEmpty());
+        waitUntil("the new user was refused", () -> !redis.ask(Jedis::aclLog).isEmpty());
 
         assertThat(counter.count("k")).isEqualTo(2);
         assertThat(transaction(calls).get(0).get()).isEqualTo(3);

@@ -175,4 +175,19 @@ class AdvanceTest {
     private ScriptProbe probe() {
         return app.get(ScriptProbe.class);
     }
+
+    @Test
+    void keyThatTheTestHasSetAgesBeforeAScriptReadsIt() {
+        Scripts scripts = start();
+        StringRedisTemplate redis = app.get(StringRedisTemplate.class);
+        redis.opsForValue().set(key, "1", HOUR);
+        redis.opsForValue().set(key + "renewed", "1", HOUR);
+
+        probe().advance(HOUR.dividedBy(2));
+        probe().advance(HOUR.dividedBy(2));
+        redis.expire(key + "renewed", HOUR.dividedBy(2));
+
+        assertThat(scripts.left(key).get(0)).isZero();
+        assertThat(scripts.left(key + "renewed").get(0)).isOne();
+    }
 }

@@ -140,7 +140,7 @@ class EditorFilesTest {
                         "---@class ARGV.Shop.Line\n---@field quantity string # `int`\n---@field sku string # `String`\n",
                         "---@field ttl string # `Duration as MILLIS` in Shop.buy\n",
                         "---@field Bought (fun(fields: RESULT.Shop.Bought): RESULT.Shop.Bought) #",
-                        "---@class RESULT.Shop.Bought\n---@field left any # `long`\n",
+                        "---@class RESULT.Shop.Bought\n---@field left string|number|boolean|table # `long`\n",
                         "---@field Closed any #",
                         "---From scripts/lib/get.lua:2\n---@return any ...\nfunction get(key) end\n");
         assertThat(LuaScript.read(new FileSystemResource(file), "project").globals())

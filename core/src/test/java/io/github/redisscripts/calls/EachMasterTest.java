@@ -177,13 +177,14 @@ class EachMasterTest {
         }
     }
 
+    @RedisScript
+    interface Ping {
+        @Script(source = "return redis.call('EXISTS', KEYS.key)")
+        long exists(@Key String key);
+    }
+
     @Test
     void proxyHidesTheMasters() {
-        @RedisScript
-        interface Ping {
-            @Script(source = "return redis.call('EXISTS', KEYS.key)")
-            long exists(@Key String key);
-        }
         try (Scripts single = new Scripts(RedisServer.shared())) {
             RedisScriptFactory proxied = single.open(single.builder().target(RedisScriptFactory.Target.PROXY));
 

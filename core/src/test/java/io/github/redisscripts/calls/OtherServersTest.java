@@ -37,7 +37,7 @@ class OtherServersTest {
 
     @Test
     void jedisMockLacksMessagePack() throws IOException {
-        var mock = com.github.fppt.jedismock.RedisServer.newRedisServer(0, InetAddress.getByName(HOST))
+        var mock = com.github.fppt.jedismock.RedisServer.newRedisServer(0, InetAddress.getLoopbackAddress())
                 .start();
         try (Scripts scripts = at(mock.getBindPort())) {
             assertThatThrownBy(() -> scripts.create(Counter.class))

@@ -1,5 +1,6 @@
 package io.github.redisscripts.internal.check;
 
+import io.github.redisscripts.internal.contract.SharedKeys;
 import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Expression.FunctionCall;
 import io.github.redisscripts.internal.lua.Expression.Index;
@@ -77,14 +78,14 @@ final class ArityRule extends Rule {
                 || (parent instanceof MethodCall method && method.receiver() == use);
     }
 
-    private static String message(InputUsage entries, double position) {
+    private String message(InputUsage entries, double position) {
         String place = entries.input + "[" + Wording.number(position) + "]";
         if (position < 1) {
             return place + " is nil, since Lua counts from 1. The first " + entries.noun() + " is " + entries.input
                     + "[1].";
         }
         String remedy = entries.input == Input.KEYS
-                ? "Add a @Key, or correct the position."
+                ? "Add a @Key, or correct the position." + SharedKeys.howToReadByPosition(facts.contract.method())
                 : "Add an @Arg, or give it a default: " + place + " or ...";
         return place + " is nil, since the method declares " + Wording.count(entries.declared.size(), entries.noun())
                 + ". " + remedy;

@@ -9,6 +9,7 @@ import io.github.redisscripts.internal.lua.values.Type;
 import io.github.redisscripts.internal.lua.values.Value;
 import io.github.redisscripts.internal.lua.values.ValueKind;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An equality that can never hold, and an ordering that fails or that orders numbers as text. */
 final class ComparisonRule extends Rule {
@@ -30,6 +31,18 @@ final class ComparisonRule extends Rule {
 
     @Override
     void visitEquality(Expression side, Expression other) {
+        String text = typeOf(other).certain().string();
+        SerializedScalar serialized = text != null ? SerializedScalar.of(typeOf(side), facts) : null;
+        if (text != null && serialized != null && !serialized.mayBe(text)) {
+            // A second comparison may have the written form.
+            boolean covered = facts.operations.stream()
+                    .filter(operation ->
+                            operation.isEquality() && side.statement().contains(operation))
+                    .flatMap(operation -> operation.operands().stream())
+                    .map(Expression::string)
+                    .anyMatch(spelled -> spelled != null && !spelled.isEmpty() && serialized.mayBe(spelled));
+            report(!covered, side.parent(), serialized.message("is never '" + text + "'"));
+        }
         if (other instanceof TableConstructor) {
             // Beside a test that works, it does no harm.
             report(
@@ -93,6 +106,18 @@ final class ComparisonRule extends Rule {
     }
 
     private void checkTextOrder(Binary comparison, Type left, Type right) {
+        InputOrigin unsorted = Stream.of(left, right)
+                .map(InputOrigin::of)
+                .filter(sent -> sent != null && sent.textDoesNotSort())
+                .findFirst()
+                .orElse(null);
+        if (unsorted != null) {
+            error(
+                    comparison,
+                    unsorted.label() + " arrives as text, and the order of that text is not the order of its values. "
+                            + unsorted.howToSendInOrder());
+            return;
+        }
         // Against '0' or '', the order of text is also the order of whole numbers.
         if (isZeroOrEmpty(left) || isZeroOrEmpty(right)) {
             return;

@@ -4,6 +4,7 @@ import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Expression.Index;
 import io.github.redisscripts.internal.lua.Expression.Name;
 import io.github.redisscripts.internal.lua.NamedResult;
+import io.github.redisscripts.internal.lua.SourceLocation;
 import io.github.redisscripts.internal.lua.Statement;
 import io.github.redisscripts.internal.lua.Statement.Assignment;
 import io.github.redisscripts.internal.lua.Statement.CallStatement;
@@ -87,6 +88,7 @@ final class GlobalRule extends Rule {
 
     private void reportGlobal(Expression fault, List<String> locals) {
         String name = ((Name) fault).text();
+        SourceLocation nearInclude = facts.script().nearInclude();
         if (fault.isAssignedTo()) {
             boolean function = ((Assignment) fault.parent()).isFunctionStatement();
             error(
@@ -100,6 +102,12 @@ final class GlobalRule extends Rule {
                     fault,
                     "The local '" + name + "' is not in scope here, so this reads a global that Redis lacks."
                             + " Declare it earlier, or in an outer block.");
+        } else if (nearInclude != null) {
+            error(
+                    fault,
+                    "'" + name + "' is neither a local nor a global that Redis provides. " + nearInclude.file() + ":"
+                            + nearInclude.line()
+                            + " is only a comment. An include starts with three dashes: --- @include \"path\".");
         } else {
             Set<String> known = new LinkedHashSet<>(BuiltinNames.globals());
             known.add(NamedResult.GLOBAL);

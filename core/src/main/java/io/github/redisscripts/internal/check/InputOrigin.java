@@ -1,5 +1,7 @@
 package io.github.redisscripts.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.redisscripts.internal.contract.ArgumentShape;
 import io.github.redisscripts.internal.contract.KeySpec;
 import io.github.redisscripts.internal.contract.types.ValueType;
@@ -10,10 +12,14 @@ import io.github.redisscripts.internal.lua.values.Type;
 import io.github.redisscripts.internal.lua.values.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,6 +39,16 @@ public final class InputOrigin implements Origin {
     private static final Set<Class<?>> NEVER_NUMBERS =
             Set.of(UUID.class, LocalDate.class, LocalDateTime.class, OffsetDateTime.class, ZonedDateTime.class);
 
+    /** An offset, a missing fraction or a unit in the text puts these out of order. */
+    private static final Set<Class<?>> UNSORTED = Set.of(
+            OffsetDateTime.class,
+            ZonedDateTime.class,
+            OffsetTime.class,
+            Instant.class,
+            Duration.class,
+            Period.class,
+            ZoneOffset.class);
+
     /** All the characters that Lua may read as part of a number, as in 0x1p-3 and infinity. */
     private static final Pattern IN_NUMBER = Pattern.compile("(?i)[-+.0-9a-fxpinty\\s]*");
 
@@ -46,7 +62,8 @@ public final class InputOrigin implements Origin {
         this.argument = argument;
         this.spread = spread;
         this.neverNumber = NEVER_NUMBERS.contains(argument.type().raw())
-                && !argument.type().isDocument();
+                && !argument.type().isDocument()
+                && argument.unit() == null;
     }
 
     InputOrigin(String label, KeySpec key) {
@@ -98,6 +115,22 @@ public final class InputOrigin implements Origin {
         return argument != null && javaClass().isEnum() ? argument.type().constantNames() : List.of();
     }
 
+    boolean textDoesNotSort() {
+        if (argument == null || argument.unit() != null) {
+            return false;
+        }
+        Class<?> type = argument.type().boxed();
+        return UNSORTED.contains(type)
+                || type.isEnum()
+                || (argument.type().isDocument() && Number.class.isAssignableFrom(type));
+    }
+
+    String howToSendInOrder() {
+        ValueType type = requireNonNull(argument).type();
+        return "Send it as a number, and compare with tonumber: "
+                + (type.takesUnit() ? "@Arg(unit = ChronoUnit.MILLIS) " + type : "@Arg long") + ".";
+    }
+
     /** What Lua gets when the value is present. */
     Type type() {
         List<String> constants = constants();
@@ -125,6 +158,6 @@ public final class InputOrigin implements Origin {
         ChronoUnit unit = argument == null ? null : argument.unit();
         return unit == null
                 ? null
-                : new Measure(unit, javaClass() == Instant.class ? Measure.Role.INSTANT : Measure.Role.DURATION);
+                : new Measure(unit, javaClass() == Duration.class ? Measure.Role.DURATION : Measure.Role.INSTANT);
     }
 }

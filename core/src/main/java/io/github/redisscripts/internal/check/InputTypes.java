@@ -123,10 +123,24 @@ final class InputTypes implements Inputs {
             Type table = Type.of(heap.input(List.of(), Type.NEVER, fields));
             return record.optional() ? table.or(Value.NIL.from(Origin.ABSENT)) : table;
         }
+        if (shape instanceof ArgumentShape.Pairs pairs && pairs.keyed()) {
+            return Type.of(heap.inputMap(inSpread(pairs.key()), inSpread(pairs.value())));
+        }
+        if (shape instanceof ArgumentShape.Fields record && record.keyed()) {
+            Map<String, Type> fields = new LinkedHashMap<>();
+            record.components().forEach(part -> fields.put(part.name(), fieldOf((ArgumentShape.Value) part.shape())));
+            return Type.of(heap.input(List.of(), Type.NEVER, fields));
+        }
         Type element = shape instanceof ArgumentShape.Elements elements
                 ? byName(elements.element(), heap)
                 : byPosition(List.of(shape));
         return Type.of(heap.input(List.of(), element, Map.of()));
+    }
+
+    /** An absent component of a {@code @Fields} record is left out. */
+    private Type fieldOf(ArgumentShape.Value value) {
+        Type present = inSpread(value).where(sent -> !"".equals(sent.string()));
+        return value.optional() ? present.or(Value.NIL.from(Origin.ABSENT)) : present;
     }
 
     private Type inSpread(ArgumentShape.Value value) {

@@ -166,7 +166,12 @@ final class InvalidCallRule extends Rule {
         String member = name.substring(library.length() + 1);
         String nearest = Spelling.nearest(member, BuiltinNames.members(library));
         String replacement = REPLACEMENTS.get(name);
-        if (replacement != null) {
+        if (library.equals("os")) {
+            error(
+                    at,
+                    "Redis gives a script no " + name
+                            + ". For the time, call redis.call('TIME'), or send it as an argument.");
+        } else if (replacement != null) {
             error(at, "Redis runs Lua 5.1, which has no " + name + ". Use " + replacement + ".");
         } else {
             String known = " The library has " + Wording.list(BuiltinNames.members(library)) + ".";

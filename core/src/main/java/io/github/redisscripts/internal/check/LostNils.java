@@ -6,6 +6,7 @@ import io.github.redisscripts.internal.codec.replies.ObjectDecoder;
 import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Expression.Binary;
 import io.github.redisscripts.internal.lua.Expression.Index;
+import io.github.redisscripts.internal.lua.Expression.NilLiteral;
 import io.github.redisscripts.internal.lua.Expression.Unary;
 import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.values.Origin;
@@ -40,8 +41,9 @@ record LostNils(Rule rule, Table table, boolean proven) {
         String loss = pairs
                 ? " A nil among keys and values leaves a gap, and the Map would then take the positions for its keys."
                 : " Lua keeps no nil at the end of a table, so the list would be too short.";
+        // A nil that is spelled out at the end loses nothing that the script has computed.
         rule.report(
-                proven,
+                proven && (pairs || !(nil instanceof NilLiteral)),
                 nil,
                 (rule.typeOf(nil).is(ValueKind.NIL) ? "This is nil." : "This may be nil.") + loss + REMEDY);
         return true;

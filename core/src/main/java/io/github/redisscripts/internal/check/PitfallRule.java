@@ -8,6 +8,7 @@ import io.github.redisscripts.internal.lua.Expression.Binary;
 import io.github.redisscripts.internal.lua.Expression.Call;
 import io.github.redisscripts.internal.lua.Expression.Index;
 import io.github.redisscripts.internal.lua.Expression.MethodCall;
+import io.github.redisscripts.internal.lua.Expression.StringLiteral;
 import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.Statement;
 import io.github.redisscripts.internal.lua.Statement.Branch;
@@ -51,6 +52,14 @@ final class PitfallRule extends Rule {
 
     @Override
     void visitScript() {
+        for (StringLiteral literal : facts.script().all(StringLiteral.class)) {
+            if (!facts.script().isUtf8(literal)) {
+                error(
+                        literal,
+                        "This text is not UTF-8, so it differs from the same text that Java sends. Save the file as UTF-8."
+                                + " Write a byte that is no text as an escape, such as '\\235'.");
+            }
+        }
         if (random != null && !seeded) {
             warning(
                     random,

@@ -17,6 +17,8 @@ final class ReplyComparisonRule extends Rule {
         }
         if (sides.other().is(ValueKind.NIL)) {
             warning(sides.comparison(), "A reply is never nil in Lua: " + absence(sides.type(), reply));
+        } else if (sides.other().is(ValueKind.FALSE) && !sides.type().mayBeFalsy() && !isYesOrNo(sides.type(), reply)) {
+            warning(sides.comparison(), sides.message());
         } else if (reply.command().equals("SET")
                 && sides.type().has(ValueKind.TABLE)
                 && sides.other().is(ValueKind.STRING)) {
@@ -50,6 +52,11 @@ final class ReplyComparisonRule extends Rule {
                             + "' does not equal " + constant + ". Convert it first: tonumber(reply) or " + constant
                             + ".");
         }
+    }
+
+    /** Where 0 means no, a test for false is a mistake. Elsewhere it is only a guard that is never needed. */
+    private static boolean isYesOrNo(Type type, Origin.Replied reply) {
+        return type.all(Value::isConstant) || reply.command().equals("EXISTS");
     }
 
     private static String absence(Type type, Origin.Replied reply) {

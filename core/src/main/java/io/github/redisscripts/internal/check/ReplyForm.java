@@ -92,24 +92,38 @@ public final class ReplyForm {
         if (tuples < arrays.size()) {
             boolean explained =
                     byName || raisesItsStatuses() || returns.stream().anyMatch(site -> isCode(site.value(), false));
-            return explained && tuples == 0
-                    ? Reply.BARE
-                    : ask(problems, " returns an array that may be a value or a tuple");
+            if (explained && tuples == 0) {
+                return Reply.BARE;
+            }
+            boolean someCoded =
+                    arrays.stream().anyMatch(array -> array.get(0) instanceof Expression first && isCode(first, true));
+            return ask(
+                    problems,
+                    " returns an array that may be a value or a tuple",
+                    someCoded
+                            ? " If an array that starts with no declared code is the value itself, write @Script(reply = Reply.BARE)."
+                            : "");
         }
         if (byName) {
             return tuples > 0 || !takesArrays() ? Reply.EITHER : Reply.BARE;
         }
         if (tuples > 0) {
-            return scalars ? ask(problems, " returns both tables and scalars") : Reply.TUPLE;
+            return scalars
+                    ? ask(
+                            problems,
+                            " returns both tables and scalars",
+                            " For both, write @Script(reply = Reply.EITHER).")
+                    : Reply.TUPLE;
         }
         return scalars || !has(ReturnSite.Shape.UNKNOWN) || has(ReturnSite.Shape.FIELDS) || raisesItsStatuses()
                 ? Reply.BARE
-                : ask(problems, " has no literal return");
+                : ask(problems, " has no literal return", "");
     }
 
-    private Reply ask(Consumer<String> problems, String reason) {
+    private Reply ask(Consumer<String> problems, String reason, String hint) {
         problems.accept("The method has statuses, and " + script.name() + reason
-                + ", so the form of its reply is unclear. Say it with @Script(reply = Reply.TUPLE), BARE or EITHER.");
+                + ", so the form of its reply is unclear. Say it with @Script(reply = Reply.TUPLE), BARE or EITHER."
+                + hint);
         return Reply.BARE;
     }
 

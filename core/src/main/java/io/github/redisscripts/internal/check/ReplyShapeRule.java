@@ -10,6 +10,7 @@ import io.github.redisscripts.internal.lua.Statement;
 import io.github.redisscripts.internal.lua.Statement.Block;
 import io.github.redisscripts.internal.lua.Statement.CallStatement;
 import io.github.redisscripts.internal.lua.Statement.Return;
+import io.github.redisscripts.internal.lua.commands.ReplyType;
 import io.github.redisscripts.internal.lua.values.Origin;
 import io.github.redisscripts.internal.lua.values.Type;
 import io.github.redisscripts.internal.lua.values.Value;
@@ -51,7 +52,15 @@ final class ReplyShapeRule extends Rule {
             report(
                     returned.isCertain() && (always || returned.reachesWithEach(returned.node(), facts)),
                     returned.node(),
-                    refusal);
+                    refusal + FittingResult.advice(facts));
+            return;
+        }
+        if (isDroppedByVoid(values)) {
+            report(
+                    returned.isCertain(),
+                    returned.node(),
+                    "The method is void, so the call would run and then fail whenever this is not nil or 0."
+                            + " Remove the return, or declare a result." + FittingResult.advice(facts));
             return;
         }
         for (Value value : values.single() != null || values.isMerged() ? List.<Value>of() : values.values()) {
@@ -62,9 +71,27 @@ final class ReplyShapeRule extends Rule {
                         !value.isFalsy() && returned.isCertain() && returned.reachesWithEach(returned.node(), facts),
                         returned.node(),
                         (value.isConstant() ? "On one path this is " + value : "On one path this is another table")
-                                + ". " + refusal);
+                                + ". " + refusal + FittingResult.advice(facts));
             }
         }
+    }
+
+    /** The decoders accept a reply that may be 0 or empty, but a command's count or data is meant to be something else. */
+    private boolean isDroppedByVoid(Type returned) {
+        ResultSpec spec = facts.contract.result();
+        return spec.kind() == ResultSpec.Kind.VOID
+                && spec.statuses().isEmpty()
+                && spec.reply() == Reply.BARE
+                && returned.truthy()
+                        .all(value -> value.origin() instanceof Origin.Replied
+                                && !value.is(ValueKind.UNKNOWN)
+                                && (value.table() == null
+                                        || !(requireNonNull(value.table()).reply() instanceof ReplyType.Status)))
+                && returned.truthy()
+                                .first(value -> !Double.valueOf(0).equals(value.number())
+                                        && !"OK".equals(value.string())
+                                        && !(value.origin() instanceof Origin.Replied reply && reply.element() != 0))
+                        != null;
     }
 
     /** Whether it is a call of a function that has no {@code return} with a value. */

@@ -51,7 +51,10 @@ record ReturnedCode(
         } else if (table.field("ok").is(ValueKind.STRING) && !Samples.isResult(table)) {
             return of(returned, returned.node(), table.field("ok").certain(), Form.BARE, spec);
         }
-        boolean tuple = Samples.isResult(table) || (spec.reply() != Reply.BARE && Samples.isPlain(table));
+        boolean leading = spec.leadingCodes()
+                && codeOf(table.element(1).certain()) instanceof Long code
+                && spec.statusOf(code, false) instanceof StatusSpec.Raised;
+        boolean tuple = Samples.isResult(table) || ((spec.reply() != Reply.BARE || leading) && Samples.isPlain(table));
         Type head = tuple ? table.element(1) : Type.NEVER;
         Expression at = Samples.writtenElements(table).stream().findFirst().orElse(returned.node());
         return head.values().stream()

@@ -40,6 +40,15 @@ final class UnknownNameRule extends Rule {
     void visitIndex(Index index) {
         Table table = typeOf(index.table()).truthy().certain().table();
         String name = index.key().string();
+        if (table != null
+                && table.isInputMap()
+                && !table.isModified()
+                && typeOf(index.key()).truthy().is(ValueKind.NUMBER)) {
+            error(
+                    index,
+                    "The keys of a Map are strings in Lua, so a number finds nothing. Look it up with tostring(...).");
+            return;
+        }
         boolean missing = typeOf(index).is(ValueKind.NIL) && Input.of(index.table()) == null;
         if (!missing || name == null || table == null || table.site() != null) {
             return;

@@ -41,7 +41,7 @@ final class WrongTypeRule extends Rule {
         if (operation.isArithmetic() && isNoNumber(type)) {
             reportOperand(operand, "Lua cannot calculate with");
         } else if (operation.isArithmetic()) {
-            checkKeyAsNumber(operand, false);
+            checkAsNumber(operand, false);
         } else if (operation.is(Operator.CONCAT) && isOnly(type, ValueKind.TABLE, ValueKind.TRUE)) {
             reportOperand(operand, "Lua cannot join to a string");
         } else if (operation.is(Operator.LENGTH) && isOnly(type, ValueKind.NUMBER, ValueKind.TRUE)) {
@@ -70,9 +70,11 @@ final class WrongTypeRule extends Rule {
                 && !first.isParameter()) {
             reportOperand(first, "tonumber always turns into nil");
         } else if (function.equals("tonumber") && call.arguments().size() == 1) {
-            checkKeyAsNumber(first, true);
+            checkAsNumber(first, true);
         } else if (function.startsWith("math.") && isNoNumber(type)) {
             reportOperand(first, function + " cannot take: it needs a number");
+        } else if (function.startsWith("math.")) {
+            call.arguments().forEach(argument -> checkAsNumber(argument, false));
         }
     }
 
@@ -114,7 +116,7 @@ final class WrongTypeRule extends Rule {
         if (call.operand(position).isKey()) {
             checkKey(argument, call);
         } else if (call.operand(position).isNumber() && !typeOf(argument).has(ValueKind.NUMBER)) {
-            checkKeyAsNumber(argument, false);
+            checkAsNumber(argument, false);
         }
     }
 
@@ -131,8 +133,13 @@ final class WrongTypeRule extends Rule {
         }
     }
 
-    /** A key that is never a number is an error. Where a command takes it, {@code invalid-call} reports that. */
-    private void checkKeyAsNumber(Expression operand, boolean converted) {
+    /** An input that is never a number is an error. Where a command takes such a key, {@code invalid-call} reports that. */
+    private void checkAsNumber(Expression operand, boolean converted) {
+        SerializedScalar serialized = SerializedScalar.of(typeOf(operand), facts);
+        if (serialized != null) {
+            // A function may try tonumber on values of several kinds.
+            report(!(converted && operand.isParameter()), operand, serialized.message("is never a number"));
+        }
         InputOrigin key = InputOrigin.of(typeOf(operand));
         if (key == null || !key.isKey()) {
             return;

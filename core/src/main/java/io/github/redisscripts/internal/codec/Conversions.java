@@ -1,5 +1,6 @@
 package io.github.redisscripts.internal.codec;
 
+import io.github.redisscripts.internal.contract.types.ValueType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +93,20 @@ public class Conversions {
                 "@Serialized(\"" + bean + "\")",
                 "This needs a RedisSerializer bean of that name. Declare one, which may return a template's serializer.");
         return UNUSABLE;
+    }
+
+    /** What a {@code @Json} or {@code @Serialized} type sends for a value that the checks make up; null if that is not known. */
+    public byte @Nullable [] trialDocument(ValueType type, Object value) {
+        String serializer = type.serializer();
+        try {
+            if (serializer != null) {
+                return serializer(serializer).serialize(value);
+            }
+            JsonFormat format = json();
+            return format != null ? format.writer(type.type()).apply(value) : null;
+        } catch (RuntimeException refused) {
+            return null;
+        }
     }
 
     /** The {@code Supplier} bean of this name, which may be {@linkplain #takeMissing missing}. */

@@ -27,6 +27,11 @@ public sealed interface ArgumentShape {
         return -1;
     }
 
+    /** Whether Lua gets pairs as a table by their keys. */
+    default boolean keyed() {
+        return false;
+    }
+
     /** All the single values inside, in the order of declaration. */
     default Stream<Value> values() {
         return parts().stream().flatMap(ArgumentShape::values);
@@ -98,8 +103,12 @@ public sealed interface ArgumentShape {
         }
     }
 
-    /** A map: in Lua, an array of key, value, key, value. */
-    record Pairs(ValueType declared, String label, Value key, Value value) implements ArgumentShape {
+    /**
+     * A map.
+     *
+     * @param keyed whether it is a table by its keys in Lua. Otherwise it is an array of key, value, key, value
+     */
+    record Pairs(ValueType declared, String label, Value key, Value value, boolean keyed) implements ArgumentShape {
 
         @Override
         public List<ArgumentShape> parts() {
@@ -107,8 +116,9 @@ public sealed interface ArgumentShape {
         }
     }
 
-    /** A {@code @Fields} record: in Lua, an array of name, value, name, value, without the absent components. */
-    record Fields(ValueType declared, String label, List<Component> components) implements ArgumentShape {
+    /** A {@code @Fields} record: as {@link Pairs} of its names and values, without the absent components. */
+    record Fields(ValueType declared, String label, List<Component> components, boolean keyed)
+            implements ArgumentShape {
 
         @Override
         public List<ArgumentShape> parts() {

@@ -13,6 +13,7 @@ import io.github.redisscripts.internal.contract.types.RecordType;
 import io.github.redisscripts.internal.contract.types.ValueType;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Date;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -46,9 +47,9 @@ final class ArgumentShapeReader {
     /** @param unit that of {@code @Arg}, or null */
     ArgumentShape read(CallInput input, String name, @Nullable ChronoUnit unit) {
         ArgumentShape shape = read(input.type(), new Part(input.label(), List.of(name), unit, false));
-        if (unit != null && shape.values().noneMatch(value -> isTime(value.type()) && value.unit() == unit)) {
-            problems.accept(
-                    "The unit of " + input.label() + " would be ignored: only a Duration or an Instant has one.");
+        if (unit != null && shape.values().noneMatch(value -> value.unit() == unit)) {
+            problems.accept("The unit of " + input.label() + " would be ignored. "
+                    + input.type().whyNoUnit());
         }
         return shape;
     }
@@ -93,7 +94,8 @@ final class ArgumentShapeReader {
                 declared,
                 part.label(),
                 value(key, keyPart, key.withoutOptional().unit()),
-                value(type.mapValue(), part.within("a value")));
+                value(type.mapValue(), part.within("a value")),
+                isKeyed(part));
     }
 
     private ArgumentShape components(ValueType declared, RecordType record, Part part) {
@@ -118,7 +120,13 @@ final class ArgumentShapeReader {
                             field, value(type, within, type.withoutOptional().unit()));
                 })
                 .toList();
-        return new Fields(declared, part.label(), fields);
+        return new Fields(declared, part.label(), fields, isKeyed(part));
+    }
+
+    private boolean isKeyed(Part part) {
+        return context.readsByKey(
+                part.path(),
+                problem -> problems.accept("It is unclear how the script wants " + part.label() + ": " + problem));
     }
 
     private ValueType checked(Property component, Part owner) {
@@ -134,10 +142,12 @@ final class ArgumentShapeReader {
 
     private Value value(ValueType declared, Part part) {
         ValueType type = declared.withoutOptional();
-        if (!isTime(type)) {
+        ChronoUnit unit = part.unit() != null ? part.unit() : type.unit();
+        // Without a unit, the types with a zone are ISO 8601 text, and a Date may have a converter.
+        boolean isText = unit == null && !type.isTime() && (!type.is(Date.class) || context.hasConverter(type));
+        if (type.isDocument() || !type.takesUnit() || isText) {
             return value(declared, part, null);
         }
-        ChronoUnit unit = part.unit() != null ? part.unit() : type.unit();
         if (unit == null || !UNITS.contains(unit)) {
             problems.accept("The " + type + " in " + part.label() + " needs a unit from NANOS to DAYS, as in "
                     + (part.inRecord() ? "@Unit(ChronoUnit.MILLIS)." : "@Arg(unit = ChronoUnit.MILLIS)."));
@@ -149,10 +159,6 @@ final class ArgumentShapeReader {
 
     private static Value value(ValueType declared, Part part, @Nullable ChronoUnit unit) {
         return new Value(declared, part.label(), part.path(), declared.withoutOptional(), isOptional(declared), unit);
-    }
-
-    private static boolean isTime(ValueType type) {
-        return !type.isDocument() && type.isTime();
     }
 
     private static boolean isOptional(ValueType declared) {

@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.contract;
 
 import io.github.redisscripts.internal.contract.types.ValueType;
 import java.util.List;
+import java.util.function.Consumer;
 import org.springframework.core.ResolvableType;
 
 /** Tells the readers what the declarations do not show: what the script reads, and which beans exist. */
@@ -21,9 +22,19 @@ public interface BindingContext {
         return fillable;
     }
 
+    /** Whether the script reads {@code KEYS} other than by name. */
+    default boolean readsKeysByPosition() {
+        return false;
+    }
+
     /** Whether the script reads the argument, or the part of one, at a {@link ArgumentShape.Value#path}. */
     default boolean readsArgument(List<String> path) {
         return true;
+    }
+
+    /** Whether the script takes the map at a path as a table by its keys. Reports a script that leaves that unclear. */
+    default boolean readsByKey(List<String> path, Consumer<String> problems) {
+        return false;
     }
 
     /** Whether the application has a converter from the type to text. */

@@ -28,6 +28,7 @@ final class BindingReader {
     final Map<CallInput, RequestId> requestIds = new LinkedHashMap<>();
     private final List<ArgumentSpec> arguments = new ArrayList<>();
     private final Consumer<String> problems;
+    private final BindingContext context;
 
     BindingReader(Class<?> type, Method method, BindingContext context, AttributeReader attributes) {
         MethodSignature signature = MethodSignature.of(type, method);
@@ -36,6 +37,7 @@ final class BindingReader {
             parameters.add(new CallInput(i, signature.parameterName(i), signature.parameter(i), annotations.get(i)));
         }
         this.problems = attributes.problems();
+        this.context = context;
         this.keys = new KeyReader(type, method, parameters, context, attributes);
         ArgumentShapeReader shapes = new ArgumentShapeReader(context, problems);
         for (CallInput parameter : parameters) {
@@ -78,7 +80,10 @@ final class BindingReader {
                     + (unread.isEmpty()
                             ? "Add @Key or @Arg, or use it in a key template."
                             : "The script reads none of the interface's keys that use it: " + String.join(", ", unread)
-                                    + "."));
+                                    + "."
+                                    + (context.readsKeysByPosition()
+                                            ? SharedKeys.howToReadByPosition(keys.availableNames())
+                                            : "")));
         }
     }
 

@@ -90,6 +90,11 @@ final class KeyReader {
                 .toList();
     }
 
+    /** The interface's keys that the method could send, as a script names them. */
+    List<String> availableNames() {
+        return available.stream().map(key -> "KEYS." + key.name()).toList();
+    }
+
     static boolean mentions(KeySpec key, CallInput parameter) {
         return KeyTemplateParser.parametersIn(key.template()).contains(parameter.name());
     }

@@ -86,7 +86,16 @@ record ResultReader(Class<?> owner, Method method, BindingContext context, Consu
                         Collectors.mapping(MergedAnnotation::synthesize, Collectors.toList())))
                 .values()
                 .forEach(ofOneInterface -> statuses.addAll(checkDistinct(raised(ofOneInterface, true))));
-        return new ResultSpec(shape, kind, value, optional, inReceipt, reply, List.copyOf(statuses), exactNumbers);
+        return new ResultSpec(
+                shape,
+                kind,
+                value,
+                optional,
+                inReceipt,
+                reply,
+                reply == Reply.BARE,
+                List.copyOf(statuses),
+                exactNumbers);
     }
 
     private void checkKotlinLibraries(MethodSignature signature) {

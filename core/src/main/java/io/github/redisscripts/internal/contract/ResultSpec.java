@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param optional whether the result is wrapped in an {@code Optional}
  * @param inReceipt whether that is wrapped in a {@code Receipt}
  * @param statuses in the order in which they are tried: the result type's, the method's, the interface's
+ * @param leadingCodes whether the method declares {@code BARE}, and so takes an {@code @OnStatus} code from the start of an array
  * @param exactNumbers whether an integer that Lua may have rounded is refused
  */
 public record ResultSpec(
@@ -22,11 +23,12 @@ public record ResultSpec(
         boolean optional,
         boolean inReceipt,
         Reply reply,
+        boolean leadingCodes,
         List<StatusSpec> statuses,
         boolean exactNumbers) {
 
     public ResultSpec withReply(Reply resolved) {
-        return new ResultSpec(shape, kind, value, optional, inReceipt, resolved, statuses, exactNumbers);
+        return new ResultSpec(shape, kind, value, optional, inReceipt, resolved, leadingCodes, statuses, exactNumbers);
     }
 
     /** Decides again, for each {@code @OnStatus}, which codes a bare reply can have. */
@@ -36,7 +38,7 @@ public record ResultSpec(
                         ? new StatusSpec.Raised(raised.codes(), raised.exception(), choice.apply(raised))
                         : status)
                 .toList();
-        return new ResultSpec(shape, kind, value, optional, inReceipt, reply, others, exactNumbers);
+        return new ResultSpec(shape, kind, value, optional, inReceipt, reply, leadingCodes, others, exactNumbers);
     }
 
     /** Whether a reply can hold a value, and not only a status. */

@@ -23,7 +23,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /** Finds the {@code @Key}s that stand on an interface and on those that it extends, and checks a {@code @KeyOf}. */
-final class SharedKeys {
+public final class SharedKeys {
 
     private SharedKeys() {}
 
@@ -51,7 +51,46 @@ final class SharedKeys {
                 .map(MergedAnnotation::synthesize)
                 .filter(key -> !key.name().isEmpty() && !key.value().isEmpty())
                 .forEach(key -> keys.putIfAbsent(key.name(), key));
+        if (keyOf(method) != null) {
+            ofMethods(type).forEach(key -> keys.putIfAbsent(key.name(), key));
+        }
         return List.copyOf(keys.values());
+    }
+
+    /** The keys with a name and a template that the script methods declare. */
+    private static List<Key> ofMethods(Class<?> type) {
+        List<Key> keys = new ArrayList<>();
+        for (Method method : ContractReader.scriptMethods(type)) {
+            keys.addAll(InheritedAnnotations.nearest(method, Key.class));
+            MethodSignature signature = MethodSignature.of(type, method);
+            List<MergedAnnotations> parameters = InheritedAnnotations.ofParameters(method);
+            for (int i = 0; i < signature.parameterCount(); i++) {
+                String name = signature.parameterName(i);
+                parameters.get(i).stream(Key.class)
+                        .map(MergedAnnotation::synthesize)
+                        .forEach(key -> keys.add(
+                                key.name().isEmpty() && name != null
+                                        ? MergedAnnotation.of(Key.class, Map.of("name", name, "value", key.value()))
+                                                .synthesize()
+                                        : key));
+            }
+        }
+        keys.removeIf(key -> key.name().isEmpty() || key.value().isEmpty());
+        return keys;
+    }
+
+    /** How a script that reads {@code KEYS} by position gets keys of its interface, which have only names. */
+    static String howToReadByPosition(List<String> names) {
+        return " A key of the interface has a name, and no position. To keep KEYS[1] and so on, start the script with: local KEYS = {"
+                + String.join(", ", names) + "}";
+    }
+
+    /** As above for all the keys of a method's interface; empty if it has none. */
+    public static String howToReadByPosition(Method method) {
+        List<String> names = of(method.getDeclaringClass(), method).stream()
+                .map(key -> "KEYS." + key.name())
+                .toList();
+        return names.isEmpty() ? "" : howToReadByPosition(names);
     }
 
     /** Two interfaces that give a method's key different templates, where the first does not override the second; else empty. */
@@ -59,6 +98,9 @@ final class SharedKeys {
         List<MergedAnnotation<Key>> named = ranked(type, method)
                 .filter(key -> key.getString("name").equals(name))
                 .toList();
+        if (named.isEmpty()) {
+            return List.of();
+        }
         MergedAnnotation<Key> first = named.get(0);
         return named.stream()
                 .filter(other -> isUnrelated(other, method) == isUnrelated(first, method)
@@ -113,10 +155,23 @@ final class SharedKeys {
         if (!known) {
             problems.accept(type.getSimpleName() + " has no key named '" + name + "'. "
                     + (names.isEmpty()
-                            ? "Put a @Key with that name on the interface."
+                            ? "Give a @Key of the interface or of a method that name."
                             : "Its keys are " + String.join(", ", names) + "."));
         }
-        return known && ignored.isEmpty();
+        List<String> templates =
+                ranked(type, method).anyMatch(key -> key.getString("name").equals(name))
+                        ? List.of()
+                        : ofMethods(type).stream()
+                                .filter(key -> key.name().equals(name))
+                                .map(Key::value)
+                                .distinct()
+                                .sorted()
+                                .toList();
+        if (templates.size() > 1) {
+            problems.accept("The methods give the key '" + name + "' different templates: "
+                    + String.join(" and ", templates) + ". Give the one that you mean a name of its own.");
+        }
+        return known && ignored.isEmpty() && templates.size() < 2;
     }
 
     static void checkKeyOfResult(MethodSignature signature, KeySpec key, Consumer<String> problems) {

@@ -7,7 +7,6 @@ import io.github.redisscripts.internal.codec.arguments.NumberUse;
 import io.github.redisscripts.internal.codec.replies.ResultType;
 import io.github.redisscripts.internal.contract.ArgumentShape;
 import io.github.redisscripts.internal.contract.MethodContract;
-import io.github.redisscripts.internal.contract.types.ValueType;
 import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Expression.Call;
 import io.github.redisscripts.internal.lua.Expression.FunctionCall;
@@ -17,7 +16,9 @@ import io.github.redisscripts.internal.lua.Expression.Name;
 import io.github.redisscripts.internal.lua.Expression.NilLiteral;
 import io.github.redisscripts.internal.lua.Expression.Operation;
 import io.github.redisscripts.internal.lua.Expression.StringLiteral;
+import io.github.redisscripts.internal.lua.Expression.Unary;
 import io.github.redisscripts.internal.lua.Formats;
+import io.github.redisscripts.internal.lua.Input;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.Statement.For;
@@ -26,14 +27,12 @@ import io.github.redisscripts.internal.lua.Variable;
 import io.github.redisscripts.internal.lua.commands.Invocation;
 import io.github.redisscripts.internal.lua.commands.Operand;
 import io.github.redisscripts.internal.lua.values.Analysis;
-import io.github.redisscripts.internal.lua.values.Digits;
 import io.github.redisscripts.internal.lua.values.Flow;
 import io.github.redisscripts.internal.lua.values.Table;
 import io.github.redisscripts.internal.lua.values.Type;
 import io.github.redisscripts.internal.lua.values.Value;
 import io.github.redisscripts.internal.lua.values.ValueKind;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,6 +40,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -53,23 +53,23 @@ final class ArgumentNumbers {
     private final LuaScript script;
     private final Analysis types;
     private final boolean exact;
-    private final Set<ArgumentShape.Value> mapKeys = identitySet();
+    private final Map<ArgumentShape.Value, ArgumentShape> flatParts = new IdentityHashMap<>();
+    private final int fixedCount;
     private final Set<ArgumentShape.Value> converted = identitySet();
     private final Set<ArgumentShape.Value> decoded = identitySet();
     private final Set<ArgumentShape.Value> printed = identitySet();
+    private final Set<Expression> summed = new HashSet<>();
     private final Set<Table> printedTables = new HashSet<>();
 
     /** The expressions of unknown type that become numbers. */
     private final Set<Expression> untracked = new HashSet<>();
 
-    /** Whether a fraction that the script has computed may become text, or a {@code BigDecimal}. */
-    private boolean printsFractions;
-
     ArgumentNumbers(MethodContract contract, TypedScript typed, ResultType result) {
         this.script = typed.script();
         this.types = typed.types();
         this.exact = contract.exactNumbers();
-        contract.arguments().forEach(argument -> addMapKeys(argument.shape()));
+        this.fixedCount = contract.argumentLayout().fixedCount();
+        contract.arguments().forEach(argument -> addFlatParts(argument.shape()));
         addConversions(typed);
         if (result.has(type -> type.is(BigDecimal.class))) {
             Flow.returnsOf(script).forEach(site -> toText(site.written()));
@@ -78,7 +78,7 @@ final class ArgumentNumbers {
         if (!untracked.isEmpty()) {
             contract.arguments().stream()
                     .flatMap(argument -> argument.shape().values())
-                    .filter(this::isNumber)
+                    .filter(value -> !flatParts.containsKey(value))
                     .filter(value -> Flow.usesOf(ArgumentReads.of(value, contract, script)).stream()
                             .anyMatch(untracked::contains))
                     .forEach(converted::add);
@@ -93,8 +93,7 @@ final class ArgumentNumbers {
     NumberUse useOf(ArgumentShape.Value argument) {
         return new NumberUse(
                 exact && converted.contains(argument),
-                printed.contains(argument)
-                        || (printsFractions && argument.type().is(BigDecimal.class)),
+                printed.contains(argument),
                 exact && decoded.contains(argument) ? fieldsRead() : null);
     }
 
@@ -201,9 +200,10 @@ final class ArgumentNumbers {
         }
         Expression last = call.argument(call.size() - 1);
         if (call.name().equals("ZADD")
+                && call.size() == 3
                 && last instanceof Call unpack
                 && unpack.calls("unpack")
-                && !unpack.arguments().isEmpty()) {
+                && unpack.arguments().size() == 1) {
             addScore(unpack.arguments().get(0));
         }
     }
@@ -218,6 +218,9 @@ final class ArgumentNumbers {
 
     /** Notes that a value becomes text, with every number inside it. */
     private void toText(Expression operand) {
+        if (operand.origin() instanceof Operation sum && sum.isArithmetic() && summed.add(sum)) {
+            sum.operands().forEach(this::inSum);
+        }
         Deque<Type> pending = new ArrayDeque<>(List.of(types.of(operand)));
         while (!pending.isEmpty()) {
             for (Value value : pending.remove().values()) {
@@ -226,24 +229,36 @@ final class ArgumentNumbers {
                     pending.addAll(List.of(table.numbered(), table.named()));
                 } else if (value.is(ValueKind.NUMBER) && value.origin() instanceof InputOrigin sent) {
                     printed.add(sent.argument());
-                } else if (value.is(ValueKind.NUMBER) || value.is(ValueKind.UNKNOWN)) {
-                    printsFractions |= value.digits() != Digits.WHOLE;
                 }
             }
         }
     }
 
-    private void addMapKeys(ArgumentShape shape) {
-        if (shape instanceof ArgumentShape.Pairs pairs) {
-            mapKeys.add(pairs.key());
+    /** Notes an operand of a calculation whose result becomes text. */
+    private void inSum(Expression operand) {
+        if (operand.origin() instanceof Operation sum && sum.isArithmetic()) {
+            toText(sum);
+        } else {
+            argumentsAt(operand).stream()
+                    .filter(argument -> argument.type().is(BigDecimal.class))
+                    .forEach(printed::add);
         }
-        shape.parts().forEach(this::addMapKeys);
+    }
+
+    /** Finds the values that stand for many, of which a script may convert some and not others. */
+    private void addFlatParts(ArgumentShape shape) {
+        for (ArgumentShape part : shape.parts()) {
+            if (part instanceof ArgumentShape.Value value
+                    && (shape instanceof ArgumentShape.Elements || shape instanceof ArgumentShape.Pairs)) {
+                flatParts.put(value, shape);
+            }
+            addFlatParts(part);
+        }
     }
 
     /**
-     * The arguments that an expression stands for. With a computed index, as in {@code ARGV[i]}, it may be any of
-     * several. Only those with a number type count then, because refusing a long id that merely stands next to a number
-     * would break a working script.
+     * The argument that an expression provably stands for, if any. Refusing a long id that merely stands next to a number
+     * would break a working script, so the elements of a spread count only where it stands for each in turn.
      */
     private List<ArgumentShape.Value> argumentsAt(Expression expression) {
         Type type = types.of(expression);
@@ -253,63 +268,57 @@ final class ArgumentNumbers {
                 candidates.add(sent);
             }
         }
-        boolean spread = candidates.stream().anyMatch(InputOrigin::isSpread);
-        if (type.isMerged() && spread) {
-            // If the method has a spread, a loop over ARGV is taken to read only that.
+        boolean eachElement = isEachElement(expression);
+        if (eachElement && candidates.stream().anyMatch(InputOrigin::isSpread)) {
             candidates.removeIf(sent -> !sent.isSpread());
         }
-        boolean certain = (!type.isMerged() || candidates.size() == 1) && !(spread && picksSomeElements(expression));
+        if (type.isMerged() && candidates.size() > 1) {
+            return List.of();
+        }
         return candidates.stream()
                 .flatMap(sent -> Stream.ofNullable(sent.argument()))
-                .filter(argument -> certain || isNumber(argument))
+                .filter(argument -> !flatParts.containsKey(argument) || (eachElement && candidates.size() == 1))
                 .toList();
     }
 
-    /**
-     * Finds the score among the values that are unpacked into {@code ZADD}. A member may be a number too, so the score
-     * is known only if exactly one of several arguments is a number.
-     */
+    /** The keys of a map that is unpacked into {@code ZADD} are its scores. */
     private void addScore(Expression scoresAndMembers) {
-        Set<ArgumentShape.Value> candidates = new HashSet<>();
-        for (Value container : types.of(scoresAndMembers).values()) {
-            Table table = container.table();
-            for (Value value :
-                    table == null ? List.<Value>of() : table.numbered().values()) {
-                if (value.origin() instanceof InputOrigin sent && sent.argument() != null) {
-                    candidates.add(sent.argument());
+        Table table = types.of(scoresAndMembers).certain().table();
+        if (table != null
+                && table.site() == null
+                && !table.isModified()
+                && table.elements().isEmpty()) {
+            for (Value value : table.numbered().values()) {
+                if (value.origin() instanceof InputOrigin sent
+                        && flatParts.get(sent.argument()) instanceof ArgumentShape.Pairs pairs) {
+                    converted.add(pairs.key());
                 }
             }
         }
-        List<ArgumentShape.Value> numbers = candidates.stream()
-                .filter(argument -> argument.type().isNumber()
-                        || argument.unit() != null
-                        || argument.type().is(Boolean.class))
-                .toList();
-        if (numbers.size() == 1 && candidates.size() > 1) {
-            converted.addAll(numbers);
+    }
+
+    /** Whether a loop over a whole table, which the script never changes, gets to this with each element. */
+    private boolean isEachElement(Expression expression) {
+        Expression element = expression.origin();
+        Variable variable = (element instanceof Index index ? index.key() : element).variable();
+        if (variable == null
+                || variable.isReassigned()
+                || !(variable.declaredBy() instanceof For loop)
+                || expression.statement().block().statement() != loop) {
+            return false;
         }
-    }
-
-    /** Whether it is like {@code ARGV[i + 1]}, as opposed to a field or to each element in turn. */
-    private static boolean picksSomeElements(Expression expression) {
-        return expression.origin() instanceof Index index && index.key().string() == null && !isPosition(index.key());
-    }
-
-    /** Whether it is the index of an {@code ipairs} loop, or of one that counts up from a constant by one. */
-    private static boolean isPosition(Expression name) {
-        Variable variable = name.variable();
-        return variable != null
-                && !variable.isReassigned()
-                && variable.declaredBy() instanceof For loop
-                && loop.variables().get(0) == variable.declaration()
-                && (loop.header().get(0).calls("ipairs")
-                        || (loop.header().size() == 2 && loop.header().get(0).number() != null));
-    }
-
-    // The key of a map is more likely an id than an amount.
-    private boolean isNumber(ArgumentShape.Value argument) {
-        ValueType type = argument.type();
-        return (argument.unit() != null || type.is(Long.class) || type.is(BigInteger.class) || type.isFractional())
-                && !mapKeys.contains(argument);
+        List<Expression> header = loop.header();
+        Expression walked = null;
+        if (header.get(0) instanceof FunctionCall walk && (walk.calls("ipairs") || walk.calls("pairs"))) {
+            walked = walk.argument(0);
+        } else if (header.size() == 2 && header.get(1).origin() instanceof Unary length && length.is(Operator.LENGTH)) {
+            Double first = header.get(0).number();
+            int firstOfSpread = Input.of(length.operand()) == Input.ARGV ? fixedCount + 1 : 1;
+            walked = first != null && first <= firstOfSpread ? length.operand() : null;
+        }
+        Table table = walked != null ? types.of(walked).certain().table() : null;
+        return table != null
+                && !table.isModified()
+                && (!(element instanceof Index index) || types.of(index.table()).has(table));
     }
 }

@@ -26,7 +26,7 @@ final class ArgumentReads {
         return reads;
     }
 
-    /** The places that may read the value, by name or by position. */
+    /** The places that certainly read the value, by name or by position. */
     static List<Expression> of(Value value, MethodContract contract, LuaScript script) {
         List<ArgumentSpec> arguments = contract.arguments();
         int fixed = contract.argumentLayout().fixedCount();
@@ -37,11 +37,7 @@ final class ArgumentReads {
         List<Expression> reads = new ArrayList<>(byName(script, value.path()));
         for (Expression element : Flow.elementsOf(script.mentionsOf(Input.ARGV.name()))) {
             Double position = element instanceof Index entry ? entry.key().number() : null;
-            // If the method has a spread, a loop over ARGV is taken to read only that.
-            boolean reached = position == null
-                    ? index >= fixed || fixed == arguments.size()
-                    : index >= fixed ? position > fixed : position == index + 1;
-            if (reached) {
+            if (position != null && index < fixed && position == index + 1) {
                 reads.add(element);
             }
         }

@@ -16,6 +16,7 @@ import io.github.redisscripts.internal.contract.BindingContext;
 import io.github.redisscripts.internal.contract.ContractReader;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.contract.types.ValueType;
+import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Input;
 import io.github.redisscripts.internal.lua.LuaScript;
 import java.lang.reflect.Method;
@@ -203,7 +204,8 @@ public final class DefinitionReader {
                 target,
                 keyPrefix,
                 warningsAsErrors,
-                (node, name) -> namesDeclaredFor(script.fileOf(node)).contains(name));
+                (node, name) -> namesDeclaredFor(script.fileOf(node)).contains(name),
+                conversions::trialDocument);
         List<Problem> found = new ArrayList<>(Checks.run(contract, typed, decoder, context));
         found.addAll(conversionCheck.unusedConverters(warningsAsErrors ? Problem.Level.ERROR : Problem.Level.WARNING));
         found.forEach(report::add);
@@ -231,8 +233,21 @@ public final class DefinitionReader {
         }
 
         @Override
+        public boolean readsKeysByPosition() {
+            return script != null
+                    && script.mentionsOf(Input.KEYS.name()).stream()
+                            .map(Expression::indexedBy)
+                            .anyMatch(index -> index == null || index.spelledKey() == null);
+        }
+
+        @Override
         public boolean readsArgument(List<String> path) {
             return script != null && !ArgumentReads.byName(script, path).isEmpty();
+        }
+
+        @Override
+        public boolean readsByKey(List<String> path, Consumer<String> problems) {
+            return script != null && MapUse.isKeyed(ArgumentReads.byName(script, path), script, problems);
         }
 
         @Override

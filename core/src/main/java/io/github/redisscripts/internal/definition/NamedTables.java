@@ -37,6 +37,8 @@ final class NamedTables {
     private static final LuaFragment RANGE = LuaFragment.read(NamedTables.class, "spread-range.lua");
     private static final LuaFragment LIST = LuaFragment.read(NamedTables.class, "spread-list.lua");
 
+    private static final LuaFragment MAP = LuaFragment.read(NamedTables.class, "spread-map.lua");
+
     private final Input input;
     private final EntryLayout<?> layout;
     private final NameRewriter names;
@@ -93,7 +95,9 @@ final class NamedTables {
             if (parameters.add(argument.input().index())) {
                 boolean flat = argument.root() instanceof Elements elements
                         ? elements.element() instanceof Value
-                        : !(argument.root() instanceof Value || argument.root() instanceof Components);
+                        : !(argument.root() instanceof Value
+                                || argument.root() instanceof Components
+                                || argument.root().keyed());
                 String lua = flat ? rangeOrStrings(nameOf(argument)) : outsideSpread(argument.root());
                 if (!(argument.root() instanceof Value) || mayBeLeftOut()) {
                     fields.put(nameOf(argument), lua);
@@ -129,6 +133,10 @@ final class NamedTables {
         if (shape instanceof Components record) {
             String table = table(record.components(), this::inSpread);
             return record.optional() ? list(record.widthWhenPresent(), table) + "[1]" : table;
+        }
+        if (shape.keyed()) {
+            readers.add(MAP.with("INPUT", input).oneLine());
+            return "map(" + count(1) + ")";
         }
         return shape instanceof Elements elements && !(elements.element() instanceof Value)
                 ? list(elements.element().width(), inSpread(elements.element()))

@@ -32,6 +32,9 @@ final class ProjectTypes {
 
     static final List<String> TABLES = List.of("KEYS", "ARGV", "RESULT");
 
+    /** LuaLS takes a field of the type {@code any} as optional. */
+    private static final String PRESENT = "string|number|boolean|table";
+
     /** One name, which several methods may declare in different ways. */
     private record Field(Set<String> luaTypes, Set<String> descriptions) {}
 
@@ -86,6 +89,9 @@ final class ProjectTypes {
                             field(type, part.name(), luaType(part.shape()), "`" + javaType(part.shape()) + "`"));
             return type;
         }
+        if (shape.keyed()) {
+            return "table<string, string>";
+        }
         return shape instanceof ArgumentShape.Elements elements
                 ? luaType(elements.element()) + "[]"
                 : shape instanceof ArgumentShape.Value ? "string" : "string[]";
@@ -105,7 +111,7 @@ final class ProjectTypes {
             String fields = "RESULT." + creator.type().getName().replace('$', '.');
             for (Creator.Parameter parameter : creator.parameters()) {
                 boolean required = parameter.isRequired() && status instanceof StatusSpec.Variant;
-                field(fields, parameter.name(), required ? "any" : "any|nil", "`" + parameter.type() + "`");
+                field(fields, parameter.name(), required ? PRESENT : "any|nil", "`" + parameter.type() + "`");
                 type = "(fun(fields: " + fields + "): " + fields + ")";
             }
         }

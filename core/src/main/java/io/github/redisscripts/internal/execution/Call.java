@@ -50,7 +50,7 @@ public abstract class Call {
         this.request = request;
         this.claim = request.claims() != null ? request.claims().next() : null;
         this.probeClock = probe != null ? probe.clock().getBytes(US_ASCII) : null;
-        this.probeReports = probe != null ? probe.start(request.program()) : null;
+        this.probeReports = probe != null ? probe.start(request.program(), request.keys()) : null;
         this.started = started;
         this.waitMark = dispatcher.waiting().mark();
     }

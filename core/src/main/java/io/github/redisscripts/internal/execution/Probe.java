@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.execution;
 import io.github.redisscripts.internal.program.ProbeReport;
 import io.github.redisscripts.internal.program.ProbeWrapper;
 import io.github.redisscripts.internal.program.Program;
+import java.util.List;
 import java.util.function.Consumer;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
@@ -15,6 +16,6 @@ public interface Probe {
     /** The {@linkplain ProbeWrapper#clock clock} of a call that starts now. */
     String clock();
 
-    /** Called when a call starts. The result takes the call's report, if Redis sends one. */
-    Consumer<ProbeReport> start(Program program);
+    /** Called when a call with these keys starts. The result takes the call's report, if Redis sends one. */
+    Consumer<ProbeReport> start(Program program, List<byte[]> keys);
 }

@@ -67,6 +67,9 @@ public record CallSettings(
     /** Returns the value of a property, or throws {@code IllegalArgumentException}. */
     public static String withoutBraces(String property, String prefix) {
         Assert.isTrue(
+                !prefix.contains("${"),
+                "redis-scripts." + property + " has a ${...} placeholder that no property resolves. Set that property");
+        Assert.isTrue(
                 !prefix.contains("{") && !prefix.contains("}"),
                 "redis-scripts." + property + " must have no braces, which would decide the Cluster slot of its keys");
         return prefix;

@@ -19,6 +19,8 @@ public final class PlainProgram {
     private PlainProgram() {}
 
     /**
+     * The text of the file.
+     *
      * @param edits those that the method needs; more are added here
      * @param comment whole lines, which go first but for a {@code #!lua} line
      */

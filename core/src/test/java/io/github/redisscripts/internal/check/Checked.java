@@ -1,6 +1,7 @@
 package io.github.redisscripts.internal.check;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.codec.replies.ResultType;
 import io.github.redisscripts.internal.contract.ContractReader;
@@ -43,7 +44,12 @@ public final class Checked {
 
     /** Another method that runs the file declares the argument {@code limit}. */
     public static CheckContext context(Target target, boolean warningsAsErrors) {
-        return new CheckContext(target, false, warningsAsErrors, (node, name) -> name.equals("ARGV.limit"));
+        return new CheckContext(
+                target,
+                false,
+                warningsAsErrors,
+                (node, name) -> name.equals("ARGV.limit"),
+                new JsonOnlyConversions()::trialDocument);
     }
 
     public static ReplyDecoder decoder(MethodContract contract) {

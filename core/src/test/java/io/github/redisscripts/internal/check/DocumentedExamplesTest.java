@@ -30,7 +30,8 @@ class DocumentedExamplesTest {
 
     static List<String> rules() {
         return Checks.ids().stream()
-                .filter(id -> !List.of("unsafe-retry", "ambiguous-key", "unused-converter", "exact-numbers")
+                .filter(id -> !List.of(
+                                "unsafe-retry", "ambiguous-key", "unused-converter", "exact-numbers", "shared-scope")
                         .contains(id))
                 .toList();
     }

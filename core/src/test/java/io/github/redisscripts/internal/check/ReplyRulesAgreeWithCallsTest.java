@@ -77,10 +77,13 @@ class ReplyRulesAgreeWithCallsTest {
         List<byte[]> arguments = Collections.nCopies(contract.arguments().size(), "1".getBytes(UTF_8));
         int errors = 0;
         try (Jedis redis = RedisServer.shared().connect()) {
+            // So that DBSIZE is not 0, which a void method takes.
+            redis.set("not-empty", "");
             for (String script : scripts()) {
                 if (Checked.run(contract, Lua.parse(script), Target.STANDALONE, false).stream()
                         .anyMatch(problem ->
                                 Set.of("reply-shape", "unmapped-status").contains(problem.rule()))) {
+
                     Object reply = redis.eval(script.getBytes(UTF_8), List.of(), arguments);
                     assertThat(catchThrowable(() -> decoder.decode(reply, false)))
                             .as(script)

@@ -113,7 +113,7 @@ class ExportedScriptsTest {
 
     @Test
     void commentSaysHowToCallEachOverload() throws IOException {
-        export(Spreads.class, "return {KEYS.b, ARGV.x, ARGV.y or 'none'}");
+        export(Spreads.class, "return {KEYS.b, ARGV.x, ARGV.y or 'none', #KEYS.a}");
 
         Map<Boolean, String> files = Stream.of("Spreads.run.lua", "Spreads.run-2.lua")
                 .collect(Collectors.toMap(
@@ -133,6 +133,6 @@ class ExportedScriptsTest {
                 --   how many elements 'x' has
                 """);
         assertThat(eval(files.get(false), List.of("a1", "b1", "b2"), "", "x1", "1,2,1,1"))
-                .hasToString("[[b1, b2], [x1], none]");
+                .hasToString("[[b1, b2], [x1], none, 1]");
     }
 }

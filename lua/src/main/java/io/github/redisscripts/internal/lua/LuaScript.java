@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -17,6 +18,8 @@ import org.springframework.core.io.Resource;
 public final class LuaScript {
 
     private static final Pattern COMMENT = Pattern.compile("\\s*+--");
+
+    private static final Pattern NEAR_INCLUDE = Pattern.compile("(?m)^[ \t]*+(--|-{4,}+)[ \t]*+@include\\b");
 
     private final String name;
     private final Map<String, Resource> files;
@@ -146,5 +149,17 @@ public final class LuaScript {
                 .filter(index -> index != null && name.equals(index.spelledKey()))
                 .map(Expression.class::cast)
                 .toList();
+    }
+
+    /** Whether a node is written in UTF-8, whatever its escapes stand for. */
+    public boolean isUtf8(LuaNode node) {
+        String written = source.code().substring(node.start(), node.end());
+        return Bytes.of(Bytes.toText(written)).equals(written);
+    }
+
+    /** A comment that looks like an include but has the wrong number of dashes; else null. */
+    public @Nullable SourceLocation nearInclude() {
+        Matcher comment = NEAR_INCLUDE.matcher(source.code());
+        return comment.find() ? source.locate(comment.start(), comment.end()) : null;
     }
 }

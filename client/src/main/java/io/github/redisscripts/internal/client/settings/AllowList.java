@@ -213,6 +213,11 @@ final class AllowList {
     }
 
     private UnreadableFactoryException refusal(Class<?> type, String name, String fact) {
+        if (name.matches("get(Password|Username)")) {
+            return new UnreadableFactoryException(
+                    fact + ", and scripts would not follow a change of it. For a token that is"
+                            + " renewed, give a LettuceClientConfiguration a RedisCredentialsProviderFactory");
+        }
         if (verdictOn(type, name) == null) {
             return new UnreadableFactoryException(fact + ", which this version of Redis Scripts does not know. "
                     + "If it does not change the server, the user, the security or the keys, add "

@@ -24,6 +24,11 @@ public interface FactoryReader {
             Supplier<@Nullable SSLContext> sslBundle) {
         try {
             return forClientOf(factory, AllowList.CLIENTS.accepting(acceptedSettings), sslBundle);
+        } catch (RuntimeException ex) {
+            if (MockReader.isMock(Internals.targetOf(factory))) {
+                return new MockReader();
+            }
+            throw ex;
         } catch (LinkageError ex) {
             // Each reader tries its client's methods as it is made, so that this happens at startup.
             throw new UnreadableFactoryException("scripts do not support this version of its client (" + ex + ")");

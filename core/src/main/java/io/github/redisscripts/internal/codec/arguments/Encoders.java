@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonFormat;
+import io.github.redisscripts.internal.codec.PointsInTime;
 import io.github.redisscripts.internal.codec.SerializerFormat;
 import io.github.redisscripts.internal.codec.TextForms;
 import io.github.redisscripts.internal.codec.ValueAdapters;
@@ -95,8 +96,10 @@ final class Encoders {
         }
         Function<Object, @Nullable String> converter = conversions.writer(type.type());
         if (converter == null) {
-            return unusable("Type " + type + " of " + label + " has no text form. Declare a Converter<" + type
-                    + ", String> bean, or put @Json on an argument.");
+            String remedy = type.is(Object.class) || type.is(Number.class)
+                    ? "To keep the bytes of a template's serializer, add @Serialized with that bean's name. Otherwise declare what the script needs, as in String or long."
+                    : "Declare a Converter<" + type + ", String> bean, or put @Json on an argument.";
+            return unusable("Type " + type + " of " + label + " has no text form. " + remedy);
         }
         return value -> utf8(convert(converter, value));
     }
@@ -131,9 +134,9 @@ final class Encoders {
     }
 
     private static long count(Object value, ChronoUnit unit) {
-        Duration duration = value instanceof Instant instant
-                ? Duration.between(Instant.EPOCH, instant.truncatedTo(unit))
-                : (Duration) value;
+        Duration duration = value instanceof Duration length
+                ? length
+                : Duration.between(Instant.EPOCH, PointsInTime.toInstant(value).truncatedTo(unit));
         // A measured duration has nanoseconds. Rounded up, a lease or a delay never ends early.
         boolean whole = duration.truncatedTo(unit).equals(duration);
         if (!whole && unit.compareTo(ChronoUnit.MILLIS) > 0) {

@@ -50,6 +50,9 @@ record Answer(
         if (seen instanceof LuaTable table) {
             return spec.reply() != Reply.BARE && table.hasElements();
         }
+        if (spec.leadingCodes() && seen instanceof List<?> elements && !elements.isEmpty()) {
+            return statusOf(spec, elements.get(0), false) instanceof StatusSpec.Raised;
+        }
         return spec.reply() == Reply.TUPLE || (spec.reply() == Reply.EITHER && seen instanceof List);
     }
 

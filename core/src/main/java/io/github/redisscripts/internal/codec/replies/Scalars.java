@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.codec.ConversionFailure;
+import io.github.redisscripts.internal.codec.PointsInTime;
 import io.github.redisscripts.internal.codec.TextForms;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.contract.types.ValueType;
+import java.io.ObjectStreamConstants;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +40,11 @@ record Scalars(boolean exact) {
 
     /** Any other built-in type takes only whole numbers. */
     static boolean takesFractions(ValueType type) {
-        return type.isFractional() || type.is(String.class) || type.is(CharSequence.class) || type.is(byte[].class);
+        return type.isFractional()
+                || type.is(Number.class)
+                || type.is(String.class)
+                || type.is(CharSequence.class)
+                || type.is(byte[].class);
     }
 
     /** Null unless the library knows the type. */
@@ -50,6 +57,8 @@ record Scalars(boolean exact) {
             return this::truth;
         } else if (raw == byte[].class) {
             return reply -> bytes(reply, type);
+        } else if (raw == Number.class) {
+            return this::number;
         }
         Function<String, Object> reader = TextForms.reader(raw);
         if (reader == null) {
@@ -68,15 +77,42 @@ record Scalars(boolean exact) {
                 : parsing;
     }
 
+    /** A {@code Long} for an integer; otherwise a {@code Double} for a Lua number, and a {@code BigDecimal} for a text. */
+    private Object number(Object reply) {
+        if (reply instanceof Double number) {
+            return number % 1 == 0 || number.isNaN() ? (Object) whole(number) : (Object) number;
+        }
+        return reply instanceof Long
+                ? reply
+                : parse(reply, ValueType.of(Number.class), text -> {
+                    BigDecimal decimal = new BigDecimal(text);
+                    return decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE
+                            ? (Object) decimal.longValue()
+                            : (Object) decimal;
+                });
+    }
+
+    private static boolean isOfJdk(Object reply) {
+        return reply instanceof byte[] bytes
+                && bytes.length > 1
+                && ByteBuffer.wrap(bytes).getShort() == ObjectStreamConstants.STREAM_MAGIC;
+    }
+
+    private static String serializedAs(ValueType type) {
+        return "Read it with the template's serializer, as a bean: @Serialized(\"...\") " + type;
+    }
+
     private Object parse(Object reply, ValueType type, Function<String, Object> reader) {
         String text = text(reply, type);
         try {
             return reader.apply(text);
         } catch (RuntimeException ex) {
             // Not kept as the cause: it quotes the text.
-            String remedy = type.isTime()
-                    ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)"
-                    : "If it is a status, give it a meaning with @OnStatus";
+            String remedy = text.startsWith("\"") || text.startsWith("[\"")
+                    ? "It is quoted, as a JSON serializer stores it. " + serializedAs(type)
+                    : type.takesUnit()
+                            ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)"
+                            : "If it is a status, give it a meaning with @OnStatus";
             String invalid = Replies.describe(reply) + " that is not a valid " + type + ". " + remedy;
             throw new ConversionFailure(
                     "expected " + type + ", got " + (NOT_FINITE.matcher(text).matches() ? INFINITY : invalid));
@@ -97,11 +133,13 @@ record Scalars(boolean exact) {
 
     private Function<Object, Object> count(ValueType type, ChronoUnit unit) {
         Function<Object, Object> whole = requireNonNull(builtIn(ValueType.of(long.class)));
-        boolean instant = type.is(Instant.class);
+
         return reply -> {
             try {
                 Duration duration = unit.getDuration().multipliedBy((Long) whole.apply(reply));
-                return instant ? Instant.EPOCH.plus(duration) : duration;
+                return type.is(Duration.class)
+                        ? duration
+                        : PointsInTime.fromInstant(Instant.EPOCH.plus(duration), type.raw());
             } catch (ConversionFailure ex) {
                 throw ex.in("for " + type + " in " + unit.name() + ",");
             } catch (ArithmeticException | DateTimeException ex) {
@@ -119,8 +157,10 @@ record Scalars(boolean exact) {
                 ? Replies.text(bytes)
                 : reply instanceof Double number ? textOf(number, type) : reply.toString();
         if (text == null) {
-            throw new ConversionFailure(
-                    "expected " + type + ", got bytes that are not UTF-8. Declare byte[] for binary data");
+            throw new ConversionFailure("expected " + type + ", got bytes that are not UTF-8. "
+                    + (isOfJdk(reply)
+                            ? "They are those of the JDK's serializer. " + serializedAs(type)
+                            : "Declare byte[] for binary data, or @Serialized for that of a serializer"));
         }
         return text;
     }
@@ -182,7 +222,9 @@ record Scalars(boolean exact) {
                     reply,
                     reply instanceof Double
                             ? "Return a comparison, such as n > 0"
-                            : "Declare a @Status enum, or an @OnStatus");
+                            : isOfJdk(reply) || (reply instanceof byte[] text && text.length > 0 && text[0] == '"')
+                                    ? serializedAs(ValueType.of(boolean.class))
+                                    : "Declare a @Status enum, or an @OnStatus");
         }
         return number == 1;
     }

@@ -4,9 +4,14 @@ import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,9 +124,9 @@ public final class ValueType {
         return equivalent.format().fields() && !isDocument() && record() != null;
     }
 
-    /** The unit in which this is counted. Only a {@code Duration} or an {@code Instant} has one. */
+    /** The unit in which this is counted. Only a type that {@linkplain #takesUnit takes one} has one. */
     public @Nullable ChronoUnit unit() {
-        return isTime() && !isDocument() ? equivalent.format().unit() : null;
+        return takesUnit() && !isDocument() ? equivalent.format().unit() : null;
     }
 
     /** Converts a Kotlin value to its Java equivalent; null if the type needs no conversion. */
@@ -157,6 +162,20 @@ public final class ValueType {
 
     public boolean isTime() {
         return is(Duration.class) || is(Instant.class);
+    }
+
+    /** Whether it is a length of time or a point in time, and so can be a count of some unit. */
+    public boolean takesUnit() {
+        return isTime() || is(Date.class) || is(ZonedDateTime.class) || is(OffsetDateTime.class);
+    }
+
+    /** Says where a unit belongs, to one who has put it on this type. */
+    public String whyNoUnit() {
+        if (anyPart(part -> part.is(LocalDateTime.class) || part.is(LocalDate.class))) {
+            return "A LocalDateTime or a LocalDate has no zone, and so is no point in time. Declare an Instant or a ZonedDateTime.";
+        }
+        return "Put it on a Duration, an Instant, a Date, a ZonedDateTime or an OffsetDateTime"
+                + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : ".");
     }
 
     /**
@@ -235,8 +254,7 @@ public final class ValueType {
         if (unit != null && unit.compareTo(ChronoUnit.DAYS) > 0) {
             problems.add("The unit of " + label + " is " + unit.name() + ". Use one from NANOS to DAYS.");
         } else if (unit != null && !anyPart(part -> part.unit() != null)) {
-            problems.add("The @Unit on " + label + " would be ignored. Put it on a Duration or an Instant"
-                    + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : "."));
+            problems.add("The @Unit on " + label + " would be ignored. " + whyNoUnit());
         }
         if (format.fields() && !anyPart(ValueType::fields)) {
             problems.add("The @Fields on " + label + " would be ignored. Put it on a record"

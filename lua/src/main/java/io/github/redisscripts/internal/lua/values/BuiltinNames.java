@@ -27,6 +27,8 @@ public final class BuiltinNames {
             "math",
             words("abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min mod"
                     + " modf pi pow rad random randomseed sin sinh sqrt tan tanh"),
+            "os",
+            words("clock"),
             "bit",
             words("arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex"),
             "struct",

@@ -48,6 +48,13 @@ public final class Heap {
         return Value.of(ValueKind.TABLE, table);
     }
 
+    /** A new input table with any number of these keys, which are strings. */
+    public Value inputMap(Type keys, Type values) {
+        Table table = new Table(this, null, Value.ABSENT);
+        table.startWithEntries(keys, values);
+        return Value.of(ValueKind.TABLE, table);
+    }
+
     Table constructedAt(Expression constructor) {
         return tables.computeIfAbsent(constructor, unused -> new Table(this, constructor, Value.NIL));
     }

@@ -36,6 +36,7 @@ public final class Table implements Reference {
     private Type numbered = Type.NEVER;
     private Type named = Type.NEVER;
 
+    private Type initialKeys = Type.NEVER;
     private boolean modified;
     private boolean computedNames;
     private boolean shifted;
@@ -138,6 +139,17 @@ public final class Table implements Reference {
         numbered = join(numbered, type);
     }
 
+    void startWithEntries(Type keys, Type values) {
+        initialKeys = keys;
+        writtenAtAnyName = join(writtenAtAnyName, values);
+        named = join(named, values);
+    }
+
+    /** Whether it is a map of the input, by its keys. */
+    public boolean isInputMap() {
+        return !initialKeys.isNever();
+    }
+
     Type get(Value key) {
         if (isEscaped()) {
             return Type.UNKNOWN;
@@ -204,6 +216,9 @@ public final class Table implements Reference {
 
     /** What {@code pairs} may give as keys. */
     Type keys() {
+        if (isInputMap() && !modified) {
+            return initialKeys;
+        }
         Type keys = numbered.isNever() ? Type.NEVER : modified ? Type.NUMBER : Type.WHOLE;
         if (named.isNever()) {
             return keys;
