@@ -30,7 +30,7 @@ class ArchitectureTest {
             Map.entry("msgpack", List.of()),
             Map.entry("check", List.of("root", "contract", "lua", "codec", "msgpack")),
             Map.entry("definition", List.of("root", "lua", "contract", "codec", "check")),
-            Map.entry("editor", List.of("root", "lua", "contract", "definition")),
+            Map.entry("editor", List.of("root", "lua", "contract", "definition", "program")),
             Map.entry("codec", List.of("root", "contract", "msgpack")),
             Map.entry("program", List.of("root", "lua", "contract", "msgpack")),
             Map.entry("client", List.of()),

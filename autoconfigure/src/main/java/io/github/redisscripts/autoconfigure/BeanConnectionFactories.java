@@ -2,7 +2,8 @@ package io.github.redisscripts.autoconfigure;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.redisscripts.internal.invoke.ConnectionFactories;
+import io.github.redisscripts.internal.invoke.ApplicationObjects;
+import io.github.redisscripts.internal.invoke.ApplicationObjects.NamedConnectionFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +26,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 import org.springframework.util.ClassUtils;
 
 /** Finds connection factories among the application's beans. */
-record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements ConnectionFactories {
+record BeanConnectionFactories(ConfigurableListableBeanFactory beans) {
 
     private static final String NAME_ONE =
             " Name the one that scripts should use in @RedisScript(connectionFactory = ...).";
@@ -33,8 +34,8 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements
     private static final String VALKEY_FACTORY =
             "io.valkey.springframework.data.valkey.connection.ValkeyConnectionFactory";
 
-    @Override
-    public @Nullable Factory find(String name, Consumer<String> problems) {
+    /** As {@link ApplicationObjects#connectionFactory}. */
+    @Nullable NamedConnectionFactory find(String name, Consumer<String> problems) {
         // Search by the interface, because that is often all that a @Bean method declares.
         Map<String, RedisConnectionFactory> all =
                 BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, RedisConnectionFactory.class);
@@ -59,7 +60,7 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) implements
         // The scripts' connections must close first, since they may use this factory's event loops.
         beans.registerDependentBean(found, ApplicationScripts.BEAN);
         BootRedis boot = makerOf(found);
-        return new Factory(
+        return new NamedConnectionFactory(
                 found, requireNonNull(all.get(found)), () -> boot != null ? boot.jedisSslContext(beans) : null);
     }
 

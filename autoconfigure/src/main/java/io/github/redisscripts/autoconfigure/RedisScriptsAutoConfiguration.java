@@ -3,8 +3,8 @@ package io.github.redisscripts.autoconfigure;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.factory.RedisScriptFactory;
 import io.github.redisscripts.internal.client.settings.FactoryHints;
-import io.github.redisscripts.internal.invoke.Preload;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
+import io.github.redisscripts.internal.invoke.ScriptLoader;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -47,14 +47,15 @@ public final class RedisScriptsAutoConfiguration {
     SmartInitializingSingleton redisScriptPreload(ScriptCatalog catalog, RedisScriptsProperties properties) {
         return () -> {
             if (properties.preload() != RedisScriptFactory.Preload.OFF) {
-                Preload.run(catalog.deployments(), properties.preload() == RedisScriptFactory.Preload.REQUIRED);
+                ScriptLoader.run(catalog.deployments(), properties.preload() == RedisScriptFactory.Preload.REQUIRED);
             }
         };
     }
 
-    @Bean
+    /** {@link ApplicationScripts} closes the factory, since this bean may be replaced. */
+    @Bean(destroyMethod = "")
     @ConditionalOnMissingBean
     RedisScripts redisScripts(ApplicationScripts scripts) {
-        return scripts.redisScripts();
+        return scripts.factory();
     }
 }

@@ -2,7 +2,8 @@ package io.github.redisscripts.autoconfigure;
 
 import io.github.redisscripts.factory.RedisScriptFactory.Preload;
 import io.github.redisscripts.factory.RedisScriptFactory.Target;
-import io.github.redisscripts.internal.invoke.CallSettings;
+import io.github.redisscripts.factory.RedisScriptFactoryBuilder;
+import io.github.redisscripts.internal.invoke.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -38,26 +39,47 @@ import org.springframework.boot.context.properties.source.InvalidConfigurationPr
 @ConfigurationProperties(prefix = "redis-scripts", ignoreUnknownFields = false)
 public record RedisScriptsProperties(
         @DefaultValue("true") boolean enabled,
-        @DefaultValue("classpath:scripts/") String location,
+        @DefaultValue(Settings.DEFAULT_LOCATION) String location,
         @DefaultValue("script") Mode mode,
-        @DefaultValue("best-effort") Preload preload,
+        @DefaultValue(Settings.DEFAULT_PRELOAD) Preload preload,
         @Nullable Duration timeout,
-        @DefaultValue("100000") int maxPending,
-        @DefaultValue("8") int transactionConnections,
+        @DefaultValue("" + Settings.DEFAULT_MAX_PENDING) int maxPending,
+
+        @DefaultValue("" + Settings.DEFAULT_TRANSACTION_CONNECTIONS)
+        int transactionConnections,
+
         @Nullable String keyPrefix,
-        @DefaultValue("500ms") Duration slowThreshold,
-        @DefaultValue("auto") Target target,
+        @DefaultValue(Settings.DEFAULT_SLOW_MILLIS + "ms") Duration slowThreshold,
+        @DefaultValue(Settings.DEFAULT_TARGET) Target target,
         @DefaultValue("false") boolean warningsAsErrors,
         @DefaultValue List<String> acceptSettings,
         @DefaultValue Receipts receipts) {
 
     public RedisScriptsProperties {
-        check("max-pending", maxPending, CallSettings::atLeastOne);
-        check("transaction-connections", transactionConnections, CallSettings::atLeastOne);
-        check("timeout", timeout != null ? timeout : Duration.ZERO, CallSettings::notNegative);
-        check("slow-threshold", slowThreshold, CallSettings::notNegative);
-        check("key-prefix", keyPrefix != null ? keyPrefix : "", CallSettings::withoutBraces);
-        check("receipts.prefix", receipts.prefix(), CallSettings::withoutBraces);
+        check("max-pending", maxPending, Settings::atLeastOne);
+        check("transaction-connections", transactionConnections, Settings::atLeastOne);
+        check("timeout", timeout != null ? timeout : Duration.ZERO, Settings::notNegative);
+        check("slow-threshold", slowThreshold, Settings::notNegative);
+        check("key-prefix", keyPrefix != null ? keyPrefix : "", Settings::withoutBraces);
+        check("receipts.prefix", receipts.prefix(), Settings::withoutBraces);
+    }
+
+    /** @param application the name under which function mode registers its libraries */
+    RedisScriptFactoryBuilder applyTo(RedisScriptFactoryBuilder builder, String application) {
+        if (mode == Mode.FUNCTION) {
+            builder.functionMode(application);
+        }
+        return builder.location(location)
+                .target(target)
+                .timeout(timeout)
+                .maxPending(maxPending)
+                .transactionConnections(transactionConnections)
+                .keyPrefix(keyPrefix)
+                .receiptPrefix(receipts.prefix())
+                .allowEviction(receipts.allowEviction())
+                .acceptSettings(acceptSettings)
+                .slowThreshold(slowThreshold)
+                .warningsAsErrors(warningsAsErrors);
     }
 
     private static <T> void check(String name, T value, BiConsumer<String, T> rule) {
@@ -76,7 +98,7 @@ public record RedisScriptsProperties(
      *     may then run twice.
      */
     public record Receipts(
-            @DefaultValue("redis-scripts:receipt:") String prefix,
+            @DefaultValue(Settings.DEFAULT_RECEIPT_PREFIX) String prefix,
             @DefaultValue("false") boolean allowEviction) {}
 
     /** How scripts run. */

@@ -9,8 +9,8 @@ import io.github.redisscripts.internal.client.connection.ConnectionCounts;
 import io.github.redisscripts.internal.client.timing.Scheduler;
 import io.github.redisscripts.internal.contract.types.MethodSignature;
 import io.github.redisscripts.internal.definition.AssumedConversions;
-import io.github.redisscripts.internal.invoke.Preload;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
+import io.github.redisscripts.internal.invoke.ScriptLoader;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.test.OfflineReport;
 import java.io.IOException;
@@ -145,7 +145,7 @@ public final class App implements AutoCloseable {
         assertThat(cause).isInstanceOf(InvalidScriptException.class);
         // Preload asks the servers, and starts only once all other checks have passed.
         boolean fromServer = Stream.of(cause.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals(Preload.class.getName()));
+                .anyMatch(frame -> frame.getClassName().equals(ScriptLoader.class.getName()));
         List<String> offline = OfflineReport.of(
                 Stream.concat(Stream.of(first), Stream.of(others)).toList(),
                 configurations,

@@ -7,6 +7,7 @@ import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.internal.invoke.Batches;
 import io.github.redisscripts.internal.invoke.Deployment;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
+import io.github.redisscripts.internal.invoke.ScriptLoader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -24,7 +25,7 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
     private final ScriptCatalog catalog;
-    private final Preload preload;
+    final Preload preload;
 
     RedisScriptFactory(ScriptCatalog catalog, Preload preload) {
         this.catalog = catalog;
@@ -33,7 +34,12 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
     /** Starts a builder for scripts that connect as this started connection factory does. The caller still owns it. */
     public static RedisScriptFactoryBuilder builder(RedisConnectionFactory connectionFactory) {
-        return new RedisScriptFactoryBuilder().connectionFactory("", connectionFactory);
+        return builder().connectionFactory("", connectionFactory);
+    }
+
+    /** Starts a builder with no default connection factory, for interfaces that each name their own. */
+    public static RedisScriptFactoryBuilder builder() {
+        return new RedisScriptFactoryBuilder();
     }
 
     /**
@@ -73,6 +79,11 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
         catalog.close();
     }
 
+    /** The scripts and connections of this factory. It is for integrations such as Actuator, and may change in any release. */
+    public ScriptCatalog catalog() {
+        return catalog;
+    }
+
     /** Whether scripts are loaded before their first call. */
     public enum Preload {
 
@@ -87,7 +98,7 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
         void run(List<Deployment> deployments) {
             if (this != OFF) {
-                io.github.redisscripts.internal.invoke.Preload.run(deployments, this == REQUIRED);
+                ScriptLoader.run(deployments, this == REQUIRED);
             }
         }
     }

@@ -1,29 +1,25 @@
 package io.github.redisscripts.factory;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.github.redisscripts.ScriptObservationConvention;
 import io.github.redisscripts.internal.check.Target;
 import io.github.redisscripts.internal.client.timing.Scheduler;
 import io.github.redisscripts.internal.client.timing.ThreadScheduler;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonFormat;
+import io.github.redisscripts.internal.codec.ListedConversions;
 import io.github.redisscripts.internal.definition.DefinitionReader;
-import io.github.redisscripts.internal.execution.Probe;
-import io.github.redisscripts.internal.invoke.CallSettings;
-import io.github.redisscripts.internal.invoke.ConnectionFactories;
+import io.github.redisscripts.internal.invoke.ApplicationObjects;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
+import io.github.redisscripts.internal.invoke.Settings;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.env.PropertyResolver;
@@ -33,7 +29,6 @@ import org.springframework.core.io.ResourceLoader;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.serializer.RedisSerializer;
 import org.springframework.util.Assert;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Takes what the {@code redis-scripts} properties and the application's beans give in Spring Boot. A setting has the
@@ -46,21 +41,26 @@ import org.springframework.util.function.SingletonSupplier;
 public final class RedisScriptFactoryBuilder {
 
     private final Map<String, RedisConnectionFactory> connectionFactories = new HashMap<>();
-    private final Map<String, Registered> registered = new LinkedHashMap<>();
+    private final Map<String, ListedConversions.Entry> conversions = new LinkedHashMap<>();
+    private @Nullable Object jsonMapper;
+    private ObservationRegistry observationRegistry = ObservationRegistry.NOOP;
+    private @Nullable ScriptObservationConvention observationConvention;
+    private @Nullable ApplicationObjects container;
+    private Supplier<Scheduler> scheduler = ThreadScheduler::new;
     private ResourceLoader resources = new DefaultResourceLoader();
     private PropertyResolver properties = new PropertySourcesPropertyResolver(null);
-    private String location = "classpath:scripts/";
+    private String location = Settings.DEFAULT_LOCATION;
     private @Nullable String libraryOwner;
-    private RedisScriptFactory.Preload preload = RedisScriptFactory.Preload.BEST_EFFORT;
-    private RedisScriptFactory.Target target = RedisScriptFactory.Target.AUTO;
+    private RedisScriptFactory.Preload preload = constantOf(RedisScriptFactory.Preload.class, Settings.DEFAULT_PRELOAD);
+    private RedisScriptFactory.Target target = constantOf(RedisScriptFactory.Target.class, Settings.DEFAULT_TARGET);
     private @Nullable Duration timeout;
-    private int maxPending = 100_000;
-    private int transactionConnections = 8;
+    private int maxPending = Settings.DEFAULT_MAX_PENDING;
+    private int transactionConnections = Settings.DEFAULT_TRANSACTION_CONNECTIONS;
     private @Nullable String keyPrefix;
-    private String receiptPrefix = "redis-scripts:receipt:";
+    private String receiptPrefix = Settings.DEFAULT_RECEIPT_PREFIX;
     private boolean allowEviction;
     private List<String> acceptedSettings = List.of();
-    private Duration slowThreshold = Duration.ofMillis(500);
+    private Duration slowThreshold = Duration.ofMillis(Settings.DEFAULT_SLOW_MILLIS);
     private boolean warningsAsErrors;
 
     RedisScriptFactoryBuilder() {}
@@ -109,31 +109,31 @@ public final class RedisScriptFactoryBuilder {
 
     /** The time for a call with all its retries. Zero is no limit, and null is the connection's command timeout. */
     public RedisScriptFactoryBuilder timeout(@Nullable Duration timeout) {
-        this.timeout = timeout != null ? CallSettings.notNegative("timeout", timeout) : null;
+        this.timeout = timeout != null ? Settings.notNegative("timeout", timeout) : null;
         return this;
     }
 
     /** How many calls may wait for one connection factory at a time. */
     public RedisScriptFactoryBuilder maxPending(int calls) {
-        this.maxPending = CallSettings.atLeastOne("max-pending", calls);
+        this.maxPending = Settings.atLeastOne("max-pending", calls);
         return this;
     }
 
     /** How many connections to each master transactions may use at a time. */
     public RedisScriptFactoryBuilder transactionConnections(int connections) {
-        this.transactionConnections = CallSettings.atLeastOne("transaction-connections", connections);
+        this.transactionConnections = Settings.atLeastOne("transaction-connections", connections);
         return this;
     }
 
     /** The text that goes before every key and every receipt. It must have no braces. */
     public RedisScriptFactoryBuilder keyPrefix(@Nullable String prefix) {
-        this.keyPrefix = prefix != null ? CallSettings.withoutBraces("key-prefix", prefix) : null;
+        this.keyPrefix = prefix != null ? Settings.withoutBraces("key-prefix", prefix) : null;
         return this;
     }
 
     /** The start of the keys of receipts. It must have no braces. */
     public RedisScriptFactoryBuilder receiptPrefix(String prefix) {
-        this.receiptPrefix = CallSettings.withoutBraces("receipts.prefix", prefix);
+        this.receiptPrefix = Settings.withoutBraces("receipts.prefix", prefix);
         return this;
     }
 
@@ -151,7 +151,7 @@ public final class RedisScriptFactoryBuilder {
 
     /** The duration above which a call logs a warning. Zero switches the warning off. */
     public RedisScriptFactoryBuilder slowThreshold(Duration threshold) {
-        this.slowThreshold = CallSettings.notNegative("slow-threshold", threshold);
+        this.slowThreshold = Settings.notNegative("slow-threshold", threshold);
         return this;
     }
 
@@ -184,67 +184,73 @@ public final class RedisScriptFactoryBuilder {
                 JsonFormat.isMapper(mapper),
                 mapper.getClass().getName() + " is not Jackson 3's JsonMapper. A JSON ObjectMapper of Jackson 2 works "
                         + "too, with the library's boot3 module on the class path");
-        return register("jsonMapper", ResolvableType.forInstance(mapper), mapper);
+        this.jsonMapper = mapper;
+        return this;
     }
 
     /** Records each call as an observation. */
     public RedisScriptFactoryBuilder observationRegistry(ObservationRegistry registry) {
-        return register("observationRegistry", ResolvableType.forClass(ObservationRegistry.class), registry);
+        this.observationRegistry = registry;
+        return this;
     }
 
     /** Replaces the names and tags of the observations. */
     public RedisScriptFactoryBuilder observationConvention(ScriptObservationConvention convention) {
-        return register("observationConvention", ResolvableType.forInstance(convention), convention);
+        this.observationConvention = convention;
+        return this;
+    }
+
+    /**
+     * Takes the connection factories, converters, serializers, suppliers, JSON mapper and observation objects from a container,
+     * in place of this builder's methods. It is for integrations such as the Spring Boot starter, and may change in any release.
+     */
+    public RedisScriptFactoryBuilder container(ApplicationObjects objects) {
+        this.container = objects;
+        return this;
+    }
+
+    /** Lets a test control the clock of all timers. */
+    RedisScriptFactoryBuilder scheduler(Scheduler clock) {
+        this.scheduler = () -> clock;
+        return this;
     }
 
     /** Creates the factory. It does not contact Redis. */
     public RedisScriptFactory build() {
-        // A private registry, so that converters and suppliers are matched exactly as an application's beans are.
-        DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
-        registered.forEach((name, entry) -> Conversions.register(beans, name, entry.type(), entry.instance()));
-        Map<String, RedisConnectionFactory> known = Map.copyOf(connectionFactories);
-        ScriptCatalog catalog = catalog(beans, (name, problems) -> {
-            RedisConnectionFactory factory = known.get(name);
-            if (factory == null) {
-                problems.accept("There is no connection factory named '" + name
-                        + "'. Give it to the builder's connectionFactory(name, factory).");
-                return null;
-            }
-            return new ConnectionFactories.Factory(name.isEmpty() ? "connectionFactory" : name, factory, () -> null);
-        });
-        return new RedisScriptFactory(catalog, preload);
-    }
-
-    ScriptCatalog catalog(ConfigurableListableBeanFactory beans, ConnectionFactories connections) {
-        DefinitionReader reader = new DefinitionReader(
-                resources, location, properties, new Conversions(beans, resources.getClassLoader()), warningsAsErrors);
-        var telemetry = new CallSettings.Telemetry(
-                SingletonSupplier.of(() ->
-                        beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP)),
-                SingletonSupplier.of(() -> Optional.ofNullable(
-                        beans.getBeanProvider(ScriptObservationConvention.class).getIfUnique())),
-                slowThreshold);
-        CallSettings settings = new CallSettings(
+        Settings settings = new Settings(
+                location,
                 libraryOwner,
                 target == RedisScriptFactory.Target.AUTO ? null : Target.valueOf(target.name()),
                 timeout,
                 maxPending,
                 transactionConnections,
-                requireNonNullElse(keyPrefix, ""),
-                keyPrefix != null,
+                keyPrefix,
                 receiptPrefix,
                 allowEviction,
                 acceptedSettings,
-                beans.getBeanProvider(Scheduler.class).getIfAvailable(ThreadScheduler::new),
-                beans.getBeanProvider(Probe.class).getIfAvailable(),
-                telemetry);
-        return new ScriptCatalog(reader, connections, settings);
+                slowThreshold,
+                warningsAsErrors);
+        ApplicationObjects objects = container != null ? container : givenObjects();
+        Conversions converters = new Conversions(objects.conversions(), resources.getClassLoader());
+        DefinitionReader reader = new DefinitionReader(
+                resources, settings.location(), properties, converters, settings.warningsAsErrors());
+        return new RedisScriptFactory(new ScriptCatalog(reader, settings, objects, scheduler.get()), preload);
+    }
+
+    private ApplicationObjects givenObjects() {
+        var listed = new ListedConversions(List.copyOf(conversions.values()), jsonMapper);
+        return new GivenObjects(Map.copyOf(connectionFactories), listed, observationRegistry, observationConvention);
     }
 
     private RedisScriptFactoryBuilder register(String name, ResolvableType type, Object instance) {
-        Assert.isNull(registered.putIfAbsent(name, new Registered(type, instance)), name + " was given twice");
+        Assert.isNull(
+                conversions.putIfAbsent(name, new ListedConversions.Entry(name, type, instance)),
+                name + " was given twice");
         return this;
     }
 
-    private record Registered(ResolvableType type, Object instance) {}
+    /** The constant that a property's value stands for, such as {@code BEST_EFFORT} for {@code best-effort}. */
+    private static <E extends Enum<E>> E constantOf(Class<E> type, String property) {
+        return Enum.valueOf(type, property.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
 }

@@ -9,11 +9,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.BeanFactoryUtils;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.JdkSerializationRedisSerializer;
@@ -29,28 +24,20 @@ public class Conversions {
 
     private static final ResolvableType TEXT = ResolvableType.forClass(String.class);
 
-    private final ConfigurableListableBeanFactory beans;
+    private final ConversionSource source;
     private final @Nullable ClassLoader classLoader;
     private final Supplier<Optional<JsonFormat>> json;
     private final Map<String, String> missing = new LinkedHashMap<>();
 
-    public Conversions(ConfigurableListableBeanFactory beans, @Nullable ClassLoader classLoader) {
-        this.beans = beans;
-        this.json = SingletonSupplier.of(() -> Optional.ofNullable(JsonFormat.of(beans, classLoader)));
+    public Conversions(ConversionSource source, @Nullable ClassLoader classLoader) {
+        this.source = source;
+        this.json = SingletonSupplier.of(() -> Optional.ofNullable(source.json(classLoader)));
         this.classLoader = classLoader;
     }
 
-    /** The same beans, for another reader, which collects what it misses by itself. */
+    /** A copy for another reader, which collects its own list of missing beans. */
     public Conversions fork() {
-        return new Conversions(beans, classLoader);
-    }
-
-    /** Adds an object as a bean of this type, whose type arguments a lambda does not show. */
-    public static void register(DefaultListableBeanFactory beans, String name, ResolvableType type, Object instance) {
-        RootBeanDefinition definition = new RootBeanDefinition();
-        definition.setTargetType(type);
-        beans.registerBeanDefinition(name, definition);
-        beans.registerSingleton(name, instance);
+        return new Conversions(source, classLoader);
     }
 
     /** The application's conversion of the type to text, if it has one. */
@@ -74,8 +61,7 @@ public class Conversions {
 
     /** The names of the {@code Converter} beans from the one type to the other. It creates none of them. */
     public List<String> converterNames(Class<?> from, Class<?> to) {
-        return List.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(
-                beans, ResolvableType.forClassWithGenerics(Converter.class, from, to)));
+        return source.converterNames(from, to);
     }
 
     /** The application's JSON mapper; null without Jackson. */
@@ -86,8 +72,9 @@ public class Conversions {
     /** The {@code RedisSerializer} bean of this name, or a stand-in if it is {@linkplain #takeMissing missing}. */
     @SuppressWarnings("unchecked") // What it returns is checked against the declared type.
     public RedisSerializer<Object> serializer(String bean) {
-        if (has(bean, RedisSerializer.class)) {
-            return beans.getBean(bean, RedisSerializer.class);
+        RedisSerializer<?> serializer = source.serializer(bean);
+        if (serializer != null) {
+            return (RedisSerializer<Object>) serializer;
         }
         missing.put(
                 "@Serialized(\"" + bean + "\")",
@@ -111,14 +98,15 @@ public class Conversions {
 
     /** The {@code Supplier} bean of this name, which may be {@linkplain #takeMissing missing}. */
     public Supplier<?> supplier(String bean) {
-        if (!has(bean, Supplier.class)) {
-            missing.put(
-                    "<@" + bean + ">",
-                    "A key template uses this, but there is no Supplier bean named '" + bean
-                            + "'. Declare one, as in @Bean Supplier<String> " + bean + "().");
+        ConversionSource.TypedSupplier found = source.supplier(bean);
+        if (found != null) {
+            return found.supplier();
         }
-        // Looked up at each call, because the bean may be scoped to a request.
-        return () -> beans.getBean(bean, Supplier.class).get();
+        missing.put(
+                "<@" + bean + ">",
+                "A key template uses this, but there is no Supplier bean named '" + bean
+                        + "'. Declare one, as in @Bean Supplier<String> " + bean + "().");
+        return () -> refuse(bean);
     }
 
     /**
@@ -134,20 +122,11 @@ public class Conversions {
 
     /** The type that the {@code Supplier} bean of this name declares, or {@code Object} if that cannot be told. */
     public ResolvableType suppliedType(String bean) {
-        if (!has(bean, Supplier.class)) {
+        ConversionSource.TypedSupplier found = source.supplier(bean);
+        if (found == null) {
             return TEXT;
         }
-        // A lambda's type argument is known only from its bean definition. For a scoped proxy, that is the definition
-        // of its target.
-        return Stream.concat(
-                        Stream.of(ScopedProxyUtils.getTargetBeanName(bean), bean)
-                                .filter(beans::containsBeanDefinition)
-                                .map(name -> beans.getMergedBeanDefinition(name).getResolvableType()),
-                        Stream.of(ResolvableType.forClass(beans.getType(bean))))
-                .map(type -> type.as(Supplier.class).getGeneric(0))
-                .filter(supplied -> supplied.toClass() != Object.class)
-                .findFirst()
-                .orElse(ResolvableType.forClass(Object.class));
+        return found.type().toClass() == Object.class ? ResolvableType.forClass(Object.class) : found.type();
     }
 
     @SuppressWarnings({"TypeParameterUnusedInFormals", "DoNotCallSuggester"}) // It never returns.
@@ -155,13 +134,9 @@ public class Conversions {
         throw new IllegalStateException("These definitions are for checking only");
     }
 
-    private boolean has(String bean, Class<?> type) {
-        return beans.containsBean(bean) && beans.isTypeMatch(bean, type);
-    }
-
+    @SuppressWarnings("unchecked") // The source has matched its type arguments.
     private <S, T extends @Nullable Object> @Nullable Converter<S, T> converter(
             ResolvableType from, ResolvableType to) {
-        return beans.<Converter<S, T>>getBeanProvider(ResolvableType.forClassWithGenerics(Converter.class, from, to))
-                .getIfAvailable();
+        return (Converter<S, T>) source.converter(from, to);
     }
 }

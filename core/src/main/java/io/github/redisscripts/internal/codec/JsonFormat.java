@@ -52,6 +52,11 @@ public final class JsonFormat {
                 .orElse(null);
     }
 
+    /** Uses this mapper of any generation, or else a default mapper. Null without Jackson. */
+    static @Nullable JsonFormat ofMapper(@Nullable Object mapper, @Nullable ClassLoader classLoader) {
+        return of(new StaticListableBeanFactory(mapper != null ? Map.of("mapper", mapper) : Map.of()), classLoader);
+    }
+
     /** Whether {@link #of} would use this object if it were the only bean. */
     public static boolean isMapper(Object candidate) {
         BeanFactory beans = new StaticListableBeanFactory(Map.of("mapper", candidate));

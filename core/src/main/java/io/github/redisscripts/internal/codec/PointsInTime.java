@@ -8,6 +8,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Date;
 
 /** Converts between an {@code Instant} and the other types that a unit counts from the epoch. */
+@SuppressWarnings("JavaUtilDate") // Applications still have these.
 public final class PointsInTime {
 
     private PointsInTime() {}

@@ -1,14 +1,14 @@
 package io.github.redisscripts.internal.definition;
 
+import io.github.redisscripts.internal.codec.ConversionSource;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonFormat;
-import java.util.HashSet;
+import io.github.redisscripts.internal.codec.ListedConversions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
@@ -38,27 +38,21 @@ public final class AssumedConversions extends Conversions {
         this.complete = complete;
     }
 
-    private static DefaultListableBeanFactory standInsFor(List<Bean> declared) {
+    private static ConversionSource standInsFor(List<Bean> declared) {
         Converter<Object, Object> converter = Conversions::refuse;
         Supplier<Object> supplier = () -> refuse("");
         Map<Class<?>, Object> standIns =
                 Map.of(Converter.class, converter, Supplier.class, supplier, RedisSerializer.class, UNUSABLE);
-        DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
-        // Conditions are taken as met, so there may be two beans of one name, or two converters of one type.
-        Set<String> taken = new HashSet<>();
+        List<ListedConversions.Entry> entries = new ArrayList<>();
         for (Bean bean : declared) {
             standIns.forEach((kind, standIn) -> {
-                ResolvableType type = bean.type().as(kind);
-                String name =
-                        kind == Converter.class && beans.containsBean(bean.name()) ? type.toString() : bean.name();
-                if (kind.isAssignableFrom(bean.type().toClass())
-                        && taken.add(kind == Converter.class ? type.toString() : name)
-                        && !beans.containsBean(name)) {
-                    register(beans, name, type, standIn);
+                if (kind.isAssignableFrom(bean.type().toClass())) {
+                    entries.add(
+                            new ListedConversions.Entry(bean.name(), bean.type().as(kind), standIn));
                 }
             });
         }
-        return beans;
+        return new ListedConversions(entries, null);
     }
 
     /** Whether the application is known to declare no bean of this type. */

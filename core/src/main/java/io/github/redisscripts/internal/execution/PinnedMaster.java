@@ -1,8 +1,5 @@
 package io.github.redisscripts.internal.execution;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.internal.client.connection.NodeConnection;
 import io.github.redisscripts.internal.client.protocol.Hello;
 import io.github.redisscripts.internal.client.protocol.Result;
@@ -10,10 +7,6 @@ import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.settings.Address;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import io.github.redisscripts.internal.client.topology.Router;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,33 +28,6 @@ public final class PinnedMaster {
     PinnedMaster(Address address, WaitQueue waiting) {
         this.address = address;
         this.answered = waiting.newSignal();
-    }
-
-    /**
-     * One for each master that has keys now.
-     *
-     * @throws ScriptNotRunException if they cannot be listed
-     */
-    public static List<PinnedMaster> listAll(ScriptClient client, Duration timeout) {
-        Dispatcher dispatcher = client.dispatcher();
-        List<Address> masters = new ArrayList<>();
-        CompletableFuture<@Nullable NotSent> failure = new CompletableFuture<>();
-        CallResult refusal = client.runBatch(() -> {
-            dispatcher.transport().refresh().thenAccept(failure::complete);
-            if (Deadline.after(timeout.toNanos()).await(failure) && failure.join() == null) {
-                masters.addAll(dispatcher.transport().masters());
-            }
-        });
-        if (masters.isEmpty()) {
-            NotSent unlisted = requireNonNullElse(
-                    failure.getNow(null),
-                    NotSent.unavailable("some keys had no master, or Redis did not answer in time"));
-            String reason = refusal instanceof CallResult.NotRun notRun ? notRun.reason() : unlisted.reason();
-            throw new ScriptNotRunException("The masters could not be listed: " + reason + ".", unlisted.cause());
-        }
-        return masters.stream()
-                .map(master -> new PinnedMaster(master, dispatcher.waiting()))
-                .toList();
     }
 
     public Address address() {

@@ -1,8 +1,15 @@
 package io.github.redisscripts.internal.execution;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.internal.client.TemplateBatchGuard;
 import io.github.redisscripts.internal.client.Transport;
+import io.github.redisscripts.internal.client.protocol.Result.NotSent;
+import io.github.redisscripts.internal.client.settings.Address;
 import io.github.redisscripts.internal.client.timing.ThreadScheduler;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -29,6 +36,9 @@ public final class ScriptClient {
             "it was called inside a MULTI or a pipeline of a RedisTemplate, and would have run ahead of it. Return a "
                     + "ScriptCall, and use RedisScripts.transaction or RedisScripts.pipeline",
             null);
+
+    private static final NotSent NO_MASTERS =
+            NotSent.unavailable("some keys had no master, or Redis did not answer in time");
 
     private final Dispatcher dispatcher;
     private final TemplateBatchGuard templateBatch;
@@ -104,6 +114,30 @@ public final class ScriptClient {
             }
         }
         return refusal;
+    }
+
+    /**
+     * The masters that have keys now.
+     *
+     * @throws ScriptNotRunException if they cannot be listed
+     */
+    public List<PinnedMaster> masters(long timeoutNanos) {
+        List<Address> masters = new ArrayList<>();
+        CompletableFuture<@Nullable NotSent> failure = new CompletableFuture<>();
+        CallResult refusal = runBatch(() -> {
+            dispatcher.transport().refresh().thenAccept(failure::complete);
+            if (Deadline.after(timeoutNanos).await(failure) && failure.join() == null) {
+                masters.addAll(dispatcher.transport().masters());
+            }
+        });
+        if (masters.isEmpty()) {
+            NotSent unlisted = requireNonNullElse(failure.getNow(null), NO_MASTERS);
+            String reason = refusal instanceof CallResult.NotRun notRun ? notRun.reason() : unlisted.reason();
+            throw new ScriptNotRunException("The masters could not be listed: " + reason + ".", unlisted.cause());
+        }
+        return masters.stream()
+                .map(master -> new PinnedMaster(master, dispatcher.waiting()))
+                .toList();
     }
 
     /** Takes calls again after {@link #stop}. */

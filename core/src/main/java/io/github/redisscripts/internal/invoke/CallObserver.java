@@ -18,10 +18,13 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Observes one method's calls, and warns of slow ones. It never reports a user's value. An exception from an
@@ -34,26 +37,28 @@ final class CallObserver {
     private static final ScriptObservationConvention DEFAULT_CONVENTION = new ScriptObservationConvention() {};
 
     private final Definition definition;
-    private final CallSettings.Telemetry telemetry;
+    private final Supplier<ObservationRegistry> registries;
+    private final Supplier<Optional<ScriptObservationConvention>> conventions;
     private final long slowNanos;
     private final WarningThrottle slowWarnings = new WarningThrottle(WARNING_PERIOD, System.nanoTime());
     private final WarningThrottle faultWarnings = new WarningThrottle(WARNING_PERIOD, System.nanoTime());
 
-    CallObserver(Definition definition, CallSettings.Telemetry telemetry) {
-        long threshold = TimeUnit.NANOSECONDS.convert(telemetry.slowThreshold());
+    CallObserver(Definition definition, ApplicationObjects objects, Duration slowThreshold) {
+        long threshold = TimeUnit.NANOSECONDS.convert(slowThreshold);
         this.definition = definition;
-        this.telemetry = telemetry;
+        this.registries = SingletonSupplier.of(objects::observationRegistry);
+        this.conventions = SingletonSupplier.of(() -> Optional.ofNullable(objects.observationConvention()));
         this.slowNanos = threshold > 0 ? threshold : Long.MAX_VALUE;
     }
 
     /** Null when the call is not observed. */
     @Nullable Observation start(@Nullable Observation parent) {
         try {
-            ObservationRegistry registry = telemetry.registry().get();
+            ObservationRegistry registry = registries.get();
             if (registry.isNoop()) {
                 return null;
             }
-            ScriptObservationConvention custom = telemetry.convention().get().orElse(null);
+            ScriptObservationConvention custom = conventions.get().orElse(null);
             String name = definition.contract().name();
             Observation observation = Observation.createNotStarted(
                     custom, DEFAULT_CONVENTION, () -> new ScriptObservationContext(name), registry);
@@ -99,7 +104,7 @@ final class CallObserver {
                     .ifPresent(others -> logger.warn("Slow call: " + definition.subject() + " took "
                             + TimeUnit.NANOSECONDS.toMillis(now - started)
                             + " ms, over redis-scripts.slow-threshold of "
-                            + telemetry.slowThreshold().toMillis() + " ms"
+                            + TimeUnit.NANOSECONDS.toMillis(slowNanos) + " ms"
                             + (others > 0 ? ", as did " + others + " more since the last warning" : "")));
         }
     }

@@ -10,6 +10,7 @@ import io.github.redisscripts.internal.check.Target;
 import io.github.redisscripts.internal.client.Transport;
 import io.github.redisscripts.internal.client.settings.FactoryReader;
 import io.github.redisscripts.internal.client.settings.UnreadableFactoryException;
+import io.github.redisscripts.internal.client.timing.Scheduler;
 import io.github.redisscripts.internal.definition.Definition;
 import io.github.redisscripts.internal.definition.DefinitionReader;
 import io.github.redisscripts.internal.definition.ProblemReport;
@@ -29,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +55,16 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     private final Map<Class<?>, Added> added = new ConcurrentHashMap<>();
     private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
     private final DefinitionReader readers;
-    private final ConnectionFactories factories;
-    private final CallSettings settings;
+    private final ApplicationObjects objects;
+    private final Scheduler scheduler;
+    private final Settings settings;
     private volatile boolean running;
     private volatile boolean closed;
 
-    public ScriptCatalog(DefinitionReader reader, ConnectionFactories factories, CallSettings settings) {
+    public ScriptCatalog(DefinitionReader reader, Settings settings, ApplicationObjects objects, Scheduler scheduler) {
         this.readers = reader;
-        this.factories = factories;
+        this.objects = objects;
+        this.scheduler = scheduler;
         this.settings = settings;
     }
 
@@ -80,11 +84,6 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                 .toList();
     }
 
-    /** Names interfaces that are added later, since methods of several may run one file. */
-    public void expect(List<Class<?>> interfaces) {
-        readers.fork().expect(interfaces, settings.keyPrefix());
-    }
-
     /**
      * Reads and checks the interfaces that are new, and adds all or none of them.
      *
@@ -95,7 +94,10 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     public void add(List<Class<?>> interfaces, ProblemReport report, Consumer<List<Deployment>> preload) {
         checkOpen();
         DefinitionReader reader = readers.fork();
-        reader.expect(interfaces, settings.keyPrefix());
+        reader.expect(
+                Stream.concat(objects.interfaces().stream(), interfaces.stream())
+                        .toList(),
+                settings.keyPrefix());
         try {
             readAndDeploy(reader, interfaces, report, preload);
         } catch (RuntimeException ex) {
@@ -125,7 +127,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         definitions.values().stream()
                 .flatMap(List::stream)
                 .forEach(method ->
-                        ProgramLimits.check(method, settings.libraryOwner() != null, settings.probe() != null, report));
+                        ProgramLimits.check(method, settings.libraryOwner() != null, objects.probe() != null, report));
         reader.reportMissingBeans(report);
         report.conclude().forEach(logger::warn);
 
@@ -136,7 +138,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             Deployment deployment = deploymentOf(connection);
             List<ScriptMethod> methods = ofType.stream()
                     .map(definition -> ScriptMethod.of(
-                            definition, deployment, connection.reader().timeout(), settings))
+                            definition, deployment, connection.reader().timeout(), settings, objects))
                     .toList();
             if (!methods.isEmpty()) {
                 additions
@@ -145,18 +147,18 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
                         .addAll(methods);
             }
             var scripts = new ScriptInterface(
-                    type, methods, reader.keysOf(type), reader.findersOf(type), settings.keyPrefix());
+                    type, methods, reader.keysOf(type), reader.findersOf(type), settings.keyPrefixOrEmpty());
             created.add(new Added(scripts, scripts.newProxy(), deployment, connection.factory()));
         });
         preload.accept(List.copyOf(additions.values()));
-        logIds(keepNew(created));
+        logIds(keepNew(created, objects.probe()));
     }
 
     /** A converter's bean may have called a script while it was created, and so have added its interface in the meantime. */
-    private synchronized List<ScriptMethod> keepNew(List<Added> created) {
+    private synchronized List<ScriptMethod> keepNew(List<Added> created, @Nullable Probe probe) {
         checkOpen();
         List<ScriptMethod> kept = new ArrayList<>();
-        Probe probe = settings.probe();
+
         for (Added addition : created) {
             List<ScriptMethod> methods = addition.scripts().methods();
             if (!added.containsKey(addition.scripts().type())) {
@@ -187,13 +189,14 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
     /** Null after reporting why scripts cannot connect as the interface's connection factory does. */
     private @Nullable Connection connectionOf(RedisScript annotation, Consumer<String> problems) {
-        ConnectionFactories.Factory factory = factories.find(annotation.connectionFactory(), problems);
+        ApplicationObjects.NamedConnectionFactory factory =
+                objects.connectionFactory(annotation.connectionFactory(), problems);
         if (factory == null) {
             return null;
         }
         try {
             FactoryReader client = FactoryReader.of(factory.bean(), settings.acceptedSettings(), factory.sslBundle());
-            if (!client.mapsKeys() || settings.hasKeyPrefix()) {
+            if (!client.mapsKeys() || settings.keyPrefix() != null) {
                 return new Connection(factory.name(), factory.bean(), client);
             }
             problems.accept("'" + factory.name()
@@ -214,10 +217,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             }
         }
         Dispatcher dispatcher = new Dispatcher(
-                connection.reader(),
-                settings.target() == Target.PROXY,
-                settings.transactionConnections(),
-                settings.scheduler());
+                connection.reader(), settings.target() == Target.PROXY, settings.transactionConnections(), scheduler);
         ScriptClient client = new ScriptClient(connection.factory(), dispatcher, settings.maxPending());
         Deployment deployment = new Deployment(connection.name(), client, new ReceiptGuard(dispatcher));
         deployments.add(deployment);
@@ -284,7 +284,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             return;
         }
         stop();
-        settings.scheduler().stop();
+        scheduler.stop();
     }
 
     private record Added(

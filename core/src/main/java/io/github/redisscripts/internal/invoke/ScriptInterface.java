@@ -2,10 +2,8 @@ package io.github.redisscripts.internal.invoke;
 
 import io.github.redisscripts.internal.definition.KeyDefinition;
 import io.github.redisscripts.internal.definition.ReceiptOfDefinition;
-import io.github.redisscripts.internal.execution.PinnedMaster;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import java.lang.reflect.Method;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +31,7 @@ record ScriptInterface(
                 .mapToLong(method -> method.plan().timeoutNanos())
                 .max()
                 .orElseThrow();
-        return PinnedMaster.listAll(client, Duration.ofNanos(longest)).stream()
+        return client.masters(longest).stream()
                 .map(master -> proxyOf(
                         methods.stream().map(method -> method.on(master)).toList()))
                 .toList();

@@ -15,6 +15,7 @@ import io.github.redisscripts.internal.execution.CallPlan;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.PinnedMaster;
+import io.github.redisscripts.internal.execution.Probe;
 import io.github.redisscripts.internal.execution.Request;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
@@ -51,7 +52,12 @@ record ScriptMethod(
 
     /** @param defaultTimeout that of the connection factory */
     static ScriptMethod of(
-            Definition definition, Deployment deployment, Duration defaultTimeout, CallSettings settings) {
+            Definition definition,
+            Deployment deployment,
+            Duration defaultTimeout,
+            Settings settings,
+            ApplicationObjects objects) {
+        Probe probe = objects.probe();
         MethodContract contract = definition.contract();
         Guarantee guarantee = contract.guarantee();
         Duration timeout =
@@ -65,18 +71,18 @@ record ScriptMethod(
                 contract.exactNumbers(),
                 receipts != null ? receipts.wrapper(guarantee.replicas() > 0) : null,
                 application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null,
-                settings.probe() != null);
+                probe != null);
         Guarantee.CallerId id = guarantee.callerId();
         return new ScriptMethod(
                 definition,
                 deployment.client(),
-                new CallPlan(program, effectOf(definition), guarantee.replicas(), limit.toNanos(), settings.probe()),
+                new CallPlan(program, effectOf(definition), guarantee.replicas(), limit.toNanos(), probe),
                 timeout,
-                new KeyPrefix(settings.keyPrefix()),
+                new KeyPrefix(settings.keyPrefixOrEmpty()),
                 receipts,
                 id != null ? id.scope().getBytes(UTF_8) : new byte[0],
                 new CallOutcomes(definition, program),
-                new CallObserver(definition, settings.telemetry()),
+                new CallObserver(definition, objects, settings.slowThreshold()),
                 null);
     }
 
@@ -86,11 +92,11 @@ record ScriptMethod(
     }
 
     private static @Nullable Receipts receiptsOf(
-            Guarantee guarantee, ReceiptGuard guard, CallSettings settings, Duration timeout) {
+            Guarantee guarantee, ReceiptGuard guard, Settings settings, Duration timeout) {
         if (guarantee.kind() != Guarantee.Kind.EXACTLY_ONCE) {
             return null;
         }
-        String prefix = settings.keyPrefix() + settings.receiptPrefix();
+        String prefix = settings.keyPrefixOrEmpty() + settings.receiptPrefix();
         Guarantee.CallerId id = guarantee.callerId();
         return id != null
                 ? new Receipts(guard, prefix, id.keep(), !settings.allowEviction())

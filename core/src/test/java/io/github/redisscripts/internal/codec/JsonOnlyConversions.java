@@ -1,6 +1,6 @@
 package io.github.redisscripts.internal.codec;
 
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import java.util.List;
 
 /** The conversions of an application that has Jackson and no beans. */
 public final class JsonOnlyConversions extends Conversions {
@@ -8,7 +8,7 @@ public final class JsonOnlyConversions extends Conversions {
     private final JsonFormat json = new JsonFormat();
 
     public JsonOnlyConversions() {
-        super(new DefaultListableBeanFactory(), null);
+        super(new ListedConversions(List.of(), null), null);
     }
 
     @Override

@@ -19,6 +19,7 @@ import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonFormat;
+import io.github.redisscripts.internal.codec.ListedConversions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +37,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.StaticListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -155,7 +155,7 @@ class FingerprintPropertyTest {
 
     private static Conversions conversionsWith(JsonMapper mapper) {
         JsonFormat json = JsonFormat.of(new StaticListableBeanFactory(Map.of("mapper", mapper)), null);
-        return new Conversions(new DefaultListableBeanFactory(), null) {
+        return new Conversions(new ListedConversions(List.of(), null), null) {
             @Override
             public Function<Object, String> writer(ResolvableType type) {
                 return null;

@@ -1,56 +1,48 @@
 package io.github.redisscripts.internal.invoke;
 
-import io.github.redisscripts.ScriptObservationConvention;
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.redisscripts.internal.check.Target;
-import io.github.redisscripts.internal.client.timing.Scheduler;
-import io.github.redisscripts.internal.execution.Probe;
-import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /**
- * What the application configures for all calls.
+ * The settings of one factory, with their defaults and their rules. The builder and the properties describe each of them.
  *
  * @param libraryOwner the application's name in function mode; null in script mode
  * @param target null to derive it from each connection factory
- * @param timeout null to use each connection factory's own
- * @param maxPending how many calls may wait for each connection factory
- * @param transactionConnections how many connections to one master transactions may use
- * @param keyPrefix what goes before every key and every receipt
- * @param hasKeyPrefix whether the application has set that prefix, even if to nothing
- * @param allowEviction whether a request id is accepted on a server that may evict its receipt
- * @param acceptedSettings the settings of a client to allow although this version does not know them
- * @param probe null unless a test watches the scripts
+ * @param timeout null to use the timeout of each connection factory
+ * @param keyPrefix null unless the application has set it, even if to the empty string
  */
-public record CallSettings(
+public record Settings(
+        String location,
         @Nullable String libraryOwner,
         @Nullable Target target,
         @Nullable Duration timeout,
         int maxPending,
         int transactionConnections,
-        String keyPrefix,
-        boolean hasKeyPrefix,
+        @Nullable String keyPrefix,
         String receiptPrefix,
         boolean allowEviction,
         List<String> acceptedSettings,
-        Scheduler scheduler,
-        @Nullable Probe probe,
-        Telemetry telemetry) {
+        Duration slowThreshold,
+        boolean warningsAsErrors) {
 
-    /**
-     * How calls are observed.
-     *
-     * @param registry asked at the first call, as the convention is, so that both may depend on beans that use scripts
-     * @param slowThreshold zero for no warnings
-     */
-    public record Telemetry(
-            Supplier<ObservationRegistry> registry,
-            Supplier<Optional<ScriptObservationConvention>> convention,
-            Duration slowThreshold) {}
+    // The defaults are constants, so that the annotations of the properties can use them.
+    public static final String DEFAULT_LOCATION = "classpath:scripts/";
+    public static final String DEFAULT_PRELOAD = "best-effort";
+    public static final String DEFAULT_TARGET = "auto";
+    public static final int DEFAULT_MAX_PENDING = 100_000;
+    public static final int DEFAULT_TRANSACTION_CONNECTIONS = 8;
+    public static final String DEFAULT_RECEIPT_PREFIX = "redis-scripts:receipt:";
+    public static final int DEFAULT_SLOW_MILLIS = 500;
+
+    /** The text that goes before every key and every receipt. */
+    String keyPrefixOrEmpty() {
+        return requireNonNullElse(keyPrefix, "");
+    }
 
     /** Returns the value of a property, or throws {@code IllegalArgumentException}. */
     public static int atLeastOne(String property, int value) {

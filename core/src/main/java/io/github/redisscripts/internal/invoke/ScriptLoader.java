@@ -13,7 +13,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Loads every script at startup, so that an error from Redis's own compiler is found before the first call. */
-public final class Preload {
+public final class ScriptLoader {
 
     private static final Log logger = LogFactory.getLog("io.github.redisscripts.invoke");
 
@@ -22,7 +22,7 @@ public final class Preload {
 
     private static final Duration REQUIRED_WAIT = Duration.ofSeconds(30);
 
-    private Preload() {}
+    private ScriptLoader() {}
 
     /** When loading is required, a node that is down or refuses stops startup. */
     public static void run(List<Deployment> deployments, boolean required) {
