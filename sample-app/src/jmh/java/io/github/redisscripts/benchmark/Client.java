@@ -28,6 +28,11 @@ interface Client extends AutoCloseable {
     /** Makes that many calls in one pipeline, and returns the sum of their results. */
     long deductMany(String sku, int quantity, int calls);
 
+    /** Makes two calls between MULTI and EXEC, and returns the result of the second. */
+    default long deductTwiceInATransaction(String sku, int quantity) {
+        throw new UnsupportedOperationException("This client's transactions are not measured");
+    }
+
     @Override
     void close();
 }

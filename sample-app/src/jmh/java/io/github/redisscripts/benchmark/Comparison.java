@@ -82,7 +82,8 @@ public final class Comparison {
     private static Stream<String> clientsFor(Work work) {
         return switch (work) {
             case ASYNC -> Stream.of("scripts", LIMIT);
-            case FEW_TRANSACTIONS, MANY_TRANSACTIONS -> Stream.of("scripts");
+            case FEW_TRANSACTIONS -> Stream.of("scripts", "template", "jedis");
+            case MANY_TRANSACTIONS -> Stream.of("scripts");
             case ONE_CALLER -> allClientsAnd();
             case PIPELINE -> allClientsAnd("scripts, redis.script off");
             case MANY_CALLERS ->

@@ -53,6 +53,6 @@ public class DeductBenchmark {
 
     @Benchmark
     public long transaction() {
-        return ((ScriptsClient) client).deductTwiceInATransaction(sku, quantity);
+        return client.deductTwiceInATransaction(sku, quantity);
     }
 }

@@ -3,6 +3,7 @@ package io.github.redisscripts.benchmark;
 import java.util.ArrayList;
 import java.util.List;
 import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.AbstractTransaction;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.Response;
@@ -34,6 +35,16 @@ final class JedisClient implements Client {
             }
         }
         return replies.stream().mapToLong(reply -> (Long) reply.get()).sum();
+    }
+
+    @Override
+    public long deductTwiceInATransaction(String sku, int quantity) {
+        try (AbstractTransaction transaction = client.multi()) {
+            for (int i = 0; i < 2; i++) {
+                transaction.evalsha(sha, List.of("stock:" + sku), List.of(Integer.toString(quantity)));
+            }
+            return (Long) transaction.exec().get(1);
+        }
     }
 
     @Override

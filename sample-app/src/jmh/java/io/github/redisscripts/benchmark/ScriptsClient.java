@@ -50,8 +50,9 @@ final class ScriptsClient implements Client {
         return calls.stream().mapToLong(CompletableFuture::join).sum();
     }
 
-    /** One that fails, or waits for longer than its timeout, ends the benchmark. */
-    long deductTwiceInATransaction(String sku, int quantity) {
+    /** A transaction that fails, or waits for longer than its timeout, ends the benchmark. */
+    @Override
+    public long deductTwiceInATransaction(String sku, int quantity) {
         ScriptCall<Long> call = stock.deductSoon(sku, quantity);
         return batches.transaction(List.of(call, call)).get(1).get();
     }

@@ -45,6 +45,26 @@ class TemplateClient implements Client {
         return results.stream().mapToLong(Long.class::cast).sum();
     }
 
+    /** By EVALSHA on a pooled connection, as above. */
+    @Override
+    public long deductTwiceInATransaction(String sku, int quantity) {
+        List<Object> results = template.execute((RedisCallback<List<Object>>) connection -> {
+            connection.multi();
+            for (int i = 0; i < 2; i++) {
+                connection
+                        .scriptingCommands()
+                        .evalSha(
+                                script.getSha1(),
+                                ReturnType.INTEGER,
+                                1,
+                                ("stock:" + sku).getBytes(UTF_8),
+                                Integer.toString(quantity).getBytes(UTF_8));
+            }
+            return connection.exec();
+        });
+        return (Long) results.get(1);
+    }
+
     @Override
     public void close() {
         context.close();

@@ -11,13 +11,10 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnection.Pipel
 import org.springframework.data.redis.connection.lettuce.LettuceConnection.PipeliningFlushState;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.RedisConnectionUtils;
-import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Tells whether this thread is inside a MULTI or a pipeline of the application's own, which a call would overtake. */
 public final class TemplateBatchGuard {
-
-    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
     private final RedisConnectionFactory factory;
     private final BooleanSupplier inPipeline;
@@ -29,7 +26,7 @@ public final class TemplateBatchGuard {
 
     /**
      * Spring binds nothing to the thread for {@code executePipelined(RedisCallback)}. Lettuce's factory tells its flush
-     * policy of each pipeline. With any other, only the stack shows one.
+     * policy of each pipeline. With any other factory, only the stack shows a pipeline.
      */
     private static BooleanSupplier pipelineDetectorFor(RedisConnectionFactory factory) {
         // The fields of a scoped proxy are empty.
@@ -39,17 +36,12 @@ public final class TemplateBatchGuard {
             PipelineWatch watch = policy instanceof PipelineWatch earlier ? earlier : new PipelineWatch(policy);
             lettuce.setPipeliningFlushPolicy(watch);
             // The first interface may be read inside a pipeline that began before the watch.
-            if (isInsideExecutePipelined()) {
+            if (TemplateFrames.isInsideExecutePipelined()) {
                 watch.count(1);
             }
             return watch::isOpenOnThisThread;
         }
-        return TemplateBatchGuard::isInsideExecutePipelined;
-    }
-
-    private static boolean isInsideExecutePipelined() {
-        return STACK.walk(frames -> frames.anyMatch(frame -> frame.getDeclaringClass() == RedisTemplate.class
-                && frame.getMethodName().contains("executePipelined")));
+        return TemplateFrames::isInsideExecutePipelined;
     }
 
     public boolean isOpen() {
@@ -85,7 +77,7 @@ public final class TemplateBatchGuard {
             }
             // A template always closes its pipeline. One that was opened by hand and never closed must not block
             // this thread's calls for ever.
-            boolean inTemplate = isInsideExecutePipelined();
+            boolean inTemplate = TemplateFrames.isInsideExecutePipelined();
             if (!inTemplate) {
                 depth.remove();
             }

@@ -5,35 +5,31 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.locks.LockSupport;
 
 /** A call whose thread waits for the result, and ends the call at its timeout. */
-public final class BlockingCall extends Call {
+public final class BlockingCall {
 
-    private final Thread caller = Thread.currentThread();
+    private final Call call;
 
-    public BlockingCall(Dispatcher dispatcher, Request request, long started) {
-        super(dispatcher, request, started);
+    public BlockingCall(Dispatcher dispatcher, CallCommand command, long started) {
+        Thread caller = Thread.currentThread();
+        this.call = new Call(dispatcher, command, started, end -> LockSupport.unpark(caller));
     }
 
-    /** Finds out from its receipt whether the call has run in a transaction whose reply was lost. It does not run now. */
+    /** Reads from its receipt whether the call has run in a transaction whose reply was lost. The script does not run now. */
     public CallResult recover(String lost) {
-        keepFromRunning(Claim.IfNoReceipt.GIVE_UP, lost);
+        call.keepFromRunning(Claim.IfNoReceipt.GIVE_UP, lost);
         return run();
     }
 
     public CallResult run() {
-        if (!caller.isInterrupted()) {
-            send();
+        if (!Thread.currentThread().isInterrupted()) {
+            call.send();
         }
-        Deadline deadline = deadline();
-        while (!hasEnded()) {
+        Deadline deadline = call.deadline();
+        while (!call.hasEnded()) {
             if (!deadline.park()) {
-                expire();
+                call.expire();
             }
         }
-        return requireNonNull(result());
-    }
-
-    @Override
-    protected void ended(CallResult end) {
-        LockSupport.unpark(caller);
+        return requireNonNull(call.result());
     }
 }

@@ -1,40 +1,31 @@
 package io.github.redisscripts.internal.execution;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.redisscripts.internal.client.connection.Command;
 import io.github.redisscripts.internal.client.connection.NodeConnection;
-import io.github.redisscripts.internal.client.connection.Query;
 import io.github.redisscripts.internal.client.node.Lane;
-import io.github.redisscripts.internal.client.protocol.RespWriter;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import io.github.redisscripts.internal.client.topology.Router;
-import io.github.redisscripts.internal.program.ProbeReport;
 import io.github.redisscripts.internal.program.Program;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a {@link Request}, over as many {@link Attempt}s as the {@link RetryPolicy} allows. A reply, a timeout and a
- * cancellation may race; the lock lets exactly one of them end the call.
+ * cancellation may race; the lock lets exactly one of these events end the call.
  */
-public abstract class Call {
+public final class Call {
 
-    protected final Dispatcher dispatcher;
+    private final Dispatcher dispatcher;
+    private final CallCommand command;
+    private final Owner owner;
     private final Request request;
     private final @Nullable Claim claim;
     private final long started;
     private final long waitMark;
-
-    /** Both are null unless a test's {@link Probe} watches the call. */
-    private final byte @Nullable [] probeClock;
-
-    private final @Nullable Consumer<ProbeReport> probeReports;
 
     private volatile RetryState state = RetryState.FRESH;
     private volatile @Nullable CallResult result;
@@ -44,22 +35,19 @@ public abstract class Call {
     private int pauses;
     private Claim.IfNoReceipt ifNoReceipt = Claim.IfNoReceipt.RUN;
 
-    protected Call(Dispatcher dispatcher, Request request, long started) {
-        Probe probe = request.plan().probe();
+    /** @param started by {@code System.nanoTime()} */
+    public Call(Dispatcher dispatcher, CallCommand command, long started, Owner owner) {
         this.dispatcher = dispatcher;
-        this.request = request;
-        this.claim = request.claims() != null ? request.claims().next() : null;
-        this.probeClock = probe != null ? probe.clock().getBytes(US_ASCII) : null;
-        this.probeReports = probe != null ? probe.start(request.program(), request.keys()) : null;
+        this.command = command;
+        this.owner = owner;
+        this.request = command.request();
+        this.claim = command.claim();
         this.started = started;
         this.waitMark = dispatcher.waiting().mark();
     }
 
-    /** Called once, without the lock. */
-    protected abstract void ended(CallResult end);
-
-    /** Arranges for the next attempt. */
-    protected void retry(Decision.Retry decision) {
+    /** Sends the call again, at once or after the wait that the decision asks for. */
+    private void retry(Decision.Retry decision) {
         if (!(decision instanceof Decision.Wait wait)) {
             send();
             return;
@@ -73,33 +61,33 @@ public abstract class Call {
         }
     }
 
-    public final Request request() {
+    public Request request() {
         return request;
     }
 
-    public final @Nullable Claim claim() {
+    public @Nullable Claim claim() {
         return claim;
     }
 
-    public final RetryState state() {
+    public RetryState state() {
         return state;
     }
 
     /** Null until it has ended. */
-    public final @Nullable CallResult result() {
+    public @Nullable CallResult result() {
         return result;
     }
 
-    public final boolean hasEnded() {
+    public boolean hasEnded() {
         return result != null;
     }
 
-    public final Deadline deadline() {
+    public Deadline deadline() {
         return new Deadline(started + request.plan().timeoutNanos());
     }
 
     /** Routes the call by itself and sends it, or leaves it waiting for a route. */
-    final void send() {
+    void send() {
         if (hasEnded()) {
             return;
         }
@@ -118,7 +106,7 @@ public abstract class Call {
         }
     }
 
-    public final Route route(boolean mayUseReplica, Lane lane) {
+    public Route route(boolean mayUseReplica, Lane lane) {
         PinnedMaster master = request.master();
         if (master != null) {
             return dispatcher.transport().routeToMaster(master.address(), lane, waitMark);
@@ -129,7 +117,7 @@ public abstract class Call {
     }
 
     /** The route, unless its server is down for long, or lacks what the call needs: {@code WAIT}, its role, or a safe place for the receipt. */
-    public final Route admit(Route found) {
+    public Route admit(Route found) {
         CallPlan plan = request.plan();
         Route route = dispatcher.admitWait(Dispatcher.unlessLongOutage(found, plan.timeoutNanos()), plan.replicas());
         PinnedMaster master = request.master();
@@ -142,21 +130,22 @@ public abstract class Call {
     }
 
     /** Waits or gives up, according to the reason why there is no route. */
-    public final void holdBack(Result.NotSent reason) {
+    public void holdBack(Result.NotSent reason) {
         follow(RetryPolicy.after(state, reason));
     }
 
     /** For a call that may have run and must not run now: its receipt can still say what happened. */
-    public final void keepFromRunning(Claim.IfNoReceipt action, String reason) {
+    public void keepFromRunning(Claim.IfNoReceipt action, String reason) {
         ifNoReceipt = action;
         state = state.mayHaveRun() ? state : state.lost(reason);
     }
 
     /** With {@code cold}, the attempt also sends the program, since the node may lack it. */
-    protected final void queueOn(NodeConnection connection, boolean cold) {
+    public void queueOn(NodeConnection connection, boolean cold) {
         Program program = request.program();
         Attempt next = new Attempt(
-                this,
+                command,
+                this::accept,
                 connection,
                 CallPlan.Verb.of(program, dispatcher.sendsAsReadOnly(request.plan()), cold),
                 state.needsAsking(),
@@ -171,57 +160,11 @@ public abstract class Call {
         connection.queue(next);
     }
 
-    /** Writes the call's command. The last parameter is what {@link Claim#argument} gave, or null if there is no claim. */
-    public final void write(RespWriter out, CallPlan.Verb verb, byte @Nullable [] claimArgument) {
-        List<byte[]> values = request.values();
-        int keyCount = request.keyCount();
-        out.begin(3 + values.size() + (claim != null ? 2 : 0) + (probeClock != null ? 1 : 0));
-        out.argument(verb.word());
-        out.argument(
-                verb.carriesSource()
-                        ? request.program().source()
-                        : request.plan().id());
-        out.argument(claim != null ? keyCount + 1 : keyCount);
-        out.arguments(values, 0, keyCount);
-        if (claim != null) {
-            out.argument(claim.key());
-        }
-        out.arguments(values, keyCount, values.size());
-        if (probeClock != null) {
-            out.argument(probeClock);
-        }
-        if (claim != null) {
-            out.argument(requireNonNull(claimArgument));
-        }
-    }
-
-    /** Hands the probe its report, and returns the reply that the command would have had without a probe. */
-    public final Result unwrap(Result reply) {
-        if (probeReports == null || !(reply instanceof Result.Value value && value.reply() instanceof List<?> parts)) {
-            return reply;
-        }
-        probeReports.accept(ProbeReport.parse((byte[]) parts.get(0)));
-        return new Result.Value(parts.size() > 1 ? parts.get(1) : null);
-    }
-
-    public final ReplyFormat replies() {
-        return claim != null ? claim.replies() : ReplyFormat.PLAIN;
-    }
-
-    /** Gives up the receipt of a call that has run, unless a lost attempt may still arrive and need it. */
-    public final void releaseReceipt(CallResult end, RetryState history) {
-        if (claim != null
-                && !history.mayHaveRun()
-                && (end instanceof CallResult.Replied || end instanceof CallResult.Failed)) {
-            claim.release();
-        }
-    }
-
     private void accept(Attempt from, Result reply) {
-        Result outcome = unwrap(reply);
+        Result outcome = command.unwrap(reply);
         RetryPolicy.AttemptFacts sent = new RetryPolicy.AttemptFacts(
                 claim != null || request.plan().isRepeatable(from.verb),
-                replies(),
+                command.replies(),
                 from.verb.hasFallback(),
                 request.isLarge(),
                 dispatcher.clusterNode(from.connection));
@@ -251,7 +194,7 @@ public abstract class Call {
             return false;
         }
         boolean refused = reply instanceof Result.Value value
-                ? replies().refusalIn(value) != null
+                ? command.replies().refusalIn(value) != null
                 : !(reply instanceof Result.Lost);
         return refused && (claim.requestId() != null || state.mayHaveRun());
     }
@@ -269,20 +212,20 @@ public abstract class Call {
             }
         }
         if (decision instanceof Decision.Done done) {
-            releaseReceipt(done.result(), state);
-            ended(done.result());
-        } else {
+            command.releaseReceipt(done.result(), state);
+            owner.ended(done.result());
+        } else if (!owner.takesOver((Decision.Retry) decision)) {
             retry((Decision.Retry) decision);
         }
     }
 
     /** Ends the call because its time is up, or its thread was interrupted. */
-    public final void expire() {
+    public void expire() {
         giveUp(Deadline.explain(request.plan().timeoutNanos(), state));
     }
 
     /** Ends the call now. If it has not been written, it never will be. */
-    public final void giveUp(String reason) {
+    public void giveUp(String reason) {
         CallResult end;
         synchronized (this) {
             if (result != null) {
@@ -295,109 +238,18 @@ public abstract class Call {
                 waiter.leave();
             }
         }
-        ended(end);
+        owner.ended(end);
     }
 
-    /** One try of a call: the command that runs the script, after those that must come right before it. */
-    private static final class Attempt extends Command {
+    /** Whoever waits for a call: a blocked thread, a future or a pipeline. It is called without the call's lock. */
+    public interface Owner {
 
-        private static final List<byte[]> ASKING = Query.words("ASKING");
+        /** Called once. */
+        void ended(CallResult end);
 
-        private final NodeConnection connection;
-        private final Program program;
-        private final CallPlan.Verb verb;
-        private final boolean asking;
-        private final boolean loadsFunction;
-        private final byte @Nullable [] claimArgument;
-        private final byte @Nullable [] key;
-
-        /** The call, until its command is written. */
-        private @Nullable Call unwritten;
-
-        /** The call, while it wants the result. */
-        private volatile @Nullable Call receiver;
-
-        private Result.@Nullable ServerError loadFailure;
-
-        Attempt(
-                Call call,
-                NodeConnection connection,
-                CallPlan.Verb verb,
-                boolean asking,
-                boolean loadsFunction,
-                byte @Nullable [] claimArgument) {
-            this.claimArgument = claimArgument;
-            this.receiver = call;
-            this.unwritten = call;
-            this.key = call.request.firstKey();
-            this.program = call.request.program();
-            this.connection = connection;
-            this.verb = verb;
-            this.asking = asking;
-            this.loadsFunction = loadsFunction;
-        }
-
-        /** Drops the call, so that a frozen server cannot keep it in memory. Returns true if it may have been written. */
-        boolean abandon() {
-            receiver = null;
-            boolean neverSent = withdraw();
-            if (neverSent) {
-                unwritten = null;
-            }
-            return !neverSent;
-        }
-
-        @Override
-        protected void write(RespWriter out) {
-            Call written = requireNonNull(unwritten);
-            unwritten = null;
-            if (loadsFunction) {
-                out.command(Inventory.loadCommand(program));
-            }
-            if (asking) {
-                out.command(ASKING);
-            }
-            written.write(out, verb, claimArgument);
-        }
-
-        @Override
-        protected int replies() {
-            return 1 + (asking ? 1 : 0) + (loadsFunction ? 1 : 0);
-        }
-
-        @Override
-        protected void replied(Result earlier) {
-            if (loadsFunction
-                    && loadFailure == null
-                    && earlier instanceof Result.ServerError error
-                    && !Inventory.existed(error)) {
-                loadFailure = error;
-            }
-        }
-
-        @Override
-        protected void ended(Result result) {
-            Call waiting = receiver;
-            if (waiting != null) {
-                waiting.accept(
-                        this,
-                        loadFailure != null && Refusal.of(result) == Refusal.CACHE_MISS
-                                ? notLoaded(loadFailure)
-                                : result);
-            }
-        }
-
-        /** A replica's refusal goes to the retry policy as it is, since the call may succeed on the new master. */
-        private static Result notLoaded(Result.ServerError failure) {
-            return Refusal.of(failure) == Refusal.READ_ONLY
-                    ? failure
-                    : Result.NotSent.refused(
-                            "its function is missing, and FUNCTION LOAD failed: " + failure.withoutArguments());
-        }
-
-        @Override
-        protected byte @Nullable [] key() {
-            return key;
+        /** Returns true if the owner will send the call again, as a pipeline does to keep its calls in order. */
+        default boolean takesOver(Decision.Retry decision) {
+            return false;
         }
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** How to read the reply of a program: as the script gave it, or out of a receipt's wrapper. */
 public interface ReplyFormat {
 
-    ReplyFormat PLAIN = reply -> Outcomes.of(reply.reply());
+    ReplyFormat PLAIN = reply -> WrappedReplies.of(reply.reply());
 
     CallResult resultOf(Result.Value reply);
 

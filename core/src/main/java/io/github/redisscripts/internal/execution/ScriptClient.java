@@ -11,22 +11,15 @@ import io.github.redisscripts.internal.client.timing.ThreadScheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Lets calls through to the servers of one connection factory, unless they cannot start here or now. */
+/** Admits calls to the servers of one connection factory, and refuses those that cannot start on this thread or at this time. */
 public final class ScriptClient {
 
     private static final long SHUTDOWN_GRACE = TimeUnit.SECONDS.toNanos(2);
-    private static final int CALLBACK_THREADS = 16;
-    private static final long CALLBACK_IDLE_SECONDS = 5;
 
     private static final CallResult.NotRun ON_EVENT_LOOP = new CallResult.NotRun(
             "a blocking call was made on an event loop, which could deadlock. Return a CompletableFuture or a Mono, "
@@ -44,18 +37,12 @@ public final class ScriptClient {
     private final TemplateBatchGuard templateBatch;
     private final PendingCalls pending;
 
-    /** Runs the callbacks that must not hold up an event loop or the timer's thread, which other calls share. */
-    private final ThreadPoolExecutor callbacks = new ThreadPoolExecutor(
-            CALLBACK_THREADS, CALLBACK_THREADS, CALLBACK_IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+    private final CallbackThreads callbacks = new CallbackThreads();
 
     public ScriptClient(RedisConnectionFactory factory, Dispatcher dispatcher, int maxPending) {
         this.dispatcher = dispatcher;
         this.templateBatch = new TemplateBatchGuard(factory);
         this.pending = new PendingCalls(maxPending);
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("redis-scripts-callback-");
-        threads.setDaemon(true);
-        callbacks.setThreadFactory(threads);
-        callbacks.allowCoreThreadTimeOut(true);
     }
 
     public Dispatcher dispatcher() {
@@ -64,7 +51,7 @@ public final class ScriptClient {
 
     /** How many calls and batches have started and not ended. */
     public int pending() {
-        return pending.count.get();
+        return pending.count();
     }
 
     /** Sends the request and waits for its result. */
@@ -74,7 +61,7 @@ public final class ScriptClient {
             return refusal;
         }
         try {
-            return new BlockingCall(dispatcher, request, System.nanoTime()).run();
+            return new BlockingCall(dispatcher, new CallCommand(request), System.nanoTime()).run();
         } finally {
             pending.leave();
         }
@@ -142,11 +129,11 @@ public final class ScriptClient {
 
     /** Takes calls again after {@link #stop}. */
     public void start() {
-        callbacks.setKeepAliveTime(CALLBACK_IDLE_SECONDS, TimeUnit.SECONDS);
+        callbacks.start();
         dispatcher.transport().setRefusing(false);
     }
 
-    /** Ends the calls that wait, gives those in flight and the clean-up a moment, and closes the connections. Later calls are refused. */
+    /** Ends the waiting calls, gives the calls in flight and the clean-up two seconds, and closes the connections. Later calls are refused. */
     public void stop(Consumer<Deadline> cleanUp) {
         Deadline grace = Deadline.after(SHUTDOWN_GRACE);
         dispatcher.transport().setRefusing(true);
@@ -154,8 +141,7 @@ public final class ScriptClient {
         cleanUp.accept(grace);
         dispatcher.transport().disconnect().join();
         pending.awaitNone(Deadline.after(SHUTDOWN_GRACE));
-        // This ends the idle threads, and unlike shutdown() it allows a restart.
-        callbacks.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+        callbacks.stop();
     }
 
     /** Counts a call as pending, or returns why it cannot start. */
@@ -164,81 +150,5 @@ public final class ScriptClient {
             return ON_EVENT_LOOP;
         }
         return templateBatch.isOpen() ? IN_TEMPLATE_BATCH : pending.enter();
-    }
-
-    /** A call that no thread waits for. */
-    private static final class AsyncCall extends Call {
-
-        private final Consumer<CallResult> callback;
-        private volatile @Nullable Future<?> timeout;
-
-        AsyncCall(Dispatcher dispatcher, Request request, Consumer<CallResult> callback) {
-            super(dispatcher, request, System.nanoTime());
-            this.callback = callback;
-        }
-
-        void start() {
-            timeout = dispatcher
-                    .scheduler()
-                    .schedule(this::expire, request().plan().timeoutNanos());
-            send();
-        }
-
-        void cancel() {
-            if (!hasEnded()) {
-                giveUp("it was cancelled");
-            }
-        }
-
-        @Override
-        protected void ended(CallResult end) {
-            Future<?> timer = timeout;
-            if (timer != null) {
-                timer.cancel(false);
-            }
-            callback.accept(end);
-        }
-    }
-
-    /** Counts the calls that have started and not ended, so that a server that is away cannot fill the application's memory. */
-    private static final class PendingCalls {
-
-        private final AtomicInteger count = new AtomicInteger();
-        private final int limit;
-        private final CallResult.NotRun tooMany;
-        private volatile @Nullable CompletableFuture<Boolean> drained;
-
-        PendingCalls(int limit) {
-            this.limit = limit;
-            this.tooMany = new CallResult.NotRun(
-                    limit + " calls were already waiting for Redis, which is the limit of redis-scripts.max-pending",
-                    null);
-        }
-
-        /** Counts one more, or returns why it cannot start. */
-        CallResult.@Nullable NotRun enter() {
-            if (count.incrementAndGet() <= limit) {
-                return null;
-            }
-            leave();
-            return tooMany;
-        }
-
-        void leave() {
-            if (count.decrementAndGet() == 0) {
-                CompletableFuture<Boolean> awaited = drained;
-                if (awaited != null) {
-                    awaited.complete(true);
-                }
-            }
-        }
-
-        void awaitNone(Deadline deadline) {
-            CompletableFuture<Boolean> none = new CompletableFuture<>();
-            drained = none;
-            if (count.get() > 0) {
-                deadline.await(none);
-            }
-        }
     }
 }

@@ -45,8 +45,8 @@ record BoundCall<T extends @Nullable Object>(ScriptMethod method, Request reques
                                     + subject + "."),
                     request.keys());
         }
-        CallOutcomes outcomes = method.outcomes();
-        return Optional.of(receipt.outcomeOf(first, () -> outcomes.valueOf(request, first, outcomes.replyIn(first))));
+        MethodResults results = method.results();
+        return Optional.of(receipt.outcomeOf(first, () -> results.valueOf(request, first, results.replyIn(first))));
     }
 
     boolean hasRequestId() {

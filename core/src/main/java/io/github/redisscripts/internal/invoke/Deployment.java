@@ -5,6 +5,7 @@ import io.github.redisscripts.internal.execution.CallPlan;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.execution.nodes.NodeAdmin;
 import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
+import io.github.redisscripts.internal.execution.receipts.SpentReceipts;
 import io.github.redisscripts.internal.program.Program;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,17 +20,23 @@ public final class Deployment {
     private final String factory;
     private final ScriptClient client;
     private final ReceiptGuard receiptGuard;
+    private final SpentReceipts spentReceipts;
     private final List<ScriptMethod> methods = new CopyOnWriteArrayList<>();
 
-    Deployment(String factory, ScriptClient client, ReceiptGuard receiptGuard) {
+    Deployment(String factory, ScriptClient client) {
+        this(factory, client, new ReceiptGuard(client.dispatcher()), new SpentReceipts(client.dispatcher()));
+    }
+
+    private Deployment(String factory, ScriptClient client, ReceiptGuard receiptGuard, SpentReceipts spentReceipts) {
         this.factory = factory;
         this.client = client;
         this.receiptGuard = receiptGuard;
+        this.spentReceipts = spentReceipts;
     }
 
     /** The same connections, to preload new methods by themselves. */
     Deployment withoutMethods() {
-        return new Deployment(factory, client, receiptGuard);
+        return new Deployment(factory, client, receiptGuard, spentReceipts);
     }
 
     /** The bean name of the connection factory. */
@@ -87,6 +94,10 @@ public final class Deployment {
 
     ReceiptGuard receiptGuard() {
         return receiptGuard;
+    }
+
+    SpentReceipts spentReceipts() {
+        return spentReceipts;
     }
 
     ScriptClient client() {

@@ -45,12 +45,12 @@ record ReceiptFinder(ReceiptOfDefinition definition, List<ScriptMethod> methods)
         // Two versions of an operation may have different statuses.
         ScriptMethod method = methods.stream()
                 .filter(version -> stored instanceof CallResult.Replayed replay
-                        && Arrays.equals(replay.signature(), version.outcomes().signature()))
+                        && Arrays.equals(replay.signature(), version.results().signature()))
                 .findFirst()
                 .orElse(methods.get(0));
-        CallOutcomes outcomes = method.outcomes();
+        MethodResults results = method.results();
         return receipt.outcomeOf(stored, () -> {
-            Object value = outcomes.valueOf(receipt.keyText(), false, stored, outcomes.replyIn(stored));
+            Object value = results.valueOf(receipt.keyText(), false, stored, results.replyIn(stored));
             Object declared = definition.valueOf(value, method.definition());
             return definition.inReceipt() ? inReceipt(declared, receipt) : declared;
         });

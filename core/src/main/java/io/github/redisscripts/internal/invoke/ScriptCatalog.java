@@ -18,7 +18,6 @@ import io.github.redisscripts.internal.execution.Dispatcher;
 import io.github.redisscripts.internal.execution.Probe;
 import io.github.redisscripts.internal.execution.ScriptClient;
 import io.github.redisscripts.internal.execution.nodes.NodeReport;
-import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -219,7 +218,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         Dispatcher dispatcher = new Dispatcher(
                 connection.reader(), settings.target() == Target.PROXY, settings.transactionConnections(), scheduler);
         ScriptClient client = new ScriptClient(connection.factory(), dispatcher, settings.maxPending());
-        Deployment deployment = new Deployment(connection.name(), client, new ReceiptGuard(dispatcher));
+        Deployment deployment = new Deployment(connection.name(), client);
         deployments.add(deployment);
         return deployment;
     }
@@ -263,7 +262,7 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
     @Override
     public void stop() {
         running = false;
-        deployments.forEach(deployment -> deployment.client().stop(deployment.receiptGuard()::deleteSpent));
+        deployments.forEach(deployment -> deployment.client().stop(deployment.spentReceipts()::flush));
     }
 
     @Override

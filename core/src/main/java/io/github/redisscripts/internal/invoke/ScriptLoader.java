@@ -97,7 +97,7 @@ public final class ScriptLoader {
                 "syntax",
                 definition.contract().name(),
                 location,
-                "Redis would not load " + definition.script().name() + ": " + CallOutcomes.withoutWrapping(error)
+                "Redis would not load " + definition.script().name() + ": " + MethodResults.withoutWrapping(error)
                         + (atShebang ? ". A #!lua line needs Redis 7 or later." : ""));
     }
 }

@@ -18,7 +18,6 @@ import io.github.redisscripts.internal.execution.PinnedMaster;
 import io.github.redisscripts.internal.execution.Probe;
 import io.github.redisscripts.internal.execution.Request;
 import io.github.redisscripts.internal.execution.ScriptClient;
-import io.github.redisscripts.internal.execution.receipts.ReceiptGuard;
 import io.github.redisscripts.internal.execution.receipts.Receipts;
 import io.github.redisscripts.internal.program.Program;
 import io.micrometer.observation.Observation;
@@ -43,7 +42,7 @@ record ScriptMethod(
         KeyPrefix keyPrefix,
         @Nullable Receipts receipts,
         byte[] scope,
-        CallOutcomes outcomes,
+        MethodResults results,
         CallObserver observer,
         @Nullable PinnedMaster master) {
 
@@ -63,7 +62,7 @@ record ScriptMethod(
         Duration timeout =
                 requireNonNullElse(contract.timeout(), requireNonNullElse(settings.timeout(), defaultTimeout));
         Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
-        Receipts receipts = receiptsOf(guarantee, deployment.receiptGuard(), settings, limit);
+        Receipts receipts = receiptsOf(guarantee, deployment, settings, limit);
         String application = settings.libraryOwner();
         Program program = new Program(
                 definition.script(),
@@ -81,26 +80,36 @@ record ScriptMethod(
                 new KeyPrefix(settings.keyPrefixOrEmpty()),
                 receipts,
                 id != null ? id.scope().getBytes(UTF_8) : new byte[0],
-                new CallOutcomes(definition, program),
+                new MethodResults(definition, program),
                 new CallObserver(definition, objects, settings.slowThreshold()),
                 null);
     }
 
     ScriptMethod on(PinnedMaster pinned) {
         return new ScriptMethod(
-                definition, client, plan, timeout, keyPrefix, receipts, scope, outcomes, observer, pinned);
+                definition, client, plan, timeout, keyPrefix, receipts, scope, results, observer, pinned);
     }
 
     private static @Nullable Receipts receiptsOf(
-            Guarantee guarantee, ReceiptGuard guard, Settings settings, Duration timeout) {
+            Guarantee guarantee, Deployment deployment, Settings settings, Duration timeout) {
         if (guarantee.kind() != Guarantee.Kind.EXACTLY_ONCE) {
             return null;
         }
         String prefix = settings.keyPrefixOrEmpty() + settings.receiptPrefix();
         Guarantee.CallerId id = guarantee.callerId();
         return id != null
-                ? new Receipts(guard, prefix, id.keep(), !settings.allowEviction())
-                : new Receipts(guard, prefix, Receipts.keepFor(timeout), false);
+                ? new Receipts(
+                        deployment.receiptGuard(),
+                        deployment.spentReceipts(),
+                        prefix,
+                        id.keep(),
+                        !settings.allowEviction())
+                : new Receipts(
+                        deployment.receiptGuard(),
+                        deployment.spentReceipts(),
+                        prefix,
+                        Receipts.keepFor(timeout),
+                        false);
     }
 
     private static CallPlan.Effect effectOf(Definition definition) {
@@ -164,7 +173,7 @@ record ScriptMethod(
                         keyPrefix.apply(id.name().key()),
                         id.name().id(),
                         id.fingerprint(),
-                        outcomes.signature(),
+                        results.signature(),
                         id.olderFingerprint()));
     }
 
@@ -181,7 +190,7 @@ record ScriptMethod(
         long started = System.nanoTime();
         Observation observation = observer.start(parent);
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
-        Runnable cancel = client.submit(request, outcomes.mayBlock(), result -> {
+        Runnable cancel = client.submit(request, results.mayBlock(), result -> {
             try {
                 observer.noteDuration(started);
                 future.complete(finish(request, result, observation));
@@ -199,10 +208,10 @@ record ScriptMethod(
 
     /** Returns the method's result, or throws its exception. */
     @Nullable Object finish(Request request, CallResult result, @Nullable Observation observation) {
-        Object reply = outcomes.replyIn(result);
+        Object reply = results.replyIn(result);
         Object value;
         try {
-            value = outcomes.valueOf(request, result, reply);
+            value = results.valueOf(request, result, reply);
         } catch (RuntimeException ex) {
             observer.stop(observation, reply, ex);
             throw ex instanceof RedisScriptException own ? withKeys(own, request.keys()) : ex;

@@ -110,7 +110,7 @@ record StoredReceipt(ScriptMethod method, byte[] key, byte[] bytes, List<byte[]>
         if (result instanceof CallResult.NotRun notRun) {
             return new ScriptNotRunException(sentence(method, "was not deleted: " + notRun.reason()), notRun.cause());
         }
-        String error = CallOutcomes.withoutWrapping(((CallResult.Failed) result).error());
+        String error = MethodResults.withoutWrapping(((CallResult.Failed) result).error());
         return new ScriptNotRunException(
                 sentence(
                         method,

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.redisscripts.internal.execution.CallResult;
-import io.github.redisscripts.internal.execution.Outcomes;
+import io.github.redisscripts.internal.execution.WrappedReplies;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -123,7 +123,7 @@ class MessagePackReaderTest {
     void damagedOutcomeIsUnreadable() {
         for (String bytes :
                 List.of("\u00c1", "\u00c1\u0001\u0001", "\u00c1\u00a6raised\u0001", "\u0092\u0001", "\u00c4")) {
-            assertThat(Outcomes.of(bytes.getBytes(ISO_8859_1))).isInstanceOf(CallResult.Unreadable.class);
+            assertThat(WrappedReplies.of(bytes.getBytes(ISO_8859_1))).isInstanceOf(CallResult.Unreadable.class);
         }
     }
 }

@@ -1,28 +1,21 @@
 package io.github.redisscripts.internal.execution.batches;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.client.connection.Command;
 import io.github.redisscripts.internal.client.connection.Query;
 import io.github.redisscripts.internal.client.protocol.RespWriter;
 import io.github.redisscripts.internal.client.protocol.Result;
-import io.github.redisscripts.internal.execution.Call;
+import io.github.redisscripts.internal.execution.CallCommand;
 import io.github.redisscripts.internal.execution.CallPlan;
-import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.Dispatcher;
 import io.github.redisscripts.internal.execution.Inventory;
 import io.github.redisscripts.internal.execution.Refusal;
-import io.github.redisscripts.internal.execution.Request;
 import io.github.redisscripts.internal.execution.RetryPolicy;
-import io.github.redisscripts.internal.execution.RetryState;
 import io.github.redisscripts.internal.program.Program;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -36,9 +29,9 @@ final class MultiExec extends Command {
     private static final List<byte[]> EXEC = Query.words("EXEC");
     private static final Pattern ABORTED = Pattern.compile("^EXECABORT( Transaction discarded because of: )?");
 
-    private final List<? extends Call> calls;
+    private final List<CallCommand> calls;
     private final List<CallPlan.Verb> verbs;
-    private final Gate gate;
+    private final TransactionGate gate;
     private final List<List<byte[]>> before;
     private final int loads;
     private final CompletableFuture<Result> result = new CompletableFuture<>();
@@ -48,12 +41,12 @@ final class MultiExec extends Command {
     private volatile boolean leftMulti;
 
     /** @param loaded the functions that it loads before the calls */
-    MultiExec(List<? extends Call> calls, Dispatcher dispatcher, List<Program> loaded, Gate gate) {
+    MultiExec(List<CallCommand> calls, Dispatcher dispatcher, List<Program> loaded, TransactionGate gate) {
         this.calls = calls;
         // The first call of each script carries its source, so that a cache miss cannot skip one of the calls.
         Set<String> seen = new HashSet<>();
         this.verbs = calls.stream()
-                .map(Call::request)
+                .map(CallCommand::request)
                 .map(request -> CallPlan.Verb.of(
                         request.program(),
                         dispatcher.sendsAsReadOnly(request.plan()),
@@ -100,15 +93,15 @@ final class MultiExec extends Command {
     protected void write(RespWriter out) {
         before.forEach(out::command);
         for (int i = 0; i < calls.size(); i++) {
-            calls.get(i).write(out, verbs.get(i), gate.claimArguments.get(i));
+            calls.get(i).write(out, verbs.get(i), gate.claimArguments().get(i));
         }
-        gate.after.forEach(out::command);
+        gate.after().forEach(out::command);
         out.command(EXEC);
     }
 
     @Override
     protected int replies() {
-        return before.size() + calls.size() + gate.after.size() + 1;
+        return before.size() + calls.size() + gate.after().size() + 1;
     }
 
     /** Keeps the first error, or a later redirect: a demoted master refuses FUNCTION LOAD before it redirects the call. */
@@ -158,89 +151,5 @@ final class MultiExec extends Command {
     @Override
     protected byte @Nullable [] key() {
         return calls.get(0).request().firstKey();
-    }
-
-    /**
-     * The commands around a transaction's calls that make Redis decide once whether all of them run.
-     *
-     * <p>Redis refuses a plain script only at its first write, when earlier calls have run. But if it refuses a command while
-     * that is queued, or would refuse it at {@code EXEC}, nothing runs. So the gate queues a write that changes nothing, which
-     * Redis refuses when it is out of memory, is a replica, or cannot save.
-     *
-     * <p>A retry must not run once its receipts may have expired, and the clock may move inside {@code EXEC}. So the gate writes
-     * a ticket that expires at that deadline, and extends the ticket if it is still there. Each call runs only if the ticket
-     * exists, and the last command removes it.
-     *
-     * @param claimArguments for each call, what {@link Claim#argument} gave, or null
-     */
-    record Gate(List<List<byte[]>> before, List<byte @Nullable []> claimArguments, List<List<byte[]>> after) {
-
-        /** A script with a {@code #!lua} line counts as a write, and needs no new permission. Redis 6.2 cannot compile it, and refuses any queued command at maxmemory. */
-        private static final String EMPTY_WRITE = "#!lua\nreturn";
-
-        private static final byte[] TICKET_SUFFIX = ":ticket".getBytes(US_ASCII);
-
-        /** @param started when the transaction started, by {@code System.nanoTime()} */
-        static Gate of(List<? extends Call> calls, RetryState state, long started) {
-            List<Claim> claims =
-                    calls.stream().map(Call::claim).filter(Objects::nonNull).toList();
-            if (calls.size() == 1 && !claims.isEmpty()) {
-                return new Gate(
-                        List.of(), List.of(claims.get(0).argument(state, Claim.IfNoReceipt.RUN, started)), List.of());
-            }
-            if (claims.isEmpty()) {
-                return new Gate(
-                        calls.size() == 1 ? List.of() : emptyWrite(calls),
-                        Collections.nCopies(calls.size(), null),
-                        List.of());
-            }
-            byte[] receipt = claims.get(0).key();
-            byte[] ticket = ByteBuffer.allocate(receipt.length + TICKET_SUFFIX.length)
-                    .put(receipt)
-                    .put(TICKET_SUFFIX)
-                    .array();
-            List<byte @Nullable []> arguments = new ArrayList<>();
-            for (Call call : calls) {
-                Claim claim = call.claim();
-                arguments.add(claim != null ? claim.argument(state, ticket) : null);
-            }
-            // With no ticket these change nothing, and show that the user may write and read receipts.
-            List<byte[]> extend = command("SET", ticket, "", "XX", "EX", "3600");
-            List<byte[]> read = command("GET", ticket);
-            if (!state.mayHaveRun()) {
-                return new Gate(List.of(extend, read), arguments, List.of());
-            }
-            long deadline = claims.stream()
-                    .mapToLong(claim -> claim.deadline(started))
-                    .min()
-                    .orElseThrow();
-            return new Gate(
-                    List.of(command("SET", ticket, "", "PXAT", Long.toString(Math.max(1, deadline))), extend, read),
-                    arguments,
-                    List.of(command("SET", ticket, "", "XX", "PXAT", "1")));
-        }
-
-        /** Redis judges a function, or a script with flags, by those flags, and then refuses the whole transaction by itself. */
-        private static List<List<byte[]>> emptyWrite(List<? extends Call> calls) {
-            return calls.stream()
-                    .map(Call::request)
-                    .filter(request ->
-                            !request.plan().isReadOnly() && !request.program().hasFlags())
-                    .limit(1)
-                    .map(Gate::emptyWriteBeside)
-                    .toList();
-        }
-
-        // A proxy routes a script by its key.
-        private static List<byte[]> emptyWriteBeside(Request request) {
-            byte[] key = request.firstKey();
-            return key != null
-                    ? Query.concat(Query.words("EVAL", EMPTY_WRITE, "1"), List.of(key))
-                    : Query.words("EVAL", EMPTY_WRITE, "0");
-        }
-
-        private static List<byte[]> command(String name, byte[] key, String... rest) {
-            return Query.concat(List.of(name.getBytes(US_ASCII), key), Query.words(rest));
-        }
     }
 }

@@ -1,43 +1,26 @@
 package io.github.redisscripts.internal.execution.batches;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.github.redisscripts.internal.client.connection.NodeConnection;
-import io.github.redisscripts.internal.client.connection.Query;
 import io.github.redisscripts.internal.client.node.Lane;
 import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import io.github.redisscripts.internal.execution.Call;
-import io.github.redisscripts.internal.execution.CallPlan;
-import io.github.redisscripts.internal.execution.CallResult;
-import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.Deadline;
-import io.github.redisscripts.internal.execution.Decision;
 import io.github.redisscripts.internal.execution.Dispatcher;
-import io.github.redisscripts.internal.execution.Inventory;
-import io.github.redisscripts.internal.execution.Refusal;
 import io.github.redisscripts.internal.execution.Request;
 import io.github.redisscripts.internal.execution.ScriptClient;
-import io.github.redisscripts.internal.program.Program;
-import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends calls without waiting for each reply, a window at a time. Calls that Redis refused go again in a later round,
@@ -92,15 +75,15 @@ public final class Pipeline {
             send(route(calls, lane.afterLosses(losses)), deadline);
             awaitReplies(calls, deadline);
             if (reported < window.size()) {
-                List<PipelinedCall> unfinished = toSendAgain(calls);
+                List<PipelinedCall> unfinished = KeyOrder.toSendAgain(calls);
                 reportEnded();
-                // A redirect or a miss is worth one try at once.
+                // After a redirect or a cache miss, the first repeat needs no wait.
                 if (round > 1 && unfinished.size() == calls.size()) {
                     dispatcher.await(signalsOf(unfinished, pauses++), mark, started, deadline);
                 }
                 calls = unfinished;
                 losses = calls.stream()
-                        .mapToInt(call -> call.state().losses())
+                        .mapToInt(member -> member.call.state().losses())
                         .max()
                         .orElse(0);
             }
@@ -109,8 +92,8 @@ public final class Pipeline {
 
     private Set<WaitQueue.Signal> signalsOf(List<PipelinedCall> calls, int pauses) {
         return calls.stream()
-                .map(call -> requireNonNullElseGet(
-                        call.awaited, () -> dispatcher.waiting().pause(pauses)))
+                .map(member -> requireNonNullElseGet(
+                        member.awaited(), () -> dispatcher.waiting().pause(pauses)))
                 .collect(Collectors.toSet());
     }
 
@@ -119,7 +102,8 @@ public final class Pipeline {
         boolean interrupted = Thread.currentThread().isInterrupted();
         long now = System.nanoTime();
         long least = Long.MAX_VALUE / 2;
-        for (PipelinedCall call : calls) {
+        for (PipelinedCall member : calls) {
+            Call call = member.call;
             long left = call.deadline().nanos() - now;
             if (call.hasEnded()) {
                 continue;
@@ -138,32 +122,33 @@ public final class Pipeline {
         Map<NodeConnection, List<PipelinedCall>> byNode = new LinkedHashMap<>();
         // A slot is routed once, so that a node that comes back now does not get a later call before an earlier one.
         Map<Object, Route> byTarget = new HashMap<>();
-        for (PipelinedCall call : calls) {
-            if (!call.hasEnded() && routeOne(call, lane, byTarget) instanceof NodeConnection connection) {
-                byNode.computeIfAbsent(connection, key -> new ArrayList<>()).add(call);
+        for (PipelinedCall member : calls) {
+            if (!member.call.hasEnded() && routeOne(member, lane, byTarget) instanceof NodeConnection connection) {
+                byNode.computeIfAbsent(connection, key -> new ArrayList<>()).add(member);
             }
         }
         return byNode;
     }
 
-    private Route routeOne(PipelinedCall call, Lane lane, Map<Object, Route> byTarget) {
-        Route route = byTarget.get(call.target);
+    private Route routeOne(PipelinedCall member, Lane lane, Map<Object, Route> byTarget) {
+        Call call = member.call;
+        Route route = byTarget.get(member.target);
         if (route == null || (route instanceof NodeConnection && call.state().redirect() != null)) {
             route = call.route(false, lane);
-            byTarget.put(call.target, route);
+            byTarget.put(member.target, route);
         }
         route = call.admit(route);
         if (route instanceof Result.NotSent reason) {
+            member.announce(listener);
             holdBack(call, reason);
             if (!call.hasEnded()) {
-                byTarget.put(call.target, route);
+                byTarget.put(member.target, route);
             }
         }
         return route;
     }
 
-    private void holdBack(PipelinedCall call, Result.NotSent reason) {
-        call.announce(listener);
+    private void holdBack(Call call, Result.NotSent reason) {
         call.holdBack(reason);
         if (hasTimedOut
                 && reason.obstacle() != Obstacle.PREPARING
@@ -181,9 +166,9 @@ public final class Pipeline {
                 NodeConnection connection = node.getKey();
                 List<PipelinedCall> calls = node.getValue();
                 for (int i = from; i < Math.min(from + SLICE, calls.size()); i++) {
-                    PipelinedCall call = calls.get(i);
-                    call.announce(listener);
-                    call.queueInOrder(connection, cold.mustBring(call, connection));
+                    PipelinedCall member = calls.get(i);
+                    member.announce(listener);
+                    member.queueOn(connection, cold.mustBring(member.call, connection));
                 }
                 connection.flush();
             }
@@ -193,7 +178,7 @@ public final class Pipeline {
     private void awaitReplies(List<PipelinedCall> calls, Deadline earliest) {
         Deadline deadline = earliest;
         for (int from = 0; from < calls.size(); from += SLICE) {
-            // Last first, so that the thread is woken once for a slice and not once for each call.
+            // The last call is awaited first, so that the thread is woken once for a slice and not once for each call.
             for (int i = Math.min(from + SLICE, calls.size()) - 1; i >= from; i--) {
                 while (!calls.get(i).awaitSettled(deadline)) {
                     deadline = expireOverdue(calls);
@@ -204,186 +189,10 @@ public final class Pipeline {
     }
 
     private void reportEnded() {
-        while (reported < window.size() && window.get(reported).hasEnded()) {
-            PipelinedCall call = window.get(reported++);
-            call.announce(listener);
-            listener.ended(call.index, requireNonNull(call.result()));
-        }
-    }
-
-    /** Returns the calls to send again. A call that would now run after a later call on the same key is stopped. */
-    private static List<PipelinedCall> toSendAgain(List<PipelinedCall> calls) {
-        Deque<PipelinedCall> again = new ArrayDeque<>();
-        Set<ByteBuffer> passed = new HashSet<>();
-        Set<ByteBuffer> repeating = new HashSet<>();
-        for (int i = calls.size() - 1; i >= 0; i--) {
-            PipelinedCall call = calls.get(i);
-            boolean mayHaveRun = call.state().mayHaveRun();
-            List<ByteBuffer> keys =
-                    call.request().keys().stream().map(ByteBuffer::wrap).toList();
-            if (!call.hasEnded()
-                    && keys.stream()
-                            .anyMatch(key -> passed.contains(key) || (!mayHaveRun && repeating.contains(key)))) {
-                stopOvertaken(call);
-            }
-            if (!call.hasEnded()) {
-                again.addFirst(call);
-                if (mayHaveRun) {
-                    repeating.addAll(keys);
-                }
-            } else if (!(call.result() instanceof CallResult.NotRun)) {
-                passed.addAll(keys);
-            }
-        }
-        return List.copyOf(again);
-    }
-
-    private static void stopOvertaken(PipelinedCall call) {
-        Claim claim = call.claim();
-        if (claim == null || !call.state().mayHaveRun()) {
-            call.giveUp(Claim.OVERTAKEN);
-        } else {
-            // A caller's id is not cancelled, because the caller may send it again.
-            call.keepFromRunning(
-                    claim.requestId() == null ? Claim.IfNoReceipt.CANCEL : Claim.IfNoReceipt.GIVE_UP, Claim.OVERTAKEN);
-        }
-    }
-
-    /** A call that does not send itself again: its pipeline does, in order. */
-    private static final class PipelinedCall extends Call {
-
-        final int index;
-
-        /** Its slot, or the master that it is pinned to. */
-        final Object target;
-
-        private volatile boolean inFlight;
-        private volatile @Nullable Thread waiter;
-        /** What it waits for before it can be sent again; null for a pause. */
-        private volatile WaitQueue.@Nullable Signal awaited;
-
-        private boolean announced;
-
-        PipelinedCall(Dispatcher dispatcher, Request request, long started, int index) {
-            super(dispatcher, request, started);
-            this.index = index;
-            this.target = requireNonNullElse(request.master(), dispatcher.slotOf(request));
-        }
-
-        /** Reports the start of the call, once. */
-        void announce(BatchListener listener) {
-            if (!announced) {
-                announced = true;
-                listener.starting(index);
-            }
-        }
-
-        void queueInOrder(NodeConnection connection, boolean cold) {
-            inFlight = true;
-            queueOn(connection, cold);
-        }
-
-        /** Waits until no command of it is in flight. Returns false if the deadline passes first. */
-        boolean awaitSettled(Deadline deadline) {
-            while (inFlight && !hasEnded()) {
-                waiter = Thread.currentThread();
-                if (inFlight && !deadline.park()) {
-                    return false;
-                }
-            }
-            return true;
-        }
-
-        @Override
-        protected void ended(CallResult end) {
-            settle();
-        }
-
-        @Override
-        protected void retry(Decision.Retry decision) {
-            awaited = decision instanceof Decision.Wait wait ? wait.signal() : null;
-            settle();
-        }
-
-        private void settle() {
-            inFlight = false;
-            LockSupport.unpark(waiter);
-        }
-    }
-
-    /**
-     * Finds out, before a round of a pipeline, what its nodes lack. A call that was refused for a missing script or an unknown
-     * verb could not be sent again before the calls behind it.
-     */
-    private static final class ColdPrograms {
-
-        private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(1);
-
-        /** No script has this SHA, so the reply shows only whether the server knows the verb. */
-        private static final List<byte[]> READ_ONLY_PROBE = Query.words("EVALSHA_RO", "0".repeat(40), "0");
-
-        private final boolean proxy;
-        private final Map<NodeConnection, Set<String>> missing = new HashMap<>();
-        private final Set<List<Object>> broughtThroughProxy = new HashSet<>();
-
-        ColdPrograms(Dispatcher dispatcher, Map<NodeConnection, List<PipelinedCall>> byNode, Deadline deadline) {
-            this.proxy = dispatcher.isProxy();
-            if (proxy) {
-                return;
-            }
-            List<Runnable> answers = new ArrayList<>();
-            // A silent node must not use up the time of the others.
-            Deadline soon = Deadline.after(Math.min(MAX_WAIT, deadline.remaining() / 4));
-            byNode.forEach((connection, calls) -> {
-                List<CallPlan> plans = calls.stream()
-                        .map(call -> call.request().plan())
-                        .distinct()
-                        .toList();
-                Inventory inventory =
-                        new Inventory(plans.stream().map(CallPlan::program).toList());
-                Query question = connection.ask(inventory.command());
-                answers.add(() -> noteMissing(connection, plans, inventory, soon.await(question)));
-                if (!dispatcher.knowsAboutReadOnlyScripts()
-                        && plans.stream()
-                                .anyMatch(one ->
-                                        one.isReadOnly() && !one.program().isFunction())) {
-                    Query probe = connection.ask(READ_ONLY_PROBE);
-                    answers.add(() -> noteReadOnly(dispatcher, Refusal.of(soon.await(probe))));
-                }
-            });
-            answers.forEach(Runnable::run);
-        }
-
-        private void noteMissing(NodeConnection connection, List<CallPlan> plans, Inventory inventory, Result answer) {
-            Set<String> ids =
-                    inventory.missing(answer).stream().map(Program::id).collect(Collectors.toCollection(HashSet::new));
-            if (answer instanceof Result.Value) {
-                plans.stream()
-                        .filter(one -> ids.contains(one.program().id()))
-                        .forEach(one -> one.counts().cacheMisses().increment());
-            }
-            if (!ids.isEmpty()) {
-                missing.put(connection, ids);
-            }
-        }
-
-        private static void noteReadOnly(Dispatcher dispatcher, @Nullable Refusal refusal) {
-            if (refusal == Refusal.CACHE_MISS || refusal == Refusal.NO_SUCH_COMMAND) {
-                dispatcher.setReadOnlyScripts(refusal == Refusal.CACHE_MISS);
-            }
-        }
-
-        /** Whether the call must send its program: it is the first call of a missing one, or has had two cache misses. */
-        boolean mustBring(PipelinedCall call, NodeConnection connection) {
-            String id = call.request().program().id();
-            byte[] key = call.request().firstKey();
-            // A proxy cannot be asked, and each key may lead to another server.
-            boolean first = proxy
-                    ? key == null || broughtThroughProxy.add(List.of(id, ByteBuffer.wrap(key)))
-                    : !missing.isEmpty()
-                            && missing.getOrDefault(connection, Collections.emptySet())
-                                    .remove(id);
-            return first || call.state().misses() > 1;
+        while (reported < window.size() && window.get(reported).call.hasEnded()) {
+            PipelinedCall member = window.get(reported++);
+            member.announce(listener);
+            listener.ended(member.index, requireNonNull(member.call.result()));
         }
     }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.client.connection.NodeConnection;
 import io.github.redisscripts.internal.client.connection.Query;
+import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result;
+import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Claim;
 import io.github.redisscripts.internal.execution.Deadline;
@@ -23,16 +25,22 @@ final class ReusedIds {
     private static final CallResult OTHER_CALL = new CallResult.NotRun(
             "another call of the transaction has a request id that belongs to another request", null);
 
+    /** A reply that breaks its connection would do so again. */
+    private static final int MAX_LOST_READS = 3;
+
     /** The claims of the calls that have a request id; none if the transaction has only one call. */
     private final List<Claim> claims;
 
     private final Map<ByteBuffer, CallResult> reused = new HashMap<>();
 
+    /** How often the reply with the receipts was lost. */
+    private int lostReads;
+
     ReusedIds(List<Claim> claims) {
         this.claims = claims;
     }
 
-    /** Whether two of its calls have one receipt and other parameters, so that the second would be refused. */
+    /** Whether two calls have the same receipt and different parameters, so that the second call would be refused. */
     boolean clashWithEachOther() {
         Map<ByteBuffer, Claim> byKey = new HashMap<>();
         return claims.stream()
@@ -67,6 +75,21 @@ final class ReusedIds {
             }
         }
         return null;
+    }
+
+    /** Whether to try again, after the reply to {@link #read} was lost. */
+    NotSent afterLostRead(Result.Lost lost) {
+        lostReads = lost.tooLarge() ? MAX_LOST_READS : lostReads + 1;
+        return areUnreadable()
+                ? new NotSent(
+                        Obstacle.CLOSED,
+                        "the receipts of the transaction could not be read together: " + lost.reason(),
+                        lost.cause())
+                : new NotSent(Obstacle.RECONNECTING, lost.reason(), lost.cause());
+    }
+
+    boolean areUnreadable() {
+        return lostReads >= MAX_LOST_READS;
     }
 
     boolean wereFound() {

@@ -3,14 +3,9 @@ package io.github.redisscripts.internal.execution.nodes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.redisscripts.internal.client.connection.NodeConnection;
 import io.github.redisscripts.internal.client.connection.Query;
 import io.github.redisscripts.internal.client.protocol.Result;
-import io.github.redisscripts.internal.client.protocol.Result.NotSent;
-import io.github.redisscripts.internal.client.protocol.Route;
-import io.github.redisscripts.internal.client.timing.WaitQueue;
 import io.github.redisscripts.internal.client.topology.Router;
-import io.github.redisscripts.internal.execution.Deadline;
 import io.github.redisscripts.internal.execution.Dispatcher;
 import io.github.redisscripts.internal.execution.Inventory;
 import io.github.redisscripts.internal.execution.Refusal;
@@ -20,16 +15,12 @@ import io.github.redisscripts.internal.execution.receipts.Eviction;
 import io.github.redisscripts.internal.program.Program;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -56,7 +47,7 @@ public final class NodeAdmin {
     /** Loads the programs: scripts on every node, and functions, which replicate, on the masters. */
     public List<NodeReport> load(List<Program> programs, Duration timeout) {
         boolean functions = programs.get(0).isFunction();
-        Broadcast broadcast = new Broadcast(timeout);
+        Broadcast broadcast = new Broadcast(dispatcher, timeout);
         return broadcast
                 .ask(
                         node -> node.master() || !functions,
@@ -69,7 +60,7 @@ public final class NodeAdmin {
 
     /** Asks every node which of the programs it has. It runs none. A proxy is only asked whether it is up. */
     public List<NodeReport> inspect(List<Program> programs, Duration timeout) {
-        Broadcast broadcast = new Broadcast(timeout);
+        Broadcast broadcast = new Broadcast(dispatcher, timeout);
         if (dispatcher.isProxy()) {
             return broadcast.ask(node -> true, List.of(PING)).stream()
                     .map(answer -> NodeReport.of(answer.node(), answer.results().get(0)))
@@ -119,7 +110,7 @@ public final class NodeAdmin {
     private Map<String, String> problemsOfMasters(
             List<List<byte[]>> questions, Function<List<Result>, @Nullable String> problemIn, Duration timeout) {
         Map<String, String> problems = new LinkedHashMap<>();
-        for (Answer answer : new Broadcast(timeout).ask(Router.Member::master, questions)) {
+        for (Broadcast.Replies answer : new Broadcast(dispatcher, timeout).ask(Router.Member::master, questions)) {
             State state = NodeReport.of(answer.node(), answer.results().get(0)).state();
             String problem =
                     state == State.ANSWERED || state == State.DENIED ? problemIn.apply(answer.results()) : null;
@@ -132,7 +123,7 @@ public final class NodeAdmin {
 
     /** Deletes a function library on every master. */
     public List<NodeReport> delete(String library, Duration timeout) {
-        return new Broadcast(timeout)
+        return new Broadcast(dispatcher, timeout)
                 .ask(Router.Member::master, List.of(Query.words("FUNCTION", "DELETE", library))).stream()
                         .map(answer -> {
                             Result result = answer.results().get(0);
@@ -143,7 +134,7 @@ public final class NodeAdmin {
                         .toList();
     }
 
-    private static NodeReport loaded(Answer answer, List<Program> programs, Supplier<Boolean> takesOthers) {
+    private static NodeReport loaded(Broadcast.Replies answer, List<Program> programs, Supplier<Boolean> takesOthers) {
         List<Program> missing = new ArrayList<>();
         Map<Program, String> compileErrors = new LinkedHashMap<>();
         Result fault = new Result.Value(null);
@@ -172,7 +163,7 @@ public final class NodeAdmin {
         return !Inventory.existed(error) && takesOthers.get();
     }
 
-    private static NodeReport inspected(Answer answer, Inventory inventory) {
+    private static NodeReport inspected(Broadcast.Replies answer, Inventory inventory) {
         Result listing = answer.results().get(0);
         NodeReport ping = NodeReport.of(answer.node(), answer.results().get(1));
         if (!(listing instanceof Result.Value value && value.reply() instanceof List<?> list)) {
@@ -205,7 +196,7 @@ public final class NodeAdmin {
         // Redis looks a function up before it rejects the number of keys, so this finds it without running it.
         programs.forEach(program -> probes.add(Query.words("FCALL", program.id(), "-1")));
         Map<String, List<Program>> unloadable = new HashMap<>();
-        for (Answer answer : broadcast.ask(node -> doubtful.contains(node.name()), probes)) {
+        for (Broadcast.Replies answer : broadcast.ask(node -> doubtful.contains(node.name()), probes)) {
             List<Program> missing = IntStream.range(0, programs.size())
                     .filter(i -> Refusal.of(answer.results().get(i + 1)) == Refusal.CACHE_MISS)
                     .mapToObj(programs::get)
@@ -220,73 +211,4 @@ public final class NodeAdmin {
                         : report)
                 .toList();
     }
-
-    /** Sends the same commands to each node, all at once, and collects what comes back by a deadline. */
-    private final class Broadcast {
-
-        private static final NotSent TOO_LATE = NotSent.unavailable("no connection could be made in time");
-
-        private final Deadline deadline;
-        private final long started = System.nanoTime();
-        private final long waitMark;
-
-        Broadcast(Duration timeout) {
-            this.waitMark = dispatcher.waiting().mark();
-            this.deadline = Deadline.after(timeout.toNanos());
-        }
-
-        /** The answers, in the order of the nodes' names. */
-        List<Answer> ask(Predicate<Router.Member> which, List<List<byte[]>> commands) {
-            Map<String, Supplier<Answer>> answers = new TreeMap<>();
-            List<Router.Member> connecting;
-            do {
-                long mark = dispatcher.waiting().mark();
-                List<WaitQueue.Signal> signals = new ArrayList<>();
-                connecting = new ArrayList<>();
-                for (Router.Member node : dispatcher.transport().members(waitMark)) {
-                    if (which.test(node) && !answers.containsKey(node.name())) {
-                        Route route = node.connection().get();
-                        if (route instanceof NotSent notSent && notSent.isPending()) {
-                            connecting.add(node);
-                            signals.add(requireNonNull(notSent.signal()));
-                        } else {
-                            answers.put(node.name(), send(node, route, commands));
-                        }
-                    }
-                }
-                if (!connecting.isEmpty()) {
-                    dispatcher.await(signals, mark, started, deadline);
-                }
-            } while (!connecting.isEmpty() && !deadline.hasPassed());
-            connecting.forEach(node -> answers.put(node.name(), send(node, TOO_LATE, commands)));
-            return answers.values().stream().map(Supplier::get).toList();
-        }
-
-        /** Whether the node that gave an answer takes one more command. */
-        boolean accepts(Answer answer, List<byte[]> command) {
-            return answer.route() instanceof NodeConnection connection
-                    && deadline.await(connection.ask(command)) instanceof Result.Value;
-        }
-
-        /** Whether the node that gave an answer should be a master, and says that it is a replica. */
-        boolean isReplica(Answer answer) {
-            if (!(answer.route() instanceof NodeConnection connection)) {
-                return false;
-            }
-            CompletableFuture<Boolean> replica = connection.askIfReplica();
-            return deadline.await(replica) && replica.join();
-        }
-
-        private Supplier<Answer> send(Router.Member node, Route route, List<List<byte[]>> commands) {
-            if (!(route instanceof NodeConnection connection)) {
-                return () -> new Answer(node, route, Collections.nCopies(commands.size(), (NotSent) route));
-            }
-            List<Query> sent = commands.stream().map(connection::ask).toList();
-            return () ->
-                    new Answer(node, route, sent.stream().map(deadline::await).toList());
-        }
-    }
-
-    /** @param results one for each command */
-    private record Answer(Router.Member node, Route route, List<Result> results) {}
 }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.execution.CallResult;
 import io.github.redisscripts.internal.execution.Claim;
-import io.github.redisscripts.internal.execution.Outcomes;
 import io.github.redisscripts.internal.execution.Refusal;
 import io.github.redisscripts.internal.execution.ReplyFormat;
 import io.github.redisscripts.internal.execution.RetryPolicy;
+import io.github.redisscripts.internal.execution.WrappedReplies;
 import io.github.redisscripts.internal.program.CallStack;
 import io.github.redisscripts.internal.program.ReceiptWrapper;
 import io.github.redisscripts.internal.program.ReceiptWrapper.Answer;
@@ -45,7 +45,7 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
     @Override
     public CallResult resultOf(Result.Value reply) {
         if (!(reply.reply() instanceof List<?> parts) || parts.size() != 2) {
-            return Outcomes.of(reply.reply());
+            return WrappedReplies.of(reply.reply());
         }
         byte[] receipt = partOf(reply, Answer.RECEIPT);
         if (receipt != null) {
@@ -70,7 +70,7 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
                 ? new CallResult.Unreadable(
                         "is not in its receipt: the script has already run for this request, and the receipt could not hold the reply")
                 : receipt[0] == ReceiptWrapper.FORMAT
-                        ? Outcomes.unpack(receipt, length)
+                        ? WrappedReplies.unpack(receipt, length)
                         : OlderOutcomes.unpack(receipt, length);
         return first instanceof CallResult.NotRun ? first : judge.apply(Arrays.copyOf(receipt, length), first);
     }
@@ -118,7 +118,7 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
             if (code.equals(CANCELLED)) {
                 return new CallResult.NotRun(Claim.OVERTAKEN, null, true);
             }
-            CallResult value = Outcomes.unpack(receipt, offset + 1);
+            CallResult value = WrappedReplies.unpack(receipt, offset + 1);
             return code.equals(RAISED) && value instanceof CallResult.Replied text
                     ? raised(Result.Value.textOf(text.reply()))
                     : value;

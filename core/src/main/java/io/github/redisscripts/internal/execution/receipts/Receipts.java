@@ -24,14 +24,16 @@ public final class Receipts {
     private static final Duration LONGEST_RETRYING = Duration.ofMinutes(10);
 
     private final ReceiptGuard guard;
+    private final SpentReceipts spent;
     private final byte[] prefix;
     private final Duration keep;
     private final long trustedNanos;
     private final boolean needsNoEviction;
 
     /** With {@code needsNoEviction}, its calls are refused on a node that may evict. */
-    public Receipts(ReceiptGuard guard, String prefix, Duration keep, boolean needsNoEviction) {
+    public Receipts(ReceiptGuard guard, SpentReceipts spent, String prefix, Duration keep, boolean needsNoEviction) {
         this.guard = guard;
+        this.spent = spent;
         this.prefix = prefix.getBytes(UTF_8);
         this.keep = keep;
         this.trustedNanos =
@@ -178,7 +180,7 @@ public final class Receipts {
         @Override
         public void release() {
             if (request == null) {
-                method.guard.release(key);
+                method.spent.add(key);
             }
         }
     }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns how a call ended into its method's result, or an exception that names the user's method, file and line. */
-final class CallOutcomes {
+final class MethodResults {
 
     /** What Lua and Redis put before an error. It is removed, because its line is that of the assembled script. */
     private static final Pattern POSITION = Pattern.compile("^ERR Error compiling \\w+( \\(new function\\))?: "
@@ -35,7 +35,7 @@ final class CallOutcomes {
 
     private final boolean mayBlock;
 
-    CallOutcomes(Definition definition, Program program) {
+    MethodResults(Definition definition, Program program) {
         this.mayBlock = definition.decoder().type().callsApplication();
         this.definition = definition;
         this.program = program;

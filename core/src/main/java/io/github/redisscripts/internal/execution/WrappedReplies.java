@@ -15,13 +15,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the {@link ReplyWrapper} hands back, from a reply or from a receipt. */
-public final class Outcomes {
+public final class WrappedReplies {
 
     private static final String TOO_REPETITIVE =
             "holds the same tables in so many places that the copies would take more than "
                     + ReplyWalk.MAX_REPEATED_MEGABYTES + " MB. Return each table once, and refer to it by an id";
 
-    private Outcomes() {}
+    private WrappedReplies() {}
 
     /** Reads the reply of a script that has run. */
     public static CallResult of(@Nullable Object reply) {
@@ -81,7 +81,7 @@ public final class Outcomes {
                         textOf(parts.get(0)),
                         new CallStack(
                                 textOf(parts.get(1)),
-                                positions.stream().map(Outcomes::textOf).toList()))
+                                positions.stream().map(WrappedReplies::textOf).toList()))
                 : new CallResult.Failed(textOf(value), new CallStack("", List.of()));
     }
 
