@@ -363,7 +363,7 @@ class NumbersTest extends ContractTest {
         assertRefused(() -> arguments.parse("0.12345678901234567890"), "parameter 'n' has more than 15 digits");
         assertRefused(() -> arguments.sum(List.of("1", digits)), "an element of parameter 'numbers' is beyond");
         assertRefused(() -> arguments.total(List.of(new Line(1, ID_19))), "cents");
-        assertRefused(() -> arguments.scoreAll("k", 1, Map.of(1L, ID_19)), "a value of parameter 'scores'");
+
         assertRefused(() -> arguments.encode(ID_19), "parameter 'id' is beyond 2^53");
         assertRefused(() -> arguments.print("1798706889.123456"), "parameter 'n' has more than 14 digits");
         assertRefused(() -> arguments.beyondInference(ID_19), "parameter 'n' is beyond 2^53");

@@ -58,6 +58,7 @@ class MapArgumentsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             return #ARGV.limits + (ARGV.limits.tin or 0)                      | reads it by key, and
+            local all = {ARGV.limits} return all[1][ARGV.tier] or 0           | a string finds nothing
             return cjson.encode(ARGV.limits)                                  | declare it @Arg @Json
             return ARGV.limits[tonumber(ARGV.tier)] or 0                      | could mean either form
             return ARGV.limits.tin or ARGV.limits[tonumber(ARGV.tier)] or 0   | a number finds nothing

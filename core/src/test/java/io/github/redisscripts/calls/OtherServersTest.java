@@ -50,7 +50,7 @@ class OtherServersTest {
 
     @Test
     void serverBeforeSixTwoIsNamed() {
-        try (RedisServer server = RedisServer.start("rename-command GETEX \"\"");
+        try (RedisServer server = RedisServer.start("rename-command GETEX \"\"", "rename-command HELLO \"\"");
                 TcpProxy proxy = new TcpProxy(server);
                 Scripts scripts = at(proxy.port())) {
             proxy.rewriteReplies(reply -> reply.replaceFirst("redis_version:\\d\\.\\d", "redis_version:6.0"));

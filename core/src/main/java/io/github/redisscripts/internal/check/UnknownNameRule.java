@@ -49,6 +49,12 @@ final class UnknownNameRule extends Rule {
                     "The keys of a Map are strings in Lua, so a number finds nothing. Look it up with tostring(...).");
             return;
         }
+        boolean namedArray =
+                table != null && table.site() == null && table.named().isNever() && Input.of(index.table()) == null;
+        if (namedArray && name == null && typeOf(index.key()).is(ValueKind.STRING)) {
+            error(index, "This is an array, so a string finds nothing in it. Read it by position, or with ipairs.");
+            return;
+        }
         boolean missing = typeOf(index).is(ValueKind.NIL) && Input.of(index.table()) == null;
         if (!missing || name == null || table == null || table.site() != null) {
             return;

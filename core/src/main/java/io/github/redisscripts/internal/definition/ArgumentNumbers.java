@@ -40,7 +40,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -53,7 +52,7 @@ final class ArgumentNumbers {
     private final LuaScript script;
     private final Analysis types;
     private final boolean exact;
-    private final Map<ArgumentShape.Value, ArgumentShape> flatParts = new IdentityHashMap<>();
+    private final IdentityHashMap<ArgumentShape.Value, ArgumentShape> flatParts = new IdentityHashMap<>();
     private final int fixedCount;
     private final Set<ArgumentShape.Value> converted = identitySet();
     private final Set<ArgumentShape.Value> decoded = identitySet();

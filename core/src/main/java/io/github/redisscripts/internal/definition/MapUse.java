@@ -87,10 +87,10 @@ final class MapUse {
         if (ofArray) {
             return Kind.FLAT;
         }
-        return Flow.isTest(use) || isReturned(use) ? Kind.NEUTRAL : Kind.OPEN;
+        return Flow.isTest(use) || isReturned(use) || parent instanceof TableConstructor ? Kind.NEUTRAL : Kind.OPEN;
     }
 
-    /** Java reads a map from either form. */
+    /** Java reads a map from either form. A map that is an element of an array is usually part of the reply too. */
     private static boolean isReturned(Expression use) {
         LuaNode parent = use.parent();
         while (parent instanceof TableConstructor || parent instanceof Field) {

@@ -21,6 +21,16 @@ public record Hello(List<?> fields) {
         return field("server") != null && field("dragonfly_version") == null;
     }
 
+    /** Whether it says that it is Redis or Valkey, in version 6.2 or later. */
+    public boolean isSupportedVersion() {
+        String version = field("version");
+        return isRedisOrValkey() && version != null && !isBefore62(version);
+    }
+
+    public static boolean isBefore62(String version) {
+        return version.matches("([1-5]|6\\.0)\\..*");
+    }
+
     private @Nullable String field(String name) {
         for (int i = 0; i + 1 < fields.size(); i += 2) {
             if (Result.Value.textOf(fields.get(i)).equals(name)) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -91,7 +92,8 @@ public final class NodeAdmin {
         if (dispatcher.isProxy()) {
             return Map.of("the proxy", Eviction.BEHIND_PROXY);
         }
-        return problemsOfMasters(List.of(Eviction.QUESTION), answers -> Eviction.riskIn(answers.get(0)), timeout);
+        return problemsOf(
+                Router.Member::master, List.of(Eviction.QUESTION), answers -> Eviction.riskIn(answers.get(0)), timeout);
     }
 
     /** For each master that answers and cannot run the library's Lua, its address with what it lacks. */
@@ -99,18 +101,25 @@ public final class NodeAdmin {
         // A proxy may close the connection on a command that it lacks.
         return dispatcher.isProxy()
                 ? Map.of()
-                : problemsOfMasters(ServerFitness.QUESTIONS, ServerFitness::lackIn, timeout);
+                : problemsOf(ServerFitness::isInDoubt, ServerFitness.QUESTIONS, ServerFitness::lackIn, timeout);
     }
 
     /** For each master that answers and refuses {@code WAIT}, its address with the reason and the remedy. */
     public Map<String, String> waitRefusals(Duration timeout) {
-        return problemsOfMasters(List.of(ReplicaWait.PROBE), answers -> ReplicaWait.refusalIn(answers.get(0)), timeout);
+        return problemsOf(
+                Router.Member::master,
+                List.of(ReplicaWait.PROBE),
+                answers -> ReplicaWait.refusalIn(answers.get(0)),
+                timeout);
     }
 
-    private Map<String, String> problemsOfMasters(
-            List<List<byte[]>> questions, Function<List<Result>, @Nullable String> problemIn, Duration timeout) {
+    private Map<String, String> problemsOf(
+            Predicate<Router.Member> nodes,
+            List<List<byte[]>> questions,
+            Function<List<Result>, @Nullable String> problemIn,
+            Duration timeout) {
         Map<String, String> problems = new LinkedHashMap<>();
-        for (Broadcast.Replies answer : new Broadcast(dispatcher, timeout).ask(Router.Member::master, questions)) {
+        for (Broadcast.Replies answer : new Broadcast(dispatcher, timeout).ask(nodes, questions)) {
             State state = NodeReport.of(answer.node(), answer.results().get(0)).state();
             String problem =
                     state == State.ANSWERED || state == State.DENIED ? problemIn.apply(answer.results()) : null;
