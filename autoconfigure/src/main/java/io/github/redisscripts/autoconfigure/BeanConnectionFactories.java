@@ -39,11 +39,7 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) {
         // Search by the interface, because that is often all that a @Bean method declares.
         Map<String, RedisConnectionFactory> all =
                 BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, RedisConnectionFactory.class);
-        // The default is what the parameter "RedisConnectionFactory redisConnectionFactory" of Boot's template gets.
-        Object wanted = name.isEmpty()
-                ? beans.getBeanProvider(RedisConnectionFactory.class)
-                        .getIfUnique(() -> all.get("redisConnectionFactory"))
-                : beans.containsBean(name) ? beans.getBean(name) : null;
+        Object wanted = name.isEmpty() ? defaultAmong(all) : beanNamed(name);
         String found = all.keySet().stream()
                 .filter(candidate -> all.get(candidate) == wanted)
                 .findFirst()
@@ -62,6 +58,15 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) {
         BootRedis boot = makerOf(found);
         return new NamedConnectionFactory(
                 found, requireNonNull(all.get(found)), () -> boot != null ? boot.jedisSslContext(beans) : null);
+    }
+
+    /** The bean that Boot's template gets for its parameter {@code RedisConnectionFactory redisConnectionFactory}. */
+    private @Nullable Object defaultAmong(Map<String, RedisConnectionFactory> all) {
+        return beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique(() -> all.get("redisConnectionFactory"));
+    }
+
+    private @Nullable Object beanNamed(String name) {
+        return beans.containsBean(name) ? beans.getBean(name) : null;
     }
 
     /** Why scripts might reach other data than the template does, or than the application meant; or null. */
@@ -106,7 +111,8 @@ record BeanConnectionFactories(ConfigurableListableBeanFactory beans) {
     }
 
     private boolean mayRoute(Advised proxy) {
-        // A refresh replaces the one factory, which scripts follow. Any other scope may have one for each tenant.
+        // The refresh scope has one factory at a time, and scripts follow its replacement. Any other scope may have a
+        // factory for each tenant.
         boolean oneTarget = proxy.getTargetSource() instanceof SimpleBeanTargetSource scoped
                 ? Set.of("singleton", "refresh")
                         .contains(beans.getMergedBeanDefinition(scoped.getTargetBeanName())

@@ -14,7 +14,10 @@ import org.springframework.data.redis.connection.jedis.JedisClientConfiguration.
  */
 public interface BootRedis {
 
-    /** The package of its configuration classes. The other methods are called only for a factory that these made. */
+    /**
+     * The package of its configuration classes. The other methods are called only for a connection factory that those
+     * classes have created.
+     */
     String packageName();
 
     /** The bundle of the application's connection details. */

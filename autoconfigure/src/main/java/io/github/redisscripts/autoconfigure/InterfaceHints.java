@@ -80,7 +80,7 @@ final class InterfaceHints {
                 getters(placeholder);
             }
         });
-        // The result's own type is no node of the tree if it is a status type, or void.
+        // A status type and void are not in the tree of decoders, so the result type is registered separately.
         members(contract.result().value());
         ResultType result = ResultType.of(contract.result(), new AssumedConversions(), problem -> {});
         result.nodes().forEach(node -> members(node.type()));
@@ -93,7 +93,7 @@ final class InterfaceHints {
         Stream.ofNullable(placeholder.elementOf()).forEach(this::getters);
         ValueType owner = placeholder.start();
         for (Property property : placeholder.properties()) {
-            // A getter is looked up from the declared type, which need not be the one that has it.
+            // A getter is looked up from the declared type, which may only inherit the getter.
             withParents(owner.raw());
             Stream.ofNullable(property.getter())
                     .forEach(getter -> reflection.registerMethod(getter, ExecutableMode.INVOKE));
@@ -125,7 +125,7 @@ final class InterfaceHints {
         type.cases().forEach(this::value);
     }
 
-    /** What is called on one type, in either direction. */
+    /** Registers the members that are used to send a type, or to build it from a reply. */
     private void members(ValueType type) {
         if (type.adapter() != null) {
             type.adapter().classes().forEach(this::kotlin);

@@ -42,7 +42,10 @@ final class ScriptScanner extends ClassPathScanningCandidateComponentProvider {
         addIncludeFilter(new AnnotationTypeFilter(RedisScript.class));
     }
 
-    /** Types with a condition come last, one at a time, because {@code @ConditionalOnBean} may name another. */
+    /**
+     * Types with a condition come last, one at a time, because {@code @ConditionalOnBean} may name another script
+     * interface.
+     */
     private void scan(List<String> packages) {
         packages.forEach(this::findCandidateComponents);
         found.sort(Comparator.comparing(type -> type.getAnnotationMetadata().isAnnotated(Conditional.class.getName())));
@@ -92,7 +95,7 @@ final class ScriptScanner extends ClassPathScanningCandidateComponentProvider {
         }
     }
 
-    /** Scans the application's packages, unless its own {@link RedisScriptScan} has named others. */
+    /** Scans the application's packages, unless its own {@link RedisScriptScan} has named other packages. */
     record Automatic(Environment environment, ResourceLoader resources, BeanFactory beans)
             implements ImportBeanDefinitionRegistrar {
 

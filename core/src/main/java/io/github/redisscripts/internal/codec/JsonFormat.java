@@ -22,7 +22,10 @@ import org.springframework.util.function.SingletonSupplier;
 /** Reads and writes JSON with the Jackson that the application has. */
 public final class JsonFormat {
 
-    /** It must never be given a class of the application, which its caches would keep from being unloaded. */
+    /**
+     * This mapper must never get a class of the application, because its caches would keep that class from being
+     * unloaded.
+     */
     private static final SingletonSupplier<JsonLibrary.Mapper> PARSER = SingletonSupplier.of(JsonFormat::newMapper);
 
     private static final String HOW_TO_CREATE = "Make that class a record, or give it a @JsonCreator or a constructor "
@@ -68,7 +71,7 @@ public final class JsonFormat {
         return librariesIn(JsonFormat.class.getClassLoader()).get(0).defaultMapper();
     }
 
-    /** The newest comes first. */
+    /** The generations of Jackson that are present, with the newest first. */
     static List<JsonLibrary> librariesIn(@Nullable ClassLoader classLoader) {
         List<JsonLibrary> older =
                 SpringFactoriesLoader.loadFactories(JsonLibrary.class, JsonLibrary.class.getClassLoader());

@@ -10,8 +10,8 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.ResolvableType;
 
 /**
- * One generation of Jackson. A module adds an older one in its {@code spring.factories}. It is created even where that
- * Jackson is absent.
+ * One generation of Jackson. A module adds an older generation in its {@code spring.factories}. It is created even
+ * where that Jackson is absent.
  */
 public interface JsonLibrary {
 
@@ -55,7 +55,9 @@ public interface JsonLibrary {
         byte[] write(Object value, ObjIntConsumer<@Nullable Object> opened);
     }
 
-    /** Jackson's own message quotes the data, so this one has only its kind and the declared property. */
+    /**
+     * Jackson's own message quotes the data, so this exception has only the kind of failure and the declared property.
+     */
     final class Failure extends RuntimeException {
 
         /** @param path the names of properties, and no key of a map */

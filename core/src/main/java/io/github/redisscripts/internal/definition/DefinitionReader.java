@@ -39,7 +39,10 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.StringUtils;
 
-/** Reads an interface and its scripts, and checks the one against the other. One thread uses it; others take a {@link #fork}. */
+/**
+ * Reads an interface and its scripts, and checks them against each other. A reader is not thread-safe, so each thread
+ * takes a {@link #fork}.
+ */
 public final class DefinitionReader {
 
     private final Application application;
@@ -85,7 +88,7 @@ public final class DefinitionReader {
     /**
      * Describes the application, before the first interface is read.
      *
-     * @param interfaces all of them, since methods of several may run one file
+     * @param interfaces all script interfaces, since methods of several interfaces may run one file
      * @param prefix its {@code key-prefix}, if it has one
      */
     public void expect(Collection<Class<?>> interfaces, @Nullable String prefix) {
@@ -108,7 +111,8 @@ public final class DefinitionReader {
                 .flatMap(method -> Stream.ofNullable(read(type, method, target, report)))
                 .toList();
         application.scopes().claim(claimant, definitions, report);
-        // A method that could not be read may be the one with the scope.
+        // A method that could not be read may have the scope that a @ReceiptOf names, so those are read only if all
+        // methods were.
         boolean complete =
                 definitions.size() == ContractReader.scriptMethods(type).size();
         finders.put(type, complete ? readFinders(type, definitions, report) : List.of());
@@ -120,7 +124,10 @@ public final class DefinitionReader {
         return definitions;
     }
 
-    /** Gives up the scopes of the interfaces that it has read, which were refused and must not stand in the way of others. */
+    /**
+     * Releases the scopes of the interfaces that this reader has read. They were refused, and must not block other
+     * interfaces.
+     */
     public void discard() {
         application.scopes().release(claimant);
     }
@@ -154,7 +161,10 @@ public final class DefinitionReader {
         return contract != null ? KeyDefinition.of(contract, scripts, conversions, problems) : null;
     }
 
-    /** Reports each bean that the interfaces read so far need and the application lacks. Call it after the last one. */
+    /**
+     * Reports each bean that the interfaces read so far need and the application lacks. Call it after the last
+     * interface.
+     */
     public void reportMissingBeans(ProblemReport report) {
         conversions
                 .takeMissing()

@@ -25,7 +25,7 @@ final class Attempt extends Command {
     private final byte @Nullable [] claimArgument;
     private final byte @Nullable [] key;
 
-    /** Null once it has been written or withdrawn. */
+    /** Null once the command has been written or withdrawn. */
     private @Nullable CallCommand unwritten;
 
     /** Null once the call no longer wants the result. */
@@ -52,7 +52,10 @@ final class Attempt extends Command {
         this.loadsFunction = loadsFunction;
     }
 
-    /** Drops the call, so that a frozen server cannot keep it in memory. Returns true if it may have been written. */
+    /**
+     * Drops all references to the call, so that a frozen server cannot keep the call in memory. Returns true if the
+     * command may have been written.
+     */
     boolean abandon() {
         receiver = null;
         boolean neverSent = withdraw();

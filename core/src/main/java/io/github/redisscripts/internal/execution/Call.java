@@ -35,7 +35,7 @@ public final class Call {
     private int pauses;
     private Claim.IfNoReceipt ifNoReceipt = Claim.IfNoReceipt.RUN;
 
-    /** @param started by {@code System.nanoTime()} */
+    /** @param started when the call started, by {@code System.nanoTime()} */
     public Call(Dispatcher dispatcher, CallCommand command, long started, Owner owner) {
         this.dispatcher = dispatcher;
         this.command = command;
@@ -73,7 +73,7 @@ public final class Call {
         return state;
     }
 
-    /** Null until it has ended. */
+    /** Null until the call has ended. */
     public @Nullable CallResult result() {
         return result;
     }
@@ -86,14 +86,14 @@ public final class Call {
         return new Deadline(started + request.plan().timeoutNanos());
     }
 
-    /** Routes the call by itself and sends it, or leaves it waiting for a route. */
+    /** Finds a route and sends the call, or leaves the call waiting for a route. */
     void send() {
         if (hasEnded()) {
             return;
         }
         RetryState current = state;
         boolean cold = current.misses() > 0;
-        // A library can be loaded on a master only.
+        // A function library can be loaded on a master only.
         boolean mayUseReplica = dispatcher.sendsAsReadOnly(request.plan())
                 && !(cold && request.program().isFunction());
         routedAt = dispatcher.waiting().mark();
@@ -116,7 +116,10 @@ public final class Call {
         return dispatcher.transport().route(to, waitMark);
     }
 
-    /** The route, unless its server is down for long, or lacks what the call needs: {@code WAIT}, its role, or a safe place for the receipt. */
+    /**
+     * Returns the route, or the reason why the call must not use it. The server may have been down for too long, refuse
+     * {@code WAIT}, no longer be the pinned master, or be able to evict the receipt.
+     */
     public Route admit(Route found) {
         CallPlan plan = request.plan();
         Route route = dispatcher.admitWait(Dispatcher.unlessLongOutage(found, plan.timeoutNanos()), plan.replicas());
@@ -134,7 +137,10 @@ public final class Call {
         follow(RetryPolicy.after(state, reason));
     }
 
-    /** For a call that may have run and must not run now: its receipt can still say what happened. */
+    /**
+     * Keeps a call that may have run from running now. The next attempt only reads the receipt, which says what
+     * happened.
+     */
     public void keepFromRunning(Claim.IfNoReceipt action, String reason) {
         ifNoReceipt = action;
         state = state.mayHaveRun() ? state : state.lost(reason);
@@ -171,7 +177,8 @@ public final class Call {
         Decision decision = dispatcher.decide(state, sent, outcome, from.connection, List.of(request));
         int replicas = request.plan().replicas();
         if (replicas > 0 && decision instanceof Decision.Done done && ReplicaWait.isNeededFor(done.result())) {
-            // The attempt counts as in flight until then, so a timeout makes the outcome unknown.
+            // The attempt counts as in flight until the replicas have confirmed it, so a timeout makes the outcome
+            // unknown.
             state = state.delayed(ReplicaWait.waitingFor(replicas));
             dispatcher.replicaWait(from.connection).add(replicas, () -> !hasEnded(), answer -> {
                 if (answer instanceof Result.Value) {

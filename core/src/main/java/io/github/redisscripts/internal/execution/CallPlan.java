@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What stays the same for all calls of one method.
  *
  * @param id the program's id, as it is sent
- * @param replicas how many must have its writes before a call succeeds
+ * @param replicas how many replicas must have a call's writes before a call succeeds
  * @param probe null unless the program is probed
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to, and equal only for the same plan.
@@ -38,7 +38,7 @@ public record CallPlan(
         return effect == Effect.DECLARED_READ || effect == Effect.PROVED_READ;
     }
 
-    /** Whether a second run does no harm, when it is sent with this verb. */
+    /** Whether a second run of the script does no harm, when the call is sent with this verb. */
     boolean isRepeatable(Verb verb) {
         return effect == Effect.DECLARED_READ ? verb.isReadOnly() : effect != Effect.WRITE;
     }
@@ -74,12 +74,15 @@ public record CallPlan(
 
         private final byte[] word = name().getBytes(US_ASCII);
 
-        /** The verb for a program. {@code cold} says that the node may lack it. */
+        /** The verb for a program. {@code cold} says that the node may lack the program. */
         public static Verb of(Program program, boolean readOnly, boolean cold) {
             if (program.isFunction()) {
                 return readOnly ? FCALL_RO : FCALL;
             }
-            return cold ? (readOnly ? EVAL_RO : EVAL) : (readOnly ? EVALSHA_RO : EVALSHA);
+            if (cold) {
+                return readOnly ? EVAL_RO : EVAL;
+            }
+            return readOnly ? EVALSHA_RO : EVALSHA;
         }
 
         boolean carriesSource() {
@@ -90,7 +93,10 @@ public record CallPlan(
             return this == EVALSHA_RO || this == EVAL_RO || this == FCALL_RO;
         }
 
-        /** Whether a server that lacks this verb has another that will do. Redis 6.2 has no read-only verbs. */
+        /**
+         * Whether a server that lacks this verb has another verb that can run the script. Redis 6.2 has no read-only
+         * verbs.
+         */
         public boolean hasFallback() {
             return this == EVALSHA_RO || this == EVAL_RO;
         }

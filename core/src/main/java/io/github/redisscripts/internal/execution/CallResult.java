@@ -51,15 +51,15 @@ public sealed interface CallResult {
     /**
      * The script has run, and its reply cannot be read.
      *
-     * @param reason continues "its reply"
+     * @param reason the rest of a sentence that starts with "its reply"
      */
     record Unreadable(String reason) implements CallResult {}
 
     /**
      * Another call has run the script for this request.
      *
-     * @param format that of the receipt, from 1
-     * @param signature what that call's method made of replies; empty in format 1
+     * @param format the format version of the receipt, from 1
+     * @param signature describes the result type of that call's method; empty in format 1
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
     record Replayed(CallResult first, int format, byte[] signature) implements CallResult {}
@@ -67,7 +67,8 @@ public sealed interface CallResult {
     /**
      * The request's id has run before, so the script did not run now.
      *
-     * @param inOtherTransaction true if it ran for only some calls of this transaction; false if with other parameters
+     * @param inOtherTransaction true if the id has run for only some calls of this transaction; false if it has run
+     *     with other parameters
      */
     record IdReused(boolean inOtherTransaction) implements CallResult {}
 }

@@ -14,35 +14,41 @@ public interface Claim {
     /** The receipt's key, which goes last in {@code KEYS}. */
     byte[] key();
 
-    /** Why the call must not be sent on this connection, as when the node may evict its receipt; or null. */
+    /**
+     * Why the call must not be sent on this connection, for example because the node may evict the receipt; or null.
+     */
     Result.@Nullable NotSent obstacle(NodeConnection connection, RetryState state);
 
     /**
-     * What goes last in {@code ARGV}, for one attempt on the connection that last gave no {@link #obstacle}.
+     * The last entry of {@code ARGV} for one attempt. The attempt must use the connection that {@link #obstacle} last
+     * accepted.
      *
      * @param started when the call started, by {@code System.nanoTime()}
      */
     byte[] argument(RetryState state, IfNoReceipt action, long started);
 
-    /** The same in a transaction, where a retry runs only if the key {@code ticket} exists. */
+    /** The last entry of {@code ARGV} in a transaction, where a retry runs only if the key {@code ticket} exists. */
     byte[] argument(RetryState state, byte[] ticket);
 
     /**
-     * Until when a missing receipt proves that the script has not run, in milliseconds by the clock of the node that the last
-     * argument was for. It is 0 if a missing receipt proves nothing.
+     * The time until which a missing receipt proves that the script has not run. It is in milliseconds, by the clock of
+     * the node that gets the attempt. It is 0 if a missing receipt proves nothing.
      */
     long deadline(long started);
 
-    /** The caller's id; null if the library made one, which no other call can ever send. */
+    /**
+     * The request id that the caller gave. It is null if the library generated the id, because no other call can send a
+     * generated id.
+     */
     @Nullable ByteBuffer requestId();
 
-    /** What its receipt starts with. */
+    /** The first bytes of the receipt that this call would write. */
     byte[] head();
 
-    /** Whether a receipt under its key is that of the same request. */
+    /** Whether a receipt that was found under this claim's key belongs to the same request. */
     boolean matches(byte[] receipt);
 
-    /** What a receipt under its key, as Redis stores it, means for this call. */
+    /** The result of this call, given the bytes of a receipt that was found under this claim's key. */
     CallResult read(byte[] receipt);
 
     ReplyFormat replies();
@@ -64,9 +70,9 @@ public interface Claim {
     /** What a retry does when it finds no receipt. */
     enum IfNoReceipt {
         RUN,
-        /** Makes sure that it never runs, and reports it as not run. */
+        /** Makes sure that the script never runs, and reports the call as not run. */
         CANCEL,
-        /** Reports it as unknown. */
+        /** Reports the outcome as unknown. */
         GIVE_UP
     }
 }

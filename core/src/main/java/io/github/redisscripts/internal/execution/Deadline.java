@@ -8,7 +8,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 
-/** The time at which a thread stops waiting. For an interrupted thread it has passed; the interrupt flag stays set. */
+/**
+ * The time at which a thread stops waiting. For an interrupted thread the deadline counts as passed, and the interrupt
+ * flag stays set.
+ */
 public record Deadline(long nanos) {
 
     public static Deadline after(long timeoutNanos) {
@@ -30,7 +33,7 @@ public record Deadline(long nanos) {
         return remaining > 0;
     }
 
-    /** Says whether the future is done. */
+    /** Waits for the future until the deadline, and returns whether it is done. */
     public boolean await(Future<?> future) {
         try {
             future.get(remaining(), TimeUnit.NANOSECONDS);
@@ -42,7 +45,7 @@ public record Deadline(long nanos) {
         return future.isDone();
     }
 
-    /** The result of a query, or why none came in time. */
+    /** The result of a query, or a loss if no result came in time. */
     public Result await(Query query) {
         if (await(query.result())) {
             return query.result().join();

@@ -15,13 +15,13 @@ public sealed interface Decision {
         RetryState state();
     }
 
-    /** At once, to the same node. */
+    /** Send at once, to the same node. */
     record SendAgain(RetryState state) implements Retry {}
 
-    /** At once, to the node that the state names. */
+    /** Send at once, to the node that the state names. */
     record Redirected(RetryState state) implements Retry {}
 
-    /** When the signal fires; without one, after a pause. */
+    /** Send when the signal fires, or after a pause if there is no signal. */
     record Wait(RetryState state, WaitQueue.@Nullable Signal signal) implements Retry {
 
         Wait(RetryState state) {

@@ -20,7 +20,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What all calls of one connection factory share: its transport, and what their results have shown of its servers. */
+/**
+ * What all calls of one connection factory share: its transport, and what their results have shown about the servers.
+ */
 public final class Dispatcher {
 
     private static final String LONG_OUTAGE = ". The outage is older than the timeout, so the call did not wait";
@@ -51,7 +53,7 @@ public final class Dispatcher {
         this.scheduler = scheduler;
         this.cluster = reader.isCluster();
         this.proxy = proxy;
-        // A proxy may close the connection on a command that it lacks, so it is not tried.
+        // A proxy may close the connection on a command that it lacks, so EVALSHA_RO is never tried there.
         this.readOnlyScripts = proxy ? Boolean.FALSE : null;
     }
 
@@ -76,7 +78,7 @@ public final class Dispatcher {
         return cluster || proxy;
     }
 
-    /** Blocks a thread that sends by itself until one of the signals has fired after the mark, or the deadline has passed. */
+    /** Blocks the thread of a batch until one of the signals has fired after the mark, or the deadline has passed. */
     public void await(Collection<WaitQueue.Signal> signals, long mark, long started, Deadline deadline) {
         CompletableFuture<Boolean> woken = new CompletableFuture<>();
         List<WaitQueue.Waiter> waiters = signals.stream()
@@ -115,7 +117,10 @@ public final class Dispatcher {
         return decision;
     }
 
-    /** Counts a replay, or notices that a master has become a replica. The end is null if the call goes on. */
+    /**
+     * Counts a replay, or notices that a master has become a replica. The parameter {@code end} is null if the call has
+     * not ended.
+     */
     public void noteReply(
             @Nullable Request request,
             ReplyFormat replies,
@@ -138,7 +143,7 @@ public final class Dispatcher {
         }
     }
 
-    /** Whether the ACL has ever denied a transaction its {@code FUNCTION LOAD}. */
+    /** Whether the ACL has ever denied {@code FUNCTION LOAD} in a transaction. */
     public boolean isLoadDenied() {
         return loadDenied;
     }
@@ -192,7 +197,10 @@ public final class Dispatcher {
                 : new Result.NotSent(Obstacle.REFUSED, held.reason() + LONG_OUTAGE, held.cause()).until(held.signal());
     }
 
-    /** The route, unless a call that waits for replicas would write there and then be refused its {@code WAIT}. */
+    /**
+     * Returns the route, or a refusal if the call waits for replicas and the server refuses {@code WAIT}. The call
+     * would otherwise write, and then fail.
+     */
     public Route admitWait(Route route, int replicas) {
         return replicas > 0 && route instanceof NodeConnection connection
                 ? requireNonNullElse(replicaWait(connection).obstacle(), route)

@@ -10,7 +10,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Asks a node which of some programs it lacks. They are all scripts, or all functions of one application. */
+/**
+ * Asks a node which of the given programs it lacks. The programs are all scripts, or all functions of one application.
+ */
 public record Inventory(List<Program> programs) {
 
     private static final Pattern EXISTS = Pattern.compile("ERR Library '\\w+' already exists");
@@ -20,7 +22,10 @@ public record Inventory(List<Program> programs) {
                 Query.words(program.isFunction() ? "FUNCTION" : "SCRIPT", "LOAD"), List.of(program.source()));
     }
 
-    /** Whether a load failed only because the library is there. Its name holds the hash of its content, so it is the same. */
+    /**
+     * Whether a load failed only because the library already exists. A library's name contains the hash of its content,
+     * so the existing library is the same.
+     */
     public static boolean existed(Result.ServerError loadFailure) {
         return EXISTS.matcher(loadFailure.text()).matches();
     }
@@ -44,7 +49,7 @@ public record Inventory(List<Program> programs) {
                         .toArray(String[]::new));
     }
 
-    /** The programs that the answer does not show to be there. */
+    /** The programs that the node lacks, or about which its answer says nothing. */
     public List<Program> missing(Result answer) {
         Set<String> present = idsIn(answer.elements());
         return programs.stream()

@@ -37,7 +37,8 @@ public final class PinnedMaster {
     /**
      * Why a call must not be sent on this connection, or null.
      *
-     * @param started when the call began, by {@code System.nanoTime()}. Only a later question counts
+     * @param started when the call began, by {@code System.nanoTime()}. Only a question that was asked after that time
+     *     counts
      */
     synchronized @Nullable NotSent obstacle(NodeConnection connection, long started) {
         if (replaced) {

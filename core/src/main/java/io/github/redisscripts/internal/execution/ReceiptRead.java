@@ -108,7 +108,7 @@ public final class ReceiptRead {
     }
 
     private static CompletableFuture<List<Result>> ask(NodeConnection connection, List<byte[]> keys, RetryState state) {
-        // The role comes first, so an answer to a GET shows that the role was answered too.
+        // The role is asked first, so once a GET has been answered, the role has been answered too.
         CompletableFuture<Boolean> isReplica = connection.askIfReplica();
         List<CompletableFuture<Result>> reads = keys.stream()
                 .map(key -> connection

@@ -6,8 +6,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The errors with which a server refuses a script before starting it. They are sorted by their code, since servers word
- * them differently. That is safe because a script's own errors arrive as data, and never as error replies.
+ * The errors with which a server refuses a script before starting it. They are recognised by their error code, since
+ * servers word the rest differently. That is safe because a script's own errors arrive as data, and never as error
+ * replies.
  */
 public enum Refusal {
     CACHE_MISS("NOSCRIPT|Function not found", "Redis does not have the script, and it could not be loaded"),
@@ -76,7 +77,7 @@ public enum Refusal {
         return result instanceof Result.ServerError error ? of(error.text()) : null;
     }
 
-    /** Whether it goes away by itself. */
+    /** Whether the cause goes away by itself. */
     public boolean isTemporary() {
         return this == LOADING || this == CLUSTER_DOWN || this == MASTER_DOWN || this == BUSY || this == READ_ONLY;
     }

@@ -23,7 +23,7 @@ public final class ReplicaWait {
 
     private static final NotSent PROBING = NotSent.preparing("Redis had not said whether it allows WAIT");
 
-    /** {@code WAIT} blocks its connection, so it is short and repeated. */
+    /** {@code WAIT} blocks its connection, so each {@code WAIT} is short, and is repeated. */
     private static final String SLICE_MILLIS = "250";
 
     private final NodeConnection connection;
@@ -46,7 +46,8 @@ public final class ReplicaWait {
         if (!(answer instanceof Result.ServerError error)) {
             return null;
         }
-        // These errors come only from a command that exists and that the ACL allows. Kvrocks objects to the 0.
+        // These errors come only from a command that exists and that the ACL allows. Kvrocks has WAIT, but refuses a
+        // count of 0.
         Refusal refusal = Refusal.of(error);
         return (refusal != null && refusal.isTemporary())
                         || error.text().contains("with replica instances")
@@ -56,7 +57,10 @@ public final class ReplicaWait {
                         + "or remove replicas if the service has no WAIT, as ElastiCache Serverless";
     }
 
-    /** Why a call must not write on this connection, or null. After a refusal it asks again, in case the ACL has changed. */
+    /**
+     * Why a call must not write on this connection, or null. After a refusal the server is asked again, in case the ACL
+     * has changed.
+     */
     @Nullable NotSent obstacle() {
         NotSent known = obstacle;
         if (known != null && probing.compareAndSet(false, true)) {
@@ -76,7 +80,7 @@ public final class ReplicaWait {
         }
     }
 
-    /** Whether a result may be reported only once replicas have the writes behind it. */
+    /** Whether a result may be reported only after replicas have the script's writes. */
     static boolean isNeededFor(CallResult result) {
         if (result instanceof CallResult.Replayed replay) {
             return isNeededFor(replay.first());
@@ -95,7 +99,8 @@ public final class ReplicaWait {
      * Waits for the writes that have been answered so far.
      *
      * @param isWaiting false once nobody wants the answer
-     * @param callback takes a value when enough replicas have them, else the error or the loss that ended the wait
+     * @param callback gets a value when enough replicas have the writes, and otherwise the error or the loss that ended
+     *     the wait
      */
     public void add(int replicas, BooleanSupplier isWaiting, Consumer<Result> callback) {
         synchronized (this) {

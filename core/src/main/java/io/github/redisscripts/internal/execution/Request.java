@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values the keys, then the arguments
  * @param claims makes the claim of each call; null unless the method runs exactly once
- * @param master the node that it must run on; null if its keys choose one, or any will do
+ * @param master the node that the request must run on; null if its keys choose the node, or if any node will do
  */
 public record Request(
         CallPlan plan,
@@ -23,7 +23,9 @@ public record Request(
     /** The slot of a request without keys. */
     public static final int NO_SLOT = HashSlots.NONE;
 
-    /** The least that {@code proto-max-bulk-len} and {@code client-query-buffer-limit} can be set to, less some room. */
+    /**
+     * A little below the lowest value that {@code proto-max-bulk-len} and {@code client-query-buffer-limit} can have.
+     */
     private static final int LARGE_BYTES = 1_000_000;
 
     /** A server closes the connection on a request that is too large, and all calls in flight on it would be lost. */
@@ -50,7 +52,7 @@ public record Request(
         return values.subList(0, keyCount);
     }
 
-    /** Whether a server may close the connection because of its size. */
+    /** Whether a server may close the connection because of the size of this request. */
     public boolean isLarge() {
         long bytes = 0;
         for (int i = 0; i < values.size(); i++) {
@@ -64,7 +66,7 @@ public record Request(
         return laneOf(plan.replicas(), isLarge());
     }
 
-    /** The one lane for calls that must stay in order. */
+    /** The lane for a group of calls that must stay in order, and so must share a connection. */
     public static Lane laneOfAll(List<Request> requests) {
         int replicas = 0;
         boolean large = false;

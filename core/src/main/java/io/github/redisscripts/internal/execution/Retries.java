@@ -6,7 +6,7 @@ import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import java.util.List;
 
-/** The history of work that its caller's thread sends and sends again, as a transaction is. */
+/** The retry state of work that the caller's own thread sends again, such as a transaction. */
 public final class Retries {
 
     private final Dispatcher dispatcher;
@@ -17,7 +17,7 @@ public final class Retries {
     private long attemptMark;
     private int pauses;
 
-    /** @param started by {@code System.nanoTime()} */
+    /** @param started when the work started, by {@code System.nanoTime()} */
     public Retries(Dispatcher dispatcher, long started, long timeoutNanos) {
         this.dispatcher = dispatcher;
         this.started = started;

@@ -20,10 +20,15 @@ public final class RetryPolicy {
     private static final int MAX_MISSES = 5;
     private static final int MAX_HOPS = 5;
 
-    /** For a failure that a repeat is likely to meet again: a request that is too large, or an error nobody knows. */
+    /**
+     * The limit for a failure that a repeat is likely to meet again: a request that is too large, or an unknown error.
+     */
     private static final int MAX_DOUBTFUL_REPEATS = 2;
 
-    /** The last three repeats have a connection to themselves. If those are lost too, the call itself is the likely cause. */
+    /**
+     * The last three repeats each have a connection of their own. If these repeats are lost too, the call itself is the
+     * likely cause.
+     */
     private static final int MAX_REPEATS = 4;
 
     private static final String TOO_OFTEN = ", as on each of its " + (MAX_REPEATS + 1)
@@ -37,7 +42,7 @@ public final class RetryPolicy {
 
     private RetryPolicy() {}
 
-    /** After a command that was handed to a connection. */
+    /** The decision after a command that was handed to a connection. */
     static Decision after(RetryState state, AttemptFacts sent, Result result) {
         if (result instanceof Result.NotSent notSent) {
             return after(state, notSent);
@@ -67,7 +72,7 @@ public final class RetryPolicy {
                 : new Decision.Done(outcome);
     }
 
-    /** After a command that was not written. */
+    /** The decision after a command that was not written. */
     public static Decision after(RetryState state, Result.NotSent notSent) {
         Obstacle obstacle = notSent.obstacle();
         // A call that is being repeated has the rest of its timeout to find out what happened.
@@ -89,7 +94,7 @@ public final class RetryPolicy {
                 : outcome;
     }
 
-    /** What one reply says by itself. */
+    /** The result that one reply gives, without the call's history. */
     private static CallResult outcomeOf(Result result, ReplyFormat replies) {
         if (result instanceof Result.Value value) {
             return replies.resultOf(value);
@@ -108,7 +113,7 @@ public final class RetryPolicy {
     /**
      * The result of a call that stops trying.
      *
-     * @param inFlight whether a command of it has been written and has not ended
+     * @param inFlight whether a command of the call has been written and has not ended
      */
     public static CallResult giveUp(RetryState state, boolean inFlight, String reason, @Nullable Throwable cause) {
         return inFlight || state.mayHaveRun()
@@ -148,11 +153,12 @@ public final class RetryPolicy {
     /**
      * What the policy needs to know about an attempt that was handed to a connection.
      *
-     * @param repeatable whether it may run a second time
+     * @param repeatable whether the script may run a second time
      * @param replies how to read its reply
      * @param hasFallback whether another verb will do if the server lacks this one
-     * @param large whether the server may have closed the connection because of its size
-     * @param clusterNode the node that it went to, if the application is connected to a cluster; otherwise null
+     * @param large whether the server may have closed the connection because of the size of the request
+     * @param clusterNode the node that the attempt went to, if the application is connected to a cluster; otherwise
+     *     null
      */
     public record AttemptFacts(
             boolean repeatable,

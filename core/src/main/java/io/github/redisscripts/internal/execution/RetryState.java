@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  * What has happened to a call so far.
  *
  * @param losses how many of its commands were written and got no reply that says whether they ran
- * @param waitedForRedis whether it has met a node that was away. It then also waits through LOADING or CLUSTERDOWN
+ * @param waitedForRedis whether the call has met a node that was unavailable. Such a call also waits while Redis
+ *     answers LOADING or CLUSTERDOWN
  * @param misses how often a node lacked its program
  * @param hops how many redirects it has had
  * @param redirect where its next command goes, or null for the node that the topology names
- * @param obstacle the latest reason that it has not succeeded, for the message of a timeout
+ * @param obstacle the latest reason why the call has not succeeded, for the message of a timeout
  */
 public record RetryState(
         int losses,
@@ -65,7 +66,7 @@ public record RetryState(
         /**
          * The redirect, or null if the error does not say where to go.
          *
-         * @param from the node that sent it, whose host is meant when it names none
+         * @param from the node that sent the error. A redirect without a host means the host of this node
          */
         static @Nullable Redirect parse(String error, Address from) {
             Matcher parts = FORM.matcher(error);

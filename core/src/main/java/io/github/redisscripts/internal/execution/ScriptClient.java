@@ -68,7 +68,7 @@ public final class ScriptClient {
     }
 
     /**
-     * Sends the request without blocking. Returns the way to cancel it.
+     * Sends the request without blocking. Returns an action that cancels the call.
      *
      * @param mayBlock whether the callback may block, and so must not run on an event loop
      */
@@ -90,7 +90,7 @@ public final class ScriptClient {
         return call::cancel;
     }
 
-    /** Runs a batch, which counts as one call. Returns why it could not start, or null. */
+    /** Runs a batch, which counts as one call. Returns why the batch could not start, or null. */
     public @Nullable CallResult runBatch(Runnable batch) {
         CallResult refusal = admit(true);
         if (refusal == null) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Observes one method's calls, and warns of slow ones. It never reports a user's value. An exception from an
+ * Observes one method's calls, and warns of slow calls. It never reports a user's value. An exception from an
  * observation handler is logged and not thrown, because the script may already have run.
  */
 final class CallObserver {

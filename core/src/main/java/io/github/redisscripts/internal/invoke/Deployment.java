@@ -34,7 +34,9 @@ public final class Deployment {
         this.spentReceipts = spentReceipts;
     }
 
-    /** The same connections, to preload new methods by themselves. */
+    /**
+     * A deployment with the same connections and no methods, so that new methods can be loaded apart from the others.
+     */
     Deployment withoutMethods() {
         return new Deployment(factory, client, receiptGuard, spentReceipts);
     }

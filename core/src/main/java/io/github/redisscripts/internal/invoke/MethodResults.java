@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns how a call ended into its method's result, or an exception that names the user's method, file and line. */
 final class MethodResults {
 
-    /** What Lua and Redis put before an error. It is removed, because its line is that of the assembled script. */
+    /**
+     * The position that Lua and Redis put before an error. It is removed, because its line number refers to the
+     * assembled script.
+     */
     private static final Pattern POSITION = Pattern.compile("^ERR Error compiling \\w+( \\(new function\\))?: "
             + "|(^ERR )?@?(user_script|user_function|enable_strict_lua): ?[0-9]+: ");
 
@@ -54,7 +57,10 @@ final class MethodResults {
         return replays != null ? replays.signature() : new byte[0];
     }
 
-    /** The script's reply; or the one that its error stands for, if the method declares that as a status. */
+    /**
+     * The script's reply; or, if the script returned an error that the method declares as a status, the reply that this
+     * error stands for.
+     */
     @Nullable Object replyIn(CallResult result) {
         CallResult first = result instanceof CallResult.Replayed replay ? replay.first() : result;
         if (first instanceof CallResult.Replied replied) {
@@ -105,7 +111,7 @@ final class MethodResults {
         try {
             return decode(replay.first(), reply, replay, subject);
         } catch (RuntimeException ex) {
-            // The exception of an @OnStatus may have no message of ours.
+            // The message of an @OnStatus exception may come from the application, so the note goes beside it.
             ex.addSuppressed(new ReplayNote(key));
             throw ex;
         }

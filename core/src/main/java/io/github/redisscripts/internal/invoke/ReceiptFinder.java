@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The body of a {@code @ReceiptOf} method.
  *
- * @param methods those that it can find receipts of, in the order of the definition's scripts
+ * @param methods the methods whose receipts it can find, in the order of the definition's scripts
  */
 record ReceiptFinder(ReceiptOfDefinition definition, List<ScriptMethod> methods) implements MethodBody {
 

@@ -39,8 +39,9 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.Assert;
 
 /**
- * The script interfaces of one factory, and the connections that they use. Reading an interface creates beans and does I/O,
- * so it happens outside the lock. Two threads may then read the same one, and the first to finish adds it.
+ * The script interfaces of one factory, and the connections that they use. Reading an interface creates beans and does
+ * I/O, so it happens outside the lock. Two threads may therefore read the same interface, and the first thread to
+ * finish adds it.
  */
 public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
 
@@ -223,14 +224,14 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         return deployment;
     }
 
-    /** Those that have a script. */
+    /** The deployments that have at least one script. */
     public List<Deployment> deployments() {
         return deployments.stream()
                 .filter(deployment -> !deployment.methods().isEmpty())
                 .toList();
     }
 
-    /** Asks all connection factories at once, so that the wait is that of the slowest. */
+    /** Asks all connection factories at once, so that the whole wait is only as long as the slowest answer. */
     public Map<Deployment, List<NodeReport>> askAll(Function<Deployment, List<NodeReport>> question) {
         return askAll(deployments(), question);
     }

@@ -24,7 +24,7 @@ import org.springframework.format.datetime.standard.DurationFormatterUtils;
  *
  * @param sha the script's SHA; null in function mode
  * @param function the name of the function and its library; null in script mode
- * @param keys all that are sent. Templates are as written, with {@code ${...}} unresolved
+ * @param keys all keys that are sent. Templates are as written, with {@code ${...}} unresolved
  * @param returns the result's type, without the future, {@code Mono}, {@code Receipt} or {@code ScriptCall} around it
  * @param statuses in the order in which they are tried
  */
@@ -50,12 +50,14 @@ public record ScriptDescription(
         Definition definition = method.definition();
         MethodContract contract = definition.contract();
         Program program = method.program();
+        String sha = program.isFunction() ? null : program.id();
+        String function = program.isFunction() ? program.id() : null;
         return new ScriptDescription(
                 contract.name(),
                 factory,
                 definition.script().name(),
-                program.isFunction() ? null : program.id(),
-                program.isFunction() ? program.id() : null,
+                sha,
+                function,
                 keysOf(contract),
                 argumentsOf(contract),
                 nameOf(contract.result()),
@@ -150,16 +152,18 @@ public record ScriptDescription(
         static ArgumentEntry of(ArgumentSpec argument) {
             ArgumentShape shape = argument.shape();
             List<ArgumentShape.Value> values = shape.values().toList();
-            // Of a map, its values are described. A record in a spread has no one form.
+            // For a map, the form of its values is shown. The components of a record in a spread may have different
+            // forms, so none is shown.
             ArgumentShape.Value last = values.get(values.size() - 1);
             boolean uniform = values.size() == 1 || shape instanceof ArgumentShape.Pairs;
+            String serializer = uniform ? last.type().serializer() : null;
             ChronoUnit unit = uniform ? last.unit() : null;
             return new ArgumentEntry(
                     argument.name(),
                     shape.declared().toString(),
                     argument.spreads(),
                     uniform && last.type().json(),
-                    uniform ? last.type().serializer() : null,
+                    serializer,
                     unit != null ? unit.name() : null);
         }
     }

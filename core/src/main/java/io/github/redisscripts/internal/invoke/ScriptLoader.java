@@ -34,7 +34,10 @@ public final class ScriptLoader {
         report.conclude();
     }
 
-    /** Reports the masters that lack what some methods need. One that does not answer now is asked before their calls. */
+    /**
+     * Reports the masters that lack what some methods need. A master that does not answer now is asked later, before it
+     * gets a call of those methods.
+     */
     private static void checkNeeds(Deployment deployment, ProblemReport report) {
         NodeAdmin nodes = deployment.nodes();
         nodes.lacks(BEST_EFFORT_WAIT)

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * All that a call of one method needs, fixed at startup: bind, send, decode.
  *
  * @param receipts null unless the method runs exactly once
- * @param scope that of its request id; empty if it has none
+ * @param scope the scope of its request id; empty if it has no request id
  * @param master where its calls without keys go; null except in a proxy of {@code onEachMaster}
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -49,7 +49,7 @@ record ScriptMethod(
     /** Stands for no timeout. It is still small enough to add to {@code System.nanoTime()}. */
     private static final Duration NEVER = Duration.ofDays(36_500);
 
-    /** @param defaultTimeout that of the connection factory */
+    /** @param defaultTimeout the timeout of the connection factory */
     static ScriptMethod of(
             Definition definition,
             Deployment deployment,
@@ -64,12 +64,14 @@ record ScriptMethod(
         Duration limit = timeout.isZero() || timeout.isNegative() || timeout.compareTo(NEVER) > 0 ? NEVER : timeout;
         Receipts receipts = receiptsOf(guarantee, deployment, settings, limit);
         String application = settings.libraryOwner();
+        Program.AsFunction function =
+                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null;
         Program program = new Program(
                 definition.script(),
                 definition.edits(),
                 contract.exactNumbers(),
                 receipts != null ? receipts.wrapper(guarantee.replicas() > 0) : null,
-                application != null ? new Program.AsFunction(application, contract.name(), contract.readOnly()) : null,
+                function,
                 probe != null);
         Guarantee.CallerId id = guarantee.callerId();
         return new ScriptMethod(
@@ -142,12 +144,8 @@ record ScriptMethod(
         try {
             Binder.Bound bound = definition.binder().bind(parameters);
             List<byte[]> values = keyPrefix.apply(bound.values(), bound.keyCount());
-            request = new Request(
-                    plan,
-                    values,
-                    bound.keyCount(),
-                    receipts != null ? claimsOf(receipts, bound, values) : null,
-                    bound.keyCount() == 0 ? master : null);
+            Claim.Source claims = receipts != null ? claimsOf(receipts, bound, values) : null;
+            request = new Request(plan, values, bound.keyCount(), claims, bound.keyCount() == 0 ? master : null);
             if (needsOneSlot()) {
                 SlotCheck.ofCall(request, definition);
             }
@@ -220,7 +218,10 @@ record ScriptMethod(
         return value;
     }
 
-    /** Call it after the observation has stopped, so that its handlers see no key. */
+    /**
+     * Adds the keys to an exception. Call this after the observation has stopped, so that the observation's handlers
+     * see no key.
+     */
     static RedisScriptException withKeys(RedisScriptException exception, List<byte[]> keys) {
         return exception.initKeys(
                 keys.stream().map(key -> new String(key, UTF_8)).toList());

@@ -23,7 +23,7 @@ public final class ScriptProxy implements InvocationHandler {
         this.source = source;
     }
 
-    /** A proxy that takes the bodies of another at its first call. */
+    /** A proxy that takes its method bodies from another proxy at the first call. */
     public static <T> T deferred(Class<T> type, Supplier<T> other) {
         return of(type, () -> ((ScriptProxy) Proxy.getInvocationHandler(other.get())).source.get());
     }

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Refuses a call that no one node of a cluster can answer, before anything is sent. Its messages have the keys' names, never their
- * values.
+ * Refuses a call that no single node of a cluster can answer, before anything is sent. Its messages have the keys'
+ * names, never their values.
  */
 final class SlotCheck {
 

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A receipt as it was read from Redis.
  *
- * @param method one with the receipt's scope, whose connections and timeout it uses
- * @param keys those that an exception names
+ * @param method a method with the receipt's scope. Its connections and its timeout are used
+ * @param keys the keys that an exception reports
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
 record StoredReceipt(ScriptMethod method, byte[] key, byte[] bytes, List<byte[]> keys) {

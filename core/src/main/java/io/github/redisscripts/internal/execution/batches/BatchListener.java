@@ -21,7 +21,9 @@ public interface BatchListener {
         IntStream.range(0, count).forEach(index -> ended(index, results.get(index)));
     }
 
-    /** Reports a batch that could not start. Null means that it did. */
+    /**
+     * Reports a batch that could not start. A refusal of null means that the batch did start, and nothing is reported.
+     */
     default void refused(int count, @Nullable CallResult refusal) {
         if (refusal != null) {
             all(count, () -> Collections.nCopies(count, refusal));

@@ -83,7 +83,10 @@ final class ColdPrograms {
         }
     }
 
-    /** Whether the call must send its program: it is the first call of a missing one, or has had two cache misses. */
+    /**
+     * Whether the call must send its program: it is the first call of a missing program, or it has had two cache
+     * misses.
+     */
     boolean mustBring(Call call, NodeConnection connection) {
         String id = call.request().program().id();
         byte[] key = call.request().firstKey();

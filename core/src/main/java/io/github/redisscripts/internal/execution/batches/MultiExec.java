@@ -23,7 +23,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of a transaction and its {@code EXEC}. As one command, they are all written to one socket, or none is. */
+/**
+ * The calls of a transaction and its {@code EXEC}. They form one {@link Command}, so either all of them are written to
+ * the socket or none is.
+ */
 final class MultiExec extends Command {
 
     private static final List<byte[]> EXEC = Query.words("EXEC");
@@ -40,7 +43,7 @@ final class MultiExec extends Command {
     private volatile boolean loadDenied;
     private volatile boolean leftMulti;
 
-    /** @param loaded the functions that it loads before the calls */
+    /** @param loaded the functions that the transaction loads before the calls */
     MultiExec(List<CallCommand> calls, Dispatcher dispatcher, List<Program> loaded, TransactionGate gate) {
         this.calls = calls;
         // The first call of each script carries its source, so that a cache miss cannot skip one of the calls.
@@ -72,7 +75,7 @@ final class MultiExec extends Command {
         return loadDenied;
     }
 
-    /** Whether Redis has ended the transaction, so that the connection can serve another. */
+    /** Whether Redis has ended the transaction, so that the connection can serve another transaction. */
     boolean hasLeftMulti() {
         return leftMulti;
     }

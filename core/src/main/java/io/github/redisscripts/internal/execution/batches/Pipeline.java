@@ -23,14 +23,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Sends calls without waiting for each reply, a window at a time. Calls that Redis refused go again in a later round,
- * unless a later call on one of their keys has run: then they fail, rather than run out of order.
+ * Sends calls without waiting for each reply, a window at a time. A call that Redis has refused is sent again in a
+ * later round. If a later call on one of its keys has run by then, the call fails instead of running out of order.
  */
 public final class Pipeline {
 
     private static final int WINDOW = 10_000;
 
-    /** Redis works on one slice while this thread makes the next, or reads the results of the last. */
+    /**
+     * Redis works on one slice while this thread prepares the next slice, or reads the results of the previous slice.
+     */
     private static final int SLICE = 256;
 
     private final Dispatcher dispatcher;
@@ -160,7 +162,7 @@ public final class Pipeline {
     private void send(Map<NodeConnection, List<PipelinedCall>> byNode, Deadline deadline) {
         ColdPrograms cold = new ColdPrograms(dispatcher, byNode, deadline);
         int longest = byNode.values().stream().mapToInt(List::size).max().orElse(0);
-        // Slice by slice across the nodes, so that all of them work at once.
+        // The nodes get one slice each in turn, so that all nodes work at the same time.
         for (int from = 0; from < longest; from += SLICE) {
             for (Map.Entry<NodeConnection, List<PipelinedCall>> node : byNode.entrySet()) {
                 NodeConnection connection = node.getKey();

@@ -55,7 +55,7 @@ final class ReusedIds {
         }
         List<byte[]> keys = claims.stream().map(Claim::key).toList();
         Query watch = connection.ask(Query.concat(Query.words("WATCH"), keys), asking);
-        // In one command, since a repeat of the transaction could run between two.
+        // All receipts are read with one command, since a repeat of the transaction could run between two commands.
         Query read = connection.ask(Query.concat(Query.words("MGET"), keys), asking);
         Result watched = deadline.await(watch);
         Result stored = watched instanceof Result.Value ? deadline.await(read) : watched;
@@ -70,7 +70,7 @@ final class ReusedIds {
             if (receipt != null && !claims.get(i).matches(receipt)) {
                 reused.put(id, new CallResult.IdReused(false));
             } else if (others != null && others != (receipt != null)) {
-                // An id that has run for one call and not for another came with another transaction.
+                // If an id has run for one call and not for another, it was used in a different transaction.
                 reused.putIfAbsent(id, new CallResult.IdReused(true));
             }
         }

@@ -29,7 +29,10 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool: all of them once, or none. */
+/**
+ * Runs requests between {@code MULTI} and {@code EXEC}, on a connection from the pool. Either all the requests run
+ * once, or none runs.
+ */
 public final class Transaction {
 
     /** The time that Redis takes for {@code WATCH} grows with the square of its keys. */
@@ -204,7 +207,7 @@ public final class Transaction {
         }
     }
 
-    /** The route, unless its node is not safe for the receipts. */
+    /** Returns the route, or a refusal if its node is not safe for the receipts. */
     private Route admit(Route route) {
         if (route instanceof NodeConnection connection) {
             for (Claim claim : claims) {
@@ -229,7 +232,10 @@ public final class Transaction {
         return results;
     }
 
-    /** Where the transaction cannot be sent again, a call that has a receipt can still look for it. */
+    /**
+     * Gives all calls the same result. If the outcome is unknown and the transaction cannot be sent again, a call that
+     * has a receipt still reads that receipt.
+     */
     private List<CallResult> forAll(CallResult result) {
         if (repeatable || !(result instanceof CallResult.Unknown unknown)) {
             return Collections.nCopies(requests.size(), result);

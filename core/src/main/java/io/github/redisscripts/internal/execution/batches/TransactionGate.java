@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The commands around a transaction's calls that make Redis decide once whether all of them run.
  *
- * <p>Redis refuses a plain script only at its first write, when earlier calls have run. But if it refuses a command while
- * that is queued, or would refuse it at {@code EXEC}, nothing runs. So the gate queues a write that changes nothing, which
- * Redis refuses when it is out of memory, is a replica, or cannot save.
+ * <p>Redis refuses a plain script only at its first write, when earlier calls have run. But if Redis refuses a command
+ * while the command is being queued, or would refuse the command at {@code EXEC}, nothing runs. So the gate queues a
+ * write that changes nothing, which Redis refuses when it is out of memory, is a replica, or cannot save.
  *
- * <p>A retry must not run once its receipts may have expired, and the clock may move inside {@code EXEC}. So the gate writes
- * a ticket that expires at that deadline, and extends the ticket if it is still there. Each call runs only if the ticket
- * exists, and the last command removes it.
+ * <p>A retry must not run once its receipts may have expired, and the clock may move inside {@code EXEC}. So the gate
+ * writes a ticket that expires at that deadline, and extends the ticket if it is still there. Each call runs only if
+ * the ticket exists, and the last command removes the ticket.
  *
  * @param claimArguments for each call, what {@link Claim#argument} gave, or null
  */
@@ -61,7 +61,8 @@ record TransactionGate(List<List<byte[]>> before, List<byte @Nullable []> claimA
             Claim claim = call.claim();
             arguments.add(claim != null ? claim.argument(state, ticket) : null);
         }
-        // With no ticket these change nothing, and show that the user may write and read receipts.
+        // While no ticket exists these two commands change nothing, but they show that the user may write and read
+        // receipts.
         List<byte[]> extend = command("SET", ticket, "", "XX", "EX", "3600");
         List<byte[]> read = command("GET", ticket);
         if (!state.mayHaveRun()) {
@@ -77,7 +78,10 @@ record TransactionGate(List<List<byte[]>> before, List<byte @Nullable []> claimA
                 List.of(command("SET", ticket, "", "XX", "PXAT", "1")));
     }
 
-    /** Redis judges a function, or a script with flags, by those flags, and then refuses the whole transaction by itself. */
+    /**
+     * A function, or a script with flags, needs no empty write: Redis reads its flags, and refuses the whole
+     * transaction by itself.
+     */
     private static List<List<byte[]>> emptyWrite(List<CallCommand> calls) {
         return calls.stream()
                 .map(CallCommand::request)

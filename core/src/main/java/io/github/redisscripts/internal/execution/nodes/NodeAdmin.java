@@ -28,7 +28,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Loads, inspects and deletes programs on each node on its own, so that a fault of one node does not hide the others. */
+/**
+ * Loads, inspects and deletes programs on each node separately, so that a fault of one node does not hide the others.
+ */
 public final class NodeAdmin {
 
     private static final List<byte[]> PING = Query.words("PING");
@@ -36,7 +38,10 @@ public final class NodeAdmin {
     /** Loads nothing. Its error shows whether the user may load a library at all. */
     private static final List<byte[]> LOAD_PROBE = Query.words("FUNCTION", "LOAD", "");
 
-    /** If a node takes this and refuses one of ours, the reason is in that script, and not in the command. */
+    /**
+     * If a node loads this script and refuses a script of the application, the reason is in that script, and not in the
+     * command.
+     */
     private static final List<byte[]> CONTROL = Query.words("SCRIPT", "LOAD", "return 1");
 
     private final Dispatcher dispatcher;
@@ -59,7 +64,7 @@ public final class NodeAdmin {
                 .toList();
     }
 
-    /** Asks every node which of the programs it has. It runs none. A proxy is only asked whether it is up. */
+    /** Asks every node which of the programs it has. No program is run. A proxy is only asked whether it is up. */
     public List<NodeReport> inspect(List<Program> programs, Duration timeout) {
         Broadcast broadcast = new Broadcast(dispatcher, timeout);
         if (dispatcher.isProxy()) {
@@ -70,14 +75,15 @@ public final class NodeAdmin {
         Inventory inventory = new Inventory(programs);
         List<NodeReport> reports = inspect(inventory, broadcast);
         if (reports.stream().anyMatch(report -> report.state() == State.READ_ONLY)) {
-            // Finding a demoted master has replaced its connections, and a new one may lead to the new master.
+            // The connections to a demoted master have now been replaced, and a new connection may lead to the new
+            // master.
             reports = inspect(inventory, broadcast);
         }
         return inventory.ofFunctions() ? withUnloadableFunctions(reports, programs, broadcast) : reports;
     }
 
     private static List<NodeReport> inspect(Inventory inventory, Broadcast broadcast) {
-        // An ACL that denies SCRIPT hides BUSY, which PING shows.
+        // If the ACL denies SCRIPT, only the PING shows that the server is BUSY.
         return broadcast.ask(node -> true, List.of(inventory.command(), PING)).stream()
                 .map(answer -> {
                     NodeReport report = inspected(answer, inventory);
@@ -163,7 +169,10 @@ public final class NodeAdmin {
         return report.with(report.state() == State.ANSWERED ? missing : null, compileErrors, List.of());
     }
 
-    /** Whether the server has looked at the program and will never take it, unlike one that is busy or refuses the command. */
+    /**
+     * Whether the server will never accept this program. A server that is busy, or that refuses the command itself,
+     * does not count.
+     */
     private static boolean isRefusalOfProgram(Result.ServerError error, Supplier<Boolean> takesOthers) {
         Refusal refusal = Refusal.of(error);
         if (refusal != null) {
@@ -202,7 +211,8 @@ public final class NodeAdmin {
             return reports;
         }
         List<List<byte[]>> probes = new ArrayList<>(List.of(LOAD_PROBE));
-        // Redis looks a function up before it rejects the number of keys, so this finds it without running it.
+        // Redis looks a function up before it rejects the number of keys, so this command finds a function without
+        // running it.
         programs.forEach(program -> probes.add(Query.words("FCALL", program.id(), "-1")));
         Map<String, List<Program>> unloadable = new HashMap<>();
         for (Broadcast.Replies answer : broadcast.ask(node -> doubtful.contains(node.name()), probes)) {

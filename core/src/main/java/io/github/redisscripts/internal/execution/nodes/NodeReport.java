@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one node said about the application's scripts.
  *
- * @param servesCalls whether calls fail without it: it is a master, and in a cluster one with slots
+ * @param servesCalls whether calls fail without this node. That holds for a master, and in a cluster for a master with
+ *     slots
  * @param detail what is wrong, with the remedy; null when the node answered
  * @param missing the programs that it lacks; null when it did not say
  * @param compileErrors Redis's text for each program that it would not load
@@ -46,7 +47,7 @@ public record NodeReport(
         UNAVAILABLE
     }
 
-    /** The report that one result of a node amounts to. */
+    /** The report on a node, given the result of one command. */
     static NodeReport of(Router.Member node, Result result) {
         State state = State.ANSWERED;
         String detail = null;

@@ -23,7 +23,9 @@ final class ServerFitness {
 
     private ServerFitness() {}
 
-    /** Whether a master needs these questions. One that has said that it is a supported Redis or Valkey does not. */
+    /**
+     * Whether a master needs these questions. A server that has said that it is a supported Redis or Valkey does not.
+     */
     static boolean isInDoubt(Router.Member node) {
         return node.master()
                 && node.connection().get() instanceof NodeConnection connection

@@ -5,7 +5,7 @@ import io.github.redisscripts.internal.client.protocol.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from {@code INFO memory} whether a node may evict keys, and so receipts. */
+/** Reads from {@code INFO memory} whether a node may evict keys, which includes receipts. */
 public final class Eviction {
 
     public static final List<byte[]> QUESTION = Query.words("INFO", "memory");

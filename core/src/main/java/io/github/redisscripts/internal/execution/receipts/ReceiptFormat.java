@@ -16,10 +16,12 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.ThrowingSupplier;
 
-/** The key and the head of a receipt. They are stored data: see docs/receipt-format.md before changing them. */
+/**
+ * The key and the head of a receipt. They are stored data: see docs/internals/receipt-format.md before changing them.
+ */
 final class ReceiptFormat {
 
-    /** The head of a generated id, which no other call ever reads. */
+    /** The head of the receipt of a generated id. No other call ever reads such a receipt. */
     static final byte[] PLAIN_HEAD = {ReceiptWrapper.FORMAT, 0, 0};
 
     private static final byte FORMAT_ONE = '1';
@@ -31,8 +33,8 @@ final class ReceiptFormat {
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
     /**
-     * A hash tag for each slot: the smallest number, in base 36, that hashes to it. A key's own tag would not do, since a key
-     * may have none, or braces that cannot stand inside one.
+     * A hash tag for each slot: the smallest number, in base 36, that hashes to it. A key's own tag would not do, since
+     * a key may have no tag, or may contain braces that cannot stand inside a tag.
      */
     private static final byte[][] TAGS = new byte[HashSlots.COUNT][];
 
@@ -79,7 +81,7 @@ final class ReceiptFormat {
                 .array();
     }
 
-    /** The head of one call. Its random part lets the call tell its own run from another's. */
+    /** The head of one call. Its random part lets the call tell its own run from the run of another call. */
     static byte[] newHead(byte[] fingerprint, byte[] signature) {
         return ByteBuffer.allocate(SIGNATURE + signature.length)
                 .put(ReceiptWrapper.FORMAT)
@@ -90,7 +92,7 @@ final class ReceiptFormat {
                 .array();
     }
 
-    /** Whether a receipt holds the fingerprint that its own format has for a request. */
+    /** Whether a receipt holds the request's fingerprint, computed in the format of that receipt. */
     static boolean isOfRequest(byte[] receipt, byte[] fingerprint, IntFunction<byte @Nullable []> olderFingerprint) {
         int length = headLength(receipt);
         int at = length > 0 && receipt[0] == FORMAT_ONE ? 1 : FINGERPRINT;
@@ -112,7 +114,7 @@ final class ReceiptFormat {
         return length <= receipt.length ? length : -1;
     }
 
-    /** The outcome of another call, with what its head says of that call's method. */
+    /** The outcome of another call, with what the receipt's head says about the method of that call. */
     static CallResult replayOf(byte[] head, CallResult first) {
         return new CallResult.Replayed(
                 first, head[0] - '0', Arrays.copyOfRange(head, Math.min(SIGNATURE, head.length), head.length));

@@ -17,13 +17,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a missing receipt proves that a script has not run. It does if no node that the call has reached evicts
- * keys, and the receipt cannot have expired yet. The server checks that time itself, because a retry may wait in the socket
- * of a frozen server for longer than any margin.
+ * Decides whether a missing receipt proves that a script has not run. That is proved if no node that the call has
+ * reached evicts keys, and the receipt cannot have expired yet. The server checks that time itself, because a retry may
+ * wait in the socket of a frozen server for longer than any margin.
  */
 public final class ReceiptGuard {
 
-    /** A node's policy can be changed at any time, so its answer is used only for this long. */
+    /** A node's policy can be changed at any time, so the node's answer is used only for this long. */
     private static final long VALID = TimeUnit.SECONDS.toNanos(1);
 
     private static final long REFUSAL_VALID = TimeUnit.MILLISECONDS.toNanos(100);
@@ -44,14 +44,17 @@ public final class ReceiptGuard {
 
         private final List<NodeWatch> reached = new ArrayList<>(1);
 
-        /** The node that {@link #obstacle} last looked at. The cache drops it when its connection closes. */
+        /**
+         * The node that {@link #obstacle} last looked at. It is kept here because the cache drops a node when the
+         * connection closes.
+         */
         private @Nullable NodeWatch next;
 
         private boolean safe = !dispatcher.isProxy();
 
         /** Why a call cannot be sent on this connection, for now or for good; or null. */
         @Nullable NotSent obstacle(NodeConnection connection, RetryState state, boolean needsNoEviction) {
-            // A retry is sent all the same, to look for its receipt.
+            // A retry is sent even to a node that may evict, to look for its receipt.
             boolean refusesRisk = needsNoEviction && !state.mayHaveRun();
             if (dispatcher.isProxy()) {
                 return refusesRisk ? NotSent.refused(Eviction.BEHIND_PROXY) : null;
@@ -81,9 +84,10 @@ public final class ReceiptGuard {
         }
 
         /**
-         * Until when, by the clock of the last node, a missing receipt shows that the script has not run; or {@link #NO_TIME}.
+         * The time, by the clock of the last node, until which a missing receipt shows that the script has not run; or
+         * {@link #NO_TIME}.
          *
-         * @param trustedUntil by {@code System.nanoTime()}
+         * @param trustedUntil when the receipt could first expire, by {@code System.nanoTime()}
          */
         long serverDeadline(long trustedUntil) {
             NodeFacts facts = safe ? reached.get(reached.size() - 1).latest : null;
@@ -138,7 +142,7 @@ public final class ReceiptGuard {
                 latest = new NodeFacts(risk, temporary ? refusal : null, seconds * 1_000, System.nanoTime());
             }
             asking.set(false);
-            // Without an answer the connection is closed, and its callers will get another.
+            // Without an answer the connection is closed, and its callers will get another connection.
             answered.fire();
         }
     }

@@ -66,13 +66,18 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
             return new CallResult.Unknown(
                     "its receipt is in a format that this version of Redis Scripts does not know", null);
         }
-        CallResult first = length == receipt.length
-                ? new CallResult.Unreadable(
-                        "is not in its receipt: the script has already run for this request, and the receipt could not hold the reply")
-                : receipt[0] == ReceiptWrapper.FORMAT
-                        ? WrappedReplies.unpack(receipt, length)
-                        : OlderOutcomes.unpack(receipt, length);
+        CallResult first = outcomeIn(receipt, length);
         return first instanceof CallResult.NotRun ? first : judge.apply(Arrays.copyOf(receipt, length), first);
+    }
+
+    private static CallResult outcomeIn(byte[] receipt, int headLength) {
+        if (headLength == receipt.length) {
+            return new CallResult.Unreadable(
+                    "is not in its receipt: the script has already run for this request, and the receipt could not hold the reply");
+        }
+        return receipt[0] == ReceiptWrapper.FORMAT
+                ? WrappedReplies.unpack(receipt, headLength)
+                : OlderOutcomes.unpack(receipt, headLength);
     }
 
     @Override

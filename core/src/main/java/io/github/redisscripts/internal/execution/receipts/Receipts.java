@@ -54,7 +54,7 @@ public final class Receipts {
         return needsNoEviction;
     }
 
-    /** Each call gets a receipt that no other has, in the slot of this key. */
+    /** Each call gets a receipt of its own, in the slot of this key. */
     public Claim.Source generated(byte[] firstKey) {
         return () -> {
             byte[] key = ReceiptFormat.keyBeside(firstKey, prefix, ReceiptFormat.randomName());
@@ -62,7 +62,7 @@ public final class Receipts {
         };
     }
 
-    /** The key of the receipt of a caller's id, which is unique within the scope and the other key. */
+    /** The key of the receipt for a request id. The id is unique within its scope and its key. */
     public byte[] keyOf(byte[] scope, byte[] key, byte[] id) {
         return ReceiptFormat.keyBeside(key, prefix, ReceiptFormat.nameOf(scope, key, id));
     }
@@ -94,8 +94,8 @@ public final class Receipts {
      *
      * @param key the key within which the id is unique
      * @param fingerprint equal for requests whose parameters are equal
-     * @param signature what the method makes of replies
-     * @param olderFingerprint what format 1 or 2 had for this request; null if it had none
+     * @param signature describes the method's result type
+     * @param olderFingerprint the fingerprint of this request in format 1 or 2; null if that format had none
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
     public record CallersRequest(
@@ -130,10 +130,8 @@ public final class Receipts {
             if (!state.mayHaveRun()) {
                 return head;
             }
-            return retry(
-                    action == IfNoReceipt.CANCEL ? ReceiptWrapper.CANCEL : ReceiptWrapper.RUN,
-                    action == IfNoReceipt.GIVE_UP ? ReceiptGuard.NO_TIME : deadline(started),
-                    new byte[0]);
+            long until = action == IfNoReceipt.GIVE_UP ? ReceiptGuard.NO_TIME : deadline(started);
+            return retry(action == IfNoReceipt.CANCEL ? ReceiptWrapper.CANCEL : ReceiptWrapper.RUN, until, new byte[0]);
         }
 
         @Override

@@ -44,7 +44,7 @@ public final class SpentReceipts {
         this.dispatcher = dispatcher;
     }
 
-    /** Has a receipt deleted soon. No attempt may still need it. */
+    /** Schedules the deletion of a receipt. The caller must know that no attempt still needs the receipt. */
     void add(byte[] key) {
         if (denied.get()) {
             return;
