@@ -11,9 +11,9 @@ import io.github.redisscripts.RequestId;
 import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.calls.FormatTwoReceiptsTest.Outcomes;
 import io.github.redisscripts.calls.FormatTwoReceiptsTest.Recorded;
 import io.github.redisscripts.calls.FormatTwoReceiptsTest.Requests;
-import io.github.redisscripts.calls.FormatTwoReceiptsTest.WrappedReplies;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ class FormatThreeReceiptsTest {
     @AutoClose
     static final App APP = FormatTwoReceiptsTest.application(REDIS);
 
-    static final Outcomes OUTCOMES = APP.start(WrappedReplies.class, Requests.class, Notes.class);
+    static final Outcomes OUTCOMES = APP.start(Outcomes.class, Requests.class, Notes.class);
 
     @BeforeAll
     static void storeTheReceipts() throws IOException {

@@ -126,7 +126,7 @@ class FormatTwoReceiptsTest {
     /** Each script first writes its key, so that a run would show. Another {@code n} makes another request. */
     @RedisScript(unchecked = {"unused", "write-before-failure"})
     @Key(name = "key", value = "k")
-    interface WrappedReplies {
+    interface Outcomes {
 
         String RUN = "redis.call('INCR', KEYS.key) ";
 
@@ -450,7 +450,7 @@ class FormatTwoReceiptsTest {
     @AutoClose
     static final App APP = application(REDIS);
 
-    static final Outcomes OUTCOMES = APP.start(WrappedReplies.class, Requests.class);
+    static final Outcomes OUTCOMES = APP.start(Outcomes.class, Requests.class);
 
     static App application(RedisServer server) {
         return new App()
