@@ -150,7 +150,7 @@
   </build>
 
   <profiles>
-    <!-- See docs/measurements.md. -->
+    <!-- See docs/internals/measurements.md. -->
     <profile>
       <id>benchmark</id>
       <properties>

@@ -23,7 +23,7 @@ class PropertiesTest {
 
     @Test
     void eachPropertyHasADescriptionAndARowWithItsDefault() throws IOException {
-        String page = Files.readString(Pages.ROOT.resolve("docs/configuration.md"));
+        String page = Files.readString(Pages.ROOT.resolve("docs/reference/configuration.md"));
 
         assertThat(metadata.get("properties").values()).isNotEmpty().allSatisfy(property -> {
             JsonNode value = property.get("defaultValue");

@@ -101,8 +101,8 @@ class ReadmeTest {
         List<Path> pages = Pages.all();
 
         assertThat(pages)
-                .filteredOn(page -> page.getParent().endsWith("docs"))
+                .filteredOn(page -> page.startsWith(Pages.ROOT.resolve("docs")))
                 .isNotEmpty()
-                .allSatisfy(page -> assertThat(table).contains("](docs/" + page.getFileName() + ")"));
+                .allSatisfy(page -> assertThat(table).contains("](" + Pages.ROOT.relativize(page) + ")"));
     }
 }

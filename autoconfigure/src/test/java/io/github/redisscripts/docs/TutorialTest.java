@@ -41,7 +41,7 @@ class TutorialTest {
 
     @BeforeAll
     static void compile() throws IOException {
-        page = Files.readString(Pages.ROOT.resolve("docs/tutorial.md"));
+        page = Files.readString(Pages.ROOT.resolve("docs/guide/tutorial.md"));
         List<String> arguments = new ArrayList<>(List.of("-parameters", "-proc:none", "-d", project.toString()));
         for (MatchResult file : FILE.matcher(page).results().toList()) {
             Path written = write(file.group(1), file.group(2));
@@ -77,7 +77,7 @@ class TutorialTest {
 
         assertThat(plugin).contains(ScriptChecks.class.getName());
         assertThat(Pages.ROOT.resolve("sample-app/pom.xml")).content().containsIgnoringWhitespaces(plugin);
-        assertThat(Pages.ROOT.resolve("docs/testing.md")).content().containsIgnoringWhitespaces(plugin);
+        assertThat(Pages.ROOT.resolve("docs/guide/testing.md")).content().containsIgnoringWhitespaces(plugin);
     }
 
     @Test
@@ -86,7 +86,7 @@ class TutorialTest {
         String task = page.substring(start, page.indexOf("```", start));
 
         assertThat(task).contains(ScriptChecks.class.getName());
-        assertThat(Pages.ROOT.resolve("docs/testing.md")).content().contains("```kotlin\n" + task + "```");
+        assertThat(Pages.ROOT.resolve("docs/guide/testing.md")).content().contains("```kotlin\n" + task + "```");
     }
 
     @Test

@@ -90,7 +90,7 @@ class LanguageServerTest {
     }
 
     private static String configurationOfTheManual() throws IOException {
-        String page = Files.readString(Path.of("../docs/checks.md"));
+        String page = Files.readString(Path.of("../docs/reference/checks.md"));
         return Pattern.compile("(?s)```json\n(.*?)```")
                 .matcher(page)
                 .results()

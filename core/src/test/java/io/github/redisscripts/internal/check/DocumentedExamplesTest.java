@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Compiles and checks the examples in {@code docs/checks.md}. */
+/** Compiles and checks the examples in {@code docs/reference/checks.md}. */
 class DocumentedExamplesTest {
 
     private static String page;
@@ -38,7 +38,7 @@ class DocumentedExamplesTest {
 
     @BeforeAll
     static void compile(@TempDir Path folder) throws IOException {
-        page = Files.readString(Path.of("../docs/checks.md"));
+        page = Files.readString(Path.of("../docs/reference/checks.md"));
         StringBuilder source =
                 new StringBuilder("import io.github.redisscripts.*; import java.time.*; import java.time.temporal.*;");
         source.append("import java.util.*;");
