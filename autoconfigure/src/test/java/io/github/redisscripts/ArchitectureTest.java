@@ -124,6 +124,25 @@ class ArchitectureTest {
     }
 
     @Test
+    void subPackagesOfCheckHaveNoArrowBack() {
+        String check = INTERNAL + ".check";
+        noClasses()
+                .that()
+                .resideInAnyPackage(check, check + ".facts")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(check + ".rules")
+                .check(LIBRARY);
+        noClasses()
+                .that()
+                .resideInAPackage(check)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(check + ".facts")
+                .check(LIBRARY);
+    }
+
+    @Test
     void noFileOfExecutionCallsBackIntoOneThatUsesIt() {
         slices().assignedFrom(new SliceAssignment() {
                     @Override

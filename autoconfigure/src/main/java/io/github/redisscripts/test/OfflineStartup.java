@@ -5,8 +5,8 @@ import io.github.redisscripts.autoconfigure.ClientChoice;
 import io.github.redisscripts.autoconfigure.MisplacedProperties;
 import io.github.redisscripts.autoconfigure.RedisScriptsProperties;
 import io.github.redisscripts.factory.RedisScriptFactory;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.check.Problem;
-import io.github.redisscripts.internal.check.Target;
 import io.github.redisscripts.internal.contract.KeySpec;
 import io.github.redisscripts.internal.definition.AssumedConversions;
 import io.github.redisscripts.internal.definition.Definition;
@@ -80,12 +80,12 @@ record OfflineStartup(BuildProperties properties, ClassLoader loader, List<Defin
     }
 
     /** The properties describe only Spring Boot's own connection factory. Any other gets the mildest checks. */
-    private Target targetOf(RedisScript annotation, RedisScriptsProperties settings) {
+    private DeploymentKind targetOf(RedisScript annotation, RedisScriptsProperties settings) {
         if (settings.target() != RedisScriptFactory.Target.AUTO) {
-            return Target.valueOf(settings.target().name());
+            return DeploymentKind.valueOf(settings.target().name());
         }
         boolean ofBoot = Set.of("", "redisConnectionFactory").contains(annotation.connectionFactory());
-        return ofBoot && properties.hasCluster() ? Target.CLUSTER : Target.STANDALONE;
+        return ofBoot && properties.hasCluster() ? DeploymentKind.CLUSTER : DeploymentKind.STANDALONE;
     }
 
     private static boolean hasUnsetKey(Definition method) {

@@ -1,7 +1,7 @@
 package io.github.redisscripts.factory;
 
 import io.github.redisscripts.ScriptObservationConvention;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.client.timing.Scheduler;
 import io.github.redisscripts.internal.client.timing.ThreadScheduler;
 import io.github.redisscripts.internal.codec.Conversions;
@@ -220,7 +220,7 @@ public final class RedisScriptFactoryBuilder {
         Settings settings = new Settings(
                 location,
                 libraryOwner,
-                target == RedisScriptFactory.Target.AUTO ? null : Target.valueOf(target.name()),
+                target == RedisScriptFactory.Target.AUTO ? null : DeploymentKind.valueOf(target.name()),
                 timeout,
                 maxPending,
                 transactionConnections,

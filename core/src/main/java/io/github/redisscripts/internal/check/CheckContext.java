@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param documents what a {@code @Json} or {@code @Serialized} type sends for a value, or null if that is not known
  */
 public record CheckContext(
-        Target target,
+        DeploymentKind target,
         boolean keyPrefix,
         boolean warningsAsErrors,
         BiPredicate<LuaNode, String> declaredForFile,

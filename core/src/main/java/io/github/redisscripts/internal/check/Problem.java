@@ -23,7 +23,7 @@ public record Problem(
         WARNING
     }
 
-    Problem asError() {
+    public Problem asError() {
         return new Problem(Level.ERROR, rule, subject, location, message);
     }
 

@@ -1,4 +1,4 @@
-/** Internal: compares a method's contract with its Lua. */
+/** Internal: the settings of the checks, and the problems that the checks report. */
 @NullMarked
 package io.github.redisscripts.internal.check;
 

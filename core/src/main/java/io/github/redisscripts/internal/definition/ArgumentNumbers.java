@@ -1,8 +1,8 @@
 package io.github.redisscripts.internal.definition;
 
-import io.github.redisscripts.internal.check.InputOrigin;
-import io.github.redisscripts.internal.check.RedisCall;
-import io.github.redisscripts.internal.check.TypedScript;
+import io.github.redisscripts.internal.check.facts.InputOrigin;
+import io.github.redisscripts.internal.check.facts.RedisCall;
+import io.github.redisscripts.internal.check.facts.TypedScript;
 import io.github.redisscripts.internal.codec.arguments.NumberUse;
 import io.github.redisscripts.internal.codec.replies.ResultType;
 import io.github.redisscripts.internal.contract.ArgumentShape;

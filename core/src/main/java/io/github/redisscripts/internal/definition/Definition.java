@@ -1,7 +1,7 @@
 package io.github.redisscripts.internal.definition;
 
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.check.Problem;
-import io.github.redisscripts.internal.check.Target;
 import io.github.redisscripts.internal.codec.arguments.Binder;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.contract.MethodContract;
@@ -27,7 +27,7 @@ public record Definition(
         Binder binder,
         ReplyDecoder decoder,
         Collection<NamedResult> namedResults,
-        Target target,
+        DeploymentKind target,
         boolean writesNothing,
         @Nullable String keyspaceCommand,
         List<Problem> warnings) {

@@ -2,11 +2,11 @@ package io.github.redisscripts.internal.definition;
 
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.internal.check.CheckContext;
-import io.github.redisscripts.internal.check.Checks;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.check.Problem;
-import io.github.redisscripts.internal.check.ReplyForm;
-import io.github.redisscripts.internal.check.Target;
-import io.github.redisscripts.internal.check.TypedScript;
+import io.github.redisscripts.internal.check.facts.ReplyForm;
+import io.github.redisscripts.internal.check.facts.TypedScript;
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.arguments.Binder;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
@@ -101,12 +101,12 @@ public final class DefinitionReader {
      *
      * @param targets gives the target from the interface's annotation
      */
-    public List<Definition> read(Class<?> type, Function<RedisScript, Target> targets, ProblemReport report) {
+    public List<Definition> read(Class<?> type, Function<RedisScript, DeploymentKind> targets, ProblemReport report) {
         if (!ContractReader.checkInterface(type, report.declarationOf(type.getSimpleName()))) {
             return List.of();
         }
         application.interfaces().add(type);
-        Target target = targets.apply(ContractReader.annotationOf(type));
+        DeploymentKind target = targets.apply(ContractReader.annotationOf(type));
         List<Definition> definitions = ContractReader.scriptMethods(type).stream()
                 .flatMap(method -> Stream.ofNullable(read(type, method, target, report)))
                 .toList();
@@ -171,7 +171,7 @@ public final class DefinitionReader {
                 .forEach((use, problem) -> report.declarationOf(use).accept(problem));
     }
 
-    private @Nullable Definition read(Class<?> type, Method method, Target target, ProblemReport report) {
+    private @Nullable Definition read(Class<?> type, Method method, DeploymentKind target, ProblemReport report) {
         LuaScript script = files.of(type, method, report);
         if (script == null) {
             // The declarations are still read, so that one start shows all their problems.
@@ -188,7 +188,7 @@ public final class DefinitionReader {
 
     /** Null if the declarations are wrong. The report must be empty, and takes this method's problems. */
     private @Nullable Definition define(
-            Class<?> type, Method method, LuaScript script, Target target, ProblemReport report) {
+            Class<?> type, Method method, LuaScript script, DeploymentKind target, ProblemReport report) {
         Consumer<String> problems = report.declarationOf(ContractReader.nameOf(type, method));
         MethodContract declared = contracts.read(type, method, new ScriptBindingContext(script, conversions), problems);
         LayoutCheck.run(declared, script, report);

@@ -1,8 +1,8 @@
 package io.github.redisscripts.internal.definition;
 
 import io.github.redisscripts.ScriptNotRunException;
-import io.github.redisscripts.internal.check.Target;
-import io.github.redisscripts.internal.check.TypedScript;
+import io.github.redisscripts.internal.check.DeploymentKind;
+import io.github.redisscripts.internal.check.facts.TypedScript;
 import io.github.redisscripts.internal.contract.ContractReader;
 import io.github.redisscripts.internal.contract.Guarantee;
 import io.github.redisscripts.internal.contract.MethodContract;
@@ -30,7 +30,7 @@ final class GuaranteeCheck {
 
     private GuaranteeCheck() {}
 
-    static void run(MethodContract contract, TypedScript typed, Target target, Consumer<String> problems) {
+    static void run(MethodContract contract, TypedScript typed, DeploymentKind target, Consumer<String> problems) {
         LuaScript script = typed.script();
         Guarantee guarantee = contract.guarantee();
         List<String> flags = script.flags();
@@ -52,7 +52,7 @@ final class GuaranteeCheck {
             problems.accept(
                     "Only a method with a @RequestId has a Receipt to return. Add one, or return the value alone.");
         }
-        if (guarantee.replicas() > 0 && target == Target.PROXY) {
+        if (guarantee.replicas() > 0 && target == DeploymentKind.PROXY) {
             problems.accept("replicas needs WAIT on the connection that ran the script, which a proxy cannot promise."
                     + " Remove replicas, or connect to Redis directly.");
         }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.redisscripts.InvalidScriptException;
 import io.github.redisscripts.RedisScript;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.client.Transport;
 import io.github.redisscripts.internal.client.settings.FactoryReader;
 import io.github.redisscripts.internal.client.settings.UnreadableFactoryException;
@@ -114,11 +114,12 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         Map<Class<?>, @Nullable Connection> connections = new HashMap<>();
         Map<Class<?>, List<Definition>> definitions = new LinkedHashMap<>();
         for (Class<?> type : interfaces) {
-            Function<RedisScript, Target> findTarget = annotation -> {
+            Function<RedisScript, DeploymentKind> findTarget = annotation -> {
                 Connection connection = connectionOf(annotation, report.declarationOf(type.getSimpleName()));
                 connections.put(type, connection);
                 boolean cluster = connection != null && connection.reader().isCluster();
-                return requireNonNullElse(settings.target(), cluster ? Target.CLUSTER : Target.STANDALONE);
+                return requireNonNullElse(
+                        settings.target(), cluster ? DeploymentKind.CLUSTER : DeploymentKind.STANDALONE);
             };
             if (!added.containsKey(type)) {
                 definitions.put(type, reader.read(type, findTarget, report));
@@ -217,7 +218,10 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
             }
         }
         Dispatcher dispatcher = new Dispatcher(
-                connection.reader(), settings.target() == Target.PROXY, settings.transactionConnections(), scheduler);
+                connection.reader(),
+                settings.target() == DeploymentKind.PROXY,
+                settings.transactionConnections(),
+                scheduler);
         ScriptClient client = new ScriptClient(connection.factory(), dispatcher, settings.maxPending());
         Deployment deployment = new Deployment(connection.name(), client);
         deployments.add(deployment);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
 import io.github.redisscripts.RedisScriptException;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.codec.arguments.Binder;
 import io.github.redisscripts.internal.codec.arguments.RequestIdentity;
 import io.github.redisscripts.internal.contract.Guarantee;
@@ -135,7 +135,7 @@ record ScriptMethod(
     }
 
     boolean needsOneSlot() {
-        return definition.target() != Target.STANDALONE;
+        return definition.target() != DeploymentKind.STANDALONE;
     }
 
     /** @throws InvalidScriptArgumentException when the arguments cannot be sent */

@@ -2,7 +2,7 @@ package io.github.redisscripts.internal.invoke;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.springframework.util.Assert;
 public record Settings(
         String location,
         @Nullable String libraryOwner,
-        @Nullable Target target,
+        @Nullable DeploymentKind target,
         @Nullable Duration timeout,
         int maxPending,
         int transactionConnections,

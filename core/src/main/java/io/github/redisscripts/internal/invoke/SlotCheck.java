@@ -1,7 +1,7 @@
 package io.github.redisscripts.internal.invoke;
 
 import io.github.redisscripts.InvalidScriptArgumentException;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.client.protocol.HashSlots;
 import io.github.redisscripts.internal.contract.KeySpec;
 import io.github.redisscripts.internal.definition.Definition;
@@ -27,7 +27,7 @@ final class SlotCheck {
             throw new InvalidScriptArgumentException(
                     definition.subject() + " was not sent: it has no key, so any master might get it, and its "
                             + definition.keyspaceCommand() + " would see only that master's keys. "
-                            + (definition.target() == Target.PROXY
+                            + (definition.target() == DeploymentKind.PROXY
                                     ? "Behind a proxy, send that command with a RedisTemplate."
                                     : "Call it on each of RedisScripts.onEachMaster(...)."),
                     null);

@@ -1,6 +1,8 @@
 package io.github.redisscripts.internal.check;
 
 import io.github.redisscripts.Reply;
+import io.github.redisscripts.internal.check.facts.TypedScript;
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.codec.replies.ResultType;
@@ -33,17 +35,18 @@ public final class Checked {
                 : contract;
     }
 
-    static List<Problem> problems(String method, Target target, String code) throws InvalidLuaException {
+    static List<Problem> problems(String method, DeploymentKind target, String code) throws InvalidLuaException {
         return run(contract(Signatures.class, method), Lua.parse(code), target, false);
     }
 
-    static List<Problem> run(MethodContract contract, LuaScript script, Target target, boolean warningsAsErrors) {
+    static List<Problem> run(
+            MethodContract contract, LuaScript script, DeploymentKind target, boolean warningsAsErrors) {
         return Checks.run(
                 contract, TypedScript.of(contract, script), decoder(contract), context(target, warningsAsErrors));
     }
 
     /** Another method that runs the file declares the argument {@code limit}. */
-    public static CheckContext context(Target target, boolean warningsAsErrors) {
+    public static CheckContext context(DeploymentKind target, boolean warningsAsErrors) {
         return new CheckContext(
                 target,
                 false,

@@ -1,9 +1,10 @@
 package io.github.redisscripts.internal.check;
 
-import static io.github.redisscripts.internal.check.Target.STANDALONE;
+import static io.github.redisscripts.internal.check.DeploymentKind.STANDALONE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.redisscripts.internal.check.facts.TypedScript;
 import io.github.redisscripts.internal.contract.ContractReader;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.lua.InvalidLuaException;
@@ -112,7 +113,7 @@ class ChecksTest {
             byte[] code =
                     new ScriptGenerator(seed * 0x9E3779B97F4A7C15L).script().getBytes(ISO_8859_1);
             try {
-                Target target = List.of(Target.values()).get(seed % 3);
+                DeploymentKind target = List.of(DeploymentKind.values()).get(seed % 3);
                 for (Problem problem :
                         Checked.run(contracts.get(seed / 3 % contracts.size()), Lua.parse(code), target, false)) {
                     assertThat(problem.report())

@@ -2,6 +2,7 @@ package io.github.redisscripts.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.contract.ContractReader;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.lua.InvalidLuaException;
@@ -86,7 +87,9 @@ class DocumentedExamplesTest {
         MethodContract contract =
                 Checked.contract(type, ContractReader.scriptMethods(type).get(0).getName());
         Matcher named = Pattern.compile("`target` is `(\\w+)`").matcher(section(rule));
-        Target target = named.find() ? Target.valueOf(named.group(1).toUpperCase(Locale.ROOT)) : Target.STANDALONE;
+        DeploymentKind target = named.find()
+                ? DeploymentKind.valueOf(named.group(1).toUpperCase(Locale.ROOT))
+                : DeploymentKind.STANDALONE;
         try {
             return Checked.run(
                     contract, Lua.parse(block(rule, "lua", example.toLowerCase(Locale.ROOT))), target, false);

@@ -12,6 +12,7 @@ import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.Status;
 import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.Unit;
+import io.github.redisscripts.internal.check.facts.Samples;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.codec.replies.ResultType;

@@ -80,7 +80,7 @@ class ReplyRulesAgreeWithCallsTest {
             // So that DBSIZE is not 0, which a void method takes.
             redis.set("not-empty", "");
             for (String script : scripts()) {
-                if (Checked.run(contract, Lua.parse(script), Target.STANDALONE, false).stream()
+                if (Checked.run(contract, Lua.parse(script), DeploymentKind.STANDALONE, false).stream()
                         .anyMatch(problem ->
                                 Set.of("reply-shape", "unmapped-status").contains(problem.rule()))) {
 

@@ -3,6 +3,8 @@ package io.github.redisscripts.internal.check;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.redisscripts.internal.check.facts.RedisCall;
+import io.github.redisscripts.internal.check.facts.TypedScript;
 import io.github.redisscripts.internal.lua.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
@@ -33,7 +35,7 @@ class RulesAgreeWithRedisTest {
     }
 
     private static List<String> rulesAgainst(String code) throws Exception {
-        return Checked.problems("keyless", Target.STANDALONE, code).stream()
+        return Checked.problems("keyless", DeploymentKind.STANDALONE, code).stream()
                 .map(Problem::rule)
                 .filter(rule -> !rule.equals("reply-shape"))
                 .toList();
@@ -46,7 +48,7 @@ class RulesAgreeWithRedisTest {
 
         assertThat(globals).hasSizeGreaterThan(25);
         for (Object global : globals) {
-            assertThat(Checked.problems("keyless", Target.STANDALONE, "return type(" + global + ")"))
+            assertThat(Checked.problems("keyless", DeploymentKind.STANDALONE, "return type(" + global + ")"))
                     .noneMatch(problem -> problem.level() == Problem.Level.ERROR);
         }
     }

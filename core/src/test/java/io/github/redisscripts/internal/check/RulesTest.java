@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.lua.SourceLocation;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ class RulesTest {
     private static void check(String rule, String line) throws Exception {
         String[] fields = line.split(" +", 3);
         String[] method = (fields[1] + "@standalone").split("@", -1);
-        Target target = Target.valueOf(method[1].toUpperCase(Locale.ROOT));
+        DeploymentKind target = DeploymentKind.valueOf(method[1].toUpperCase(Locale.ROOT));
         String code = fields[2].replaceAll("[«»]", "").replace('¶', '\n');
 
         List<Problem> problems = Checked.problems(method[0], target, code).stream()

@@ -1,6 +1,6 @@
 package io.github.redisscripts.internal.check;
 
-import static io.github.redisscripts.internal.check.Target.STANDALONE;
+import static io.github.redisscripts.internal.check.DeploymentKind.STANDALONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.internal.lua.Lua;

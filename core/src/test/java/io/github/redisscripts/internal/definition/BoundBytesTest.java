@@ -10,7 +10,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.Script;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.arguments.Binder.Bound;
 import java.math.BigDecimal;
@@ -117,7 +117,7 @@ class BoundBytesTest {
         ProblemReport report = new ProblemReport();
         List<Definition> definitions = new DefinitionReader(
                         new DefaultResourceLoader(), "", new StandardEnvironment(), new JsonOnlyConversions(), false)
-                .read(Calls.class, annotation -> Target.CLUSTER, report);
+                .read(Calls.class, annotation -> DeploymentKind.CLUSTER, report);
         report.conclude();
         return definitions;
     }

@@ -1,10 +1,10 @@
 package io.github.redisscripts.internal.definition;
 
 import io.github.redisscripts.internal.check.Checked;
-import io.github.redisscripts.internal.check.Checks;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.check.Signatures;
-import io.github.redisscripts.internal.check.Target;
-import io.github.redisscripts.internal.check.TypedScript;
+import io.github.redisscripts.internal.check.facts.TypedScript;
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.contract.MethodContract;
 import io.github.redisscripts.internal.lua.Edits;
@@ -50,7 +50,7 @@ public final class CheckTimings {
         for (Path file : files) {
             LuaScript script = LuaScript.read(new FileSystemResource(file), file.toString());
             TypedScript typed = TypedScript.of(contract, script);
-            problems += Checks.run(contract, typed, decoder, Checked.context(Target.CLUSTER, false))
+            problems += Checks.run(contract, typed, decoder, Checked.context(DeploymentKind.CLUSTER, false))
                     .size();
             long checked = System.nanoTime();
             bytes += rewrite(contract, typed).length;

@@ -1,6 +1,6 @@
 package io.github.redisscripts.internal.definition;
 
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.arguments.Binder;
@@ -23,7 +23,7 @@ final class Fingerprints {
         ProblemReport report = new ProblemReport();
         definitions = new DefinitionReader(
                         new DefaultResourceLoader(), "", new StandardEnvironment(), conversions, false)
-                .read(type, annotation -> Target.STANDALONE, report);
+                .read(type, annotation -> DeploymentKind.STANDALONE, report);
         report.conclude();
     }
 

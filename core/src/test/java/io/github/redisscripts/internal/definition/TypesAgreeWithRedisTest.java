@@ -10,10 +10,10 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.internal.check.Checked;
-import io.github.redisscripts.internal.check.Checks;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.check.Problem;
-import io.github.redisscripts.internal.check.Target;
-import io.github.redisscripts.internal.check.TypedScript;
+import io.github.redisscripts.internal.check.facts.TypedScript;
+import io.github.redisscripts.internal.check.rules.Checks;
 import io.github.redisscripts.internal.codec.arguments.Binder;
 import io.github.redisscripts.internal.lua.Edits;
 import io.github.redisscripts.internal.lua.Expression;
@@ -113,7 +113,7 @@ class TypesAgreeWithRedisTest {
                     new StandardEnvironment(),
                     new AssumedConversions(),
                     false)
-            .read(Probed.class, annotation -> Target.STANDALONE, new ProblemReport())
+            .read(Probed.class, annotation -> DeploymentKind.STANDALONE, new ProblemReport())
             .get(0);
 
     private final Set<String> rules = new HashSet<>();
@@ -143,7 +143,7 @@ class TypesAgreeWithRedisTest {
         TypedScript typed = TypedScript.of(definition.contract(), script);
         Analysis types = typed.types();
         for (Problem problem : Checks.run(
-                definition.contract(), typed, definition.decoder(), Checked.context(Target.CLUSTER, false))) {
+                definition.contract(), typed, definition.decoder(), Checked.context(DeploymentKind.CLUSTER, false))) {
             rules.add(problem.rule());
         }
         Map<Integer, Expression> probed = new HashMap<>();

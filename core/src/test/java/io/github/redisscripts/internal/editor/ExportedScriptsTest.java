@@ -8,7 +8,7 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
-import io.github.redisscripts.internal.check.Target;
+import io.github.redisscripts.internal.check.DeploymentKind;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.definition.DefinitionReader;
 import io.github.redisscripts.internal.definition.ProblemReport;
@@ -61,7 +61,8 @@ class ExportedScriptsTest {
                 new StandardEnvironment(),
                 new JsonOnlyConversions(),
                 false);
-        ExportedScripts.write(reader.read(type, annotation -> Target.STANDALONE, new ProblemReport()), "shop:", folder);
+        ExportedScripts.write(
+                reader.read(type, annotation -> DeploymentKind.STANDALONE, new ProblemReport()), "shop:", folder);
     }
 
     private Object eval(String file, List<String> keys, String... arguments) throws IOException {

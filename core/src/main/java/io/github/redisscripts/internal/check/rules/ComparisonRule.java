@@ -1,0 +1,166 @@
+package io.github.redisscripts.internal.check.rules;
+
+import io.github.redisscripts.internal.check.facts.InputOrigin;
+import io.github.redisscripts.internal.check.facts.NeverEqual;
+import io.github.redisscripts.internal.check.facts.SerializedScalar;
+import io.github.redisscripts.internal.check.facts.Spelling;
+import io.github.redisscripts.internal.check.facts.UseKind;
+import io.github.redisscripts.internal.check.facts.Wording;
+import io.github.redisscripts.internal.lua.Expression;
+import io.github.redisscripts.internal.lua.Expression.Binary;
+import io.github.redisscripts.internal.lua.Expression.TableConstructor;
+import io.github.redisscripts.internal.lua.values.Measure;
+import io.github.redisscripts.internal.lua.values.Origin;
+import io.github.redisscripts.internal.lua.values.Type;
+import io.github.redisscripts.internal.lua.values.Value;
+import io.github.redisscripts.internal.lua.values.ValueKind;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An equality that can never hold, and an ordering that fails or that orders numbers as text. */
+final class ComparisonRule extends Rule {
+
+    @Override
+    void visitNeverEqual(NeverEqual sides) {
+        InputOrigin argument = sides.argument();
+        if (sides.isMisplacedNot()) {
+            error(
+                    sides.comparison(),
+                    "Lua reads 'not a == b' as '(not a) == b', and a boolean never equals "
+                            + Wording.kindOf(sides.other()) + ". Write a ~= b, or not (a == b).");
+        } else if (argument != null && sides.isNeverSent()) {
+            error(sides.comparison(), neverSent(argument, sides.other()));
+        } else if (sides.reply() == null && !sides.takesArgumentForBoolean()) {
+            error(sides.comparison(), sides.message());
+        }
+    }
+
+    @Override
+    void visitEquality(Expression side, Expression other) {
+        String text = typeOf(other).certain().string();
+        SerializedScalar serialized = text != null ? SerializedScalar.of(typeOf(side), facts) : null;
+        if (text != null && serialized != null && !serialized.mayBe(text)) {
+            // A second comparison may have the written form.
+            boolean covered = facts.operations.stream()
+                    .filter(operation ->
+                            operation.isEquality() && side.statement().contains(operation))
+                    .flatMap(operation -> operation.operands().stream())
+                    .map(Expression::string)
+                    .anyMatch(spelled -> spelled != null && !spelled.isEmpty() && serialized.mayBe(spelled));
+            report(!covered, side.parent(), serialized.message("is never '" + text + "'"));
+        }
+        if (other instanceof TableConstructor) {
+            // Beside a test that works, it does no harm.
+            report(
+                    !facts.guards().hasBeside(side, UseKind.EMPTY),
+                    side.parent(),
+                    "Lua compares tables by identity, so a new table equals nothing. Test for an empty one with next(t) == nil.");
+        }
+    }
+
+    private static String neverSent(InputOrigin argument, Type constant) {
+        List<String> sent =
+                argument.constants().stream().map(text -> "'" + text + "'").toList();
+        String cause = argument.label() + " is never " + constant + ": ";
+        if (argument.javaClass() == Boolean.class) {
+            return cause + "a boolean arrives as '1' or '0'. Compare it with one of those.";
+        }
+        String type = argument.javaClass().getSimpleName();
+        return sent.isEmpty()
+                ? cause + "it is the text of a Java " + type + ". Compare it with such a text."
+                : cause + type + " arrives as the name of a constant."
+                        + Spelling.suggest(constant.toString(), sent, " It has " + Wording.list(sent) + ".");
+    }
+
+    @Override
+    void visitBinary(Binary comparison) {
+        if (!comparison.isOrdering()) {
+            return;
+        }
+        Type left = ordered(comparison.left());
+        Type right = ordered(comparison.right());
+        if (left.isNever() || right.isNever() || left.has(ValueKind.UNKNOWN) || right.has(ValueKind.UNKNOWN)) {
+            return;
+        }
+        if (left.is(ValueKind.STRING) && right.is(ValueKind.STRING)) {
+            checkTextOrder(comparison, left, right);
+        } else if (!(left.has(ValueKind.NUMBER) && right.has(ValueKind.NUMBER))
+                && !(left.has(ValueKind.STRING) && right.has(ValueKind.STRING))) {
+            boolean blameLeft = !left.has(ValueKind.NUMBER);
+            Type blamed = blameLeft ? left : right;
+            error(
+                    comparison,
+                    Wording.describeSide(blamed, comparison, blameLeft ? comparison.left() : comparison.right())
+                            + ", and Lua raises an error when it orders that against "
+                            + Wording.kindOf(blameLeft ? right : left) + ". "
+                            + (blamed.has(ValueKind.STRING) ? "Convert it with tonumber." : "Compare two numbers."));
+        }
+    }
+
+    /** What an operand is when all goes well: not missing, not an error, and not the default that stands in for it. */
+    private Type ordered(Expression operand) {
+        Type type = typeOf(operand).truthy();
+        if (type.values().size() < 2) {
+            return type;
+        }
+        type = type.where(value -> !(value.origin() instanceof Origin.Failed));
+        Type sent = type.where(value -> !value.isLiteral());
+        boolean defaulted = !type.isMerged()
+                && sent.values().size() < type.values().size()
+                && sent.all(value -> value.is(ValueKind.STRING) && value.origin() != null);
+        return defaulted && !facts.guards().has(operand, UseKind.TYPE) ? sent : type;
+    }
+
+    private void checkTextOrder(Binary comparison, Type left, Type right) {
+        InputOrigin unsorted = Stream.of(left, right)
+                .map(InputOrigin::of)
+                .filter(sent -> sent != null && sent.textDoesNotSort())
+                .findFirst()
+                .orElse(null);
+        if (unsorted != null) {
+            error(
+                    comparison,
+                    unsorted.label() + " arrives as text, and the order of that text is not the order of its values. "
+                            + unsorted.howToSendInOrder());
+            return;
+        }
+        // Against '0' or '', the order of text is also the order of whole numbers.
+        if (isZeroOrEmpty(left) || isZeroOrEmpty(right)) {
+            return;
+        }
+        boolean proven = isComputedNumber(left) || isComputedNumber(right);
+        boolean likely = (isReply(left) && isNumber(right)) || (isReply(right) && isNumber(left));
+        // Numbers beyond 2^53 are rightly compared by their lengths, and then as text.
+        if ((proven || likely)
+                && !comparison.operands().stream()
+                        .allMatch(side -> facts.guards().has(side, UseKind.LENGTH))) {
+            report(
+                    proven && !isInstant(left) && !isInstant(right),
+                    comparison,
+                    "Both sides are strings, and Lua orders those as text: '10' comes before '9'."
+                            + " Convert both with tonumber.");
+        }
+    }
+
+    private static boolean isZeroOrEmpty(Type type) {
+        return type.all(value -> "0".equals(value.string()) || "".equals(value.string()));
+    }
+
+    private static boolean isNumber(Type type) {
+        return type.all(value -> value.digits().isNumber() || "".equals(value.string()));
+    }
+
+    private static boolean isComputedNumber(Type type) {
+        return isNumber(type) && !type.all(Value::isConstant);
+    }
+
+    private static boolean isReply(Type type) {
+        return type.all(value -> value.origin() instanceof Origin.Replied);
+    }
+
+    // Today's timestamps all have the same number of digits, so their text is in the right order.
+    private static boolean isInstant(Type type) {
+        Measure measure = type.measure();
+        return measure != null && measure.role() == Measure.Role.INSTANT;
+    }
+}

@@ -1,0 +1,78 @@
+package io.github.redisscripts.internal.check.rules;
+
+import io.github.redisscripts.internal.codec.replies.ListDecoder;
+import io.github.redisscripts.internal.codec.replies.MapDecoder;
+import io.github.redisscripts.internal.codec.replies.RecordDecoder;
+import io.github.redisscripts.internal.codec.replies.ValueDecoder;
+import io.github.redisscripts.internal.lua.commands.ReplyType;
+import io.github.redisscripts.internal.lua.values.Origin;
+import io.github.redisscripts.internal.lua.values.Table;
+import io.github.redisscripts.internal.lua.values.Value;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a command's reply that the result type would read wrongly, as pairs in place of single values. */
+final class Misreadings {
+
+    /** These commands reply with single values, unless the command table says that the call asks for pairs. */
+    private static final Set<String> SINGLE_VALUES = Set.of(
+            "HMGET",
+            "MGET",
+            "ZMSCORE",
+            "SMISMEMBER",
+            "SMEMBERS",
+            "SPOP",
+            "SRANDMEMBER",
+            "SINTER",
+            "SUNION",
+            "SDIFF",
+            "HKEYS",
+            "HVALS",
+            "ZRANGE",
+            "ZREVRANGE",
+            "ZRANGEBYSCORE",
+            "ZREVRANGEBYSCORE");
+
+    /** A list holds pairs only if the application has pushed them so. */
+    private static final Set<String> LIST_ELEMENTS = Set.of("LRANGE", "LPOP", "RPOP");
+
+    private Misreadings() {}
+
+    /** What is wrong with reading the reply of a command at this place, or null. */
+    static @Nullable String of(Value value, Table table, ValueDecoder place) {
+        if (!(value.origin() instanceof Origin.Replied reply)) {
+            return null;
+        }
+        boolean pairs = table.reply() instanceof ReplyType.Pairs;
+        boolean values = !pairs && SINGLE_VALUES.contains(reply.command());
+        if (place.content() instanceof RecordDecoder record) {
+            if (record.readsPairs()) {
+                return values
+                        ? "These are values without their names, and " + place.type()
+                                + " has @Fields. Return pairs, as HGETALL does, "
+                                + "or remove @Fields to read them by position."
+                        : null;
+            }
+            return pairs && !reply.command().startsWith("Z")
+                    ? "These are field and value pairs, but " + place.type()
+                            + " is read by position, so it would take the names " + "for values. Put @Fields on "
+                            + record.name() + "."
+                    : null;
+        }
+        RecordDecoder pair = place.content() instanceof ListDecoder list ? list.pair() : null;
+        if (pair != null && pair.hasConverter()) {
+            return pairs
+                    ? "These are pairs, but " + pair.name() + " has a Converter, which would get each string alone. "
+                            + "Declare a Map, or a record that has no converter."
+                    : null;
+        }
+        if (pair != null && (values || LIST_ELEMENTS.contains(reply.command()))) {
+            return "These are single values, and " + place.type() + " would read them as pairs. Ask for pairs, as "
+                    + "WITHSCORES does, or put @Json on the element type if each value is JSON.";
+        }
+        return values && place.content() instanceof MapDecoder
+                ? "These are values without their names, so " + place.type() + " would take every other one for a key. "
+                        + "Declare a List or a record."
+                : null;
+    }
+}
