@@ -3,7 +3,7 @@ package io.github.redisscripts.actuate;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
-import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.scripts.Lua;
 
 @RedisScript
 interface Counters {

@@ -11,6 +11,7 @@ import io.github.redisscripts.internal.contract.types.MethodSignature;
 import io.github.redisscripts.internal.definition.AssumedConversions;
 import io.github.redisscripts.internal.invoke.ScriptCatalog;
 import io.github.redisscripts.internal.invoke.ScriptLoader;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.test.OfflineReport;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import io.github.redisscripts.Arg;
 import io.github.redisscripts.Json;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.ScriptObservationConvention;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.net.URI;
 import org.junit.jupiter.api.AutoClose;

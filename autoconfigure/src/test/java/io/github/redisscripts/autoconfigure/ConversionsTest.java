@@ -12,6 +12,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Serialized;
 import io.github.redisscripts.UnexpectedReplyException;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.Serializable;
 import java.net.URL;

@@ -12,6 +12,7 @@ import io.github.redisscripts.Reply;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptResult;
 import io.github.redisscripts.Status;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

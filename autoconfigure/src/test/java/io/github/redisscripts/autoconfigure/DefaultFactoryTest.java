@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.ScriptNotRunException;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import io.valkey.springframework.data.valkey.connection.ValkeyConnectionFactory;
 import java.util.UUID;

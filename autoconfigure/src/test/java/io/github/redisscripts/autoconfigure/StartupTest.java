@@ -8,6 +8,7 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.autoconfigure.scanned.ScannedApplication;
 import io.github.redisscripts.autoconfigure.unscanned.Outside;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
 import io.github.redisscripts.autoconfigure.App;
-import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisCluster;
 import io.github.redisscripts.servers.RedisServer;
 import java.time.Duration;

@@ -8,7 +8,7 @@ import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.autoconfigure.App;
-import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;

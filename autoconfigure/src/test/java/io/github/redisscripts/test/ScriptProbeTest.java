@@ -17,7 +17,7 @@ import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptFailedException;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.autoconfigure.App;
-import io.github.redisscripts.autoconfigure.Lua;
+import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
 import io.github.redisscripts.test.ScriptProbe.Step;
