@@ -154,9 +154,9 @@ class ResultDeclarationsTest {
 
         assertThat(fixture.report(Misplaced.class))
                 .contains(
-                        "The @Unit on the result would be ignored. Put it on a Duration or an Instant.",
+                        "The @Unit on the result would be ignored. Put it on a Duration, an Instant, a Date, a ZonedDateTime or an OffsetDateTime.",
                         "The @Unit on Lease.left would be ignored.",
-                        "Put it on a Duration or an Instant that has no @Json or @Serialized.",
+                        "Put it on a Duration, an Instant, a Date, a ZonedDateTime or an OffsetDateTime that has no @Json or @Serialized.",
                         "The unit of the result is WEEKS. Use one from NANOS to DAYS.",
                         "The @Fields on the result would be ignored. Put it on a record.",
                         "Both @Json and @Serialized apply to the result. Remove one.",

@@ -22,6 +22,7 @@ import io.github.redisscripts.servers.RedisSentinel;
 import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.Replicated;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.resource.ClientResources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -155,8 +156,10 @@ public final class Scripts implements AutoCloseable {
         return this;
     }
 
+    /** After a Cluster has been chosen, the builder is that of {@link ClusterClientOptions}. */
     public Scripts clientOptions(Consumer<ClientOptions.Builder> customizer) {
-        ClientOptions.Builder options = ClientOptions.builder();
+        ClientOptions.Builder options =
+                servers instanceof RedisClusterConfiguration ? ClusterClientOptions.builder() : ClientOptions.builder();
         customizer.accept(options);
         client.clientOptions(options.build());
         return this;
