@@ -11,6 +11,7 @@ import io.github.redisscripts.Receipt;
 import io.github.redisscripts.ReceiptOf;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RequestId;
+import io.github.redisscripts.RequestIdReusedException;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.StoredOutcome;
 import io.github.redisscripts.autoconfigure.App;
@@ -105,6 +106,30 @@ class ExactlyOncePageTest {
 
             assertThat(app.get(Refunds.class).refund("ann", 1)).isEqualTo(501);
             assertThat(replica.<String>ask(jedis -> jedis.get("wallet:{ann}"))).isEqualTo("501");
+        }
+    }
+
+    @RedisScript
+    interface BeforeRename {
+        @Script(source = "return redis.call('INCR', KEYS[1])")
+        long count(@RequestId("renamed") String id, @Key("count:<user>") String user);
+    }
+
+    @RedisScript
+    interface AfterRename {
+        @Script(source = "return redis.call('INCR', KEYS[1])")
+        long count(@RequestId("renamed") String id, @Key("count:<customer>") String customer);
+    }
+
+    @Test
+    void repeatIsRefusedAfterAKeyParameterIsRenamed() {
+        String user = UUID.randomUUID().toString();
+        try (App before = new App().on(RedisServer.shared());
+                App after = new App().on(RedisServer.shared())) {
+            before.start(BeforeRename.class).count("first", user);
+            AfterRename renamed = after.start(AfterRename.class);
+
+            assertThatThrownBy(() -> renamed.count("first", user)).isInstanceOf(RequestIdReusedException.class);
         }
     }
 }

@@ -22,9 +22,13 @@ class ExamplesTest {
             "autoconfigure/src/test/java/io/github/redisscripts/docs",
             "autoconfigure/src/test/kotlin/io/github/redisscripts/docs");
 
+    /** The tests of these pages take the examples from the page, so the examples need no copy. */
+    private static final List<String> READ_BY_THEIR_OWN_TESTS = List.of("checks.md", "tutorial.md", "plain-eval.md");
+
     static Stream<Path> pages() throws IOException {
-        // These two pages show wrong scripts, and their own tests compile the examples from the page.
-        return Pages.all().stream().filter(page -> !page.endsWith("checks.md") && !page.endsWith("tutorial.md"));
+        return Pages.all().stream()
+                .filter(page ->
+                        !READ_BY_THEIR_OWN_TESTS.contains(page.getFileName().toString()));
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,6 +29,18 @@ class LinksTest {
                 assertThat(anchorsOf(target)).contains(link.group(2));
             }
         });
+    }
+
+    @Test
+    void indexListsEveryPage() throws IOException {
+        Path manual = Pages.ROOT.resolve("docs");
+        Path index = manual.resolve("README.md");
+        String text = Files.readString(index);
+
+        assertThat(Pages.all())
+                .filteredOn(page -> page.startsWith(manual) && !page.equals(index))
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(text).contains("](" + manual.relativize(page) + ")"));
     }
 
     private static List<String> anchorsOf(Path page) throws IOException {

@@ -12,8 +12,6 @@ import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -93,16 +91,5 @@ class ReadmeTest {
                             "buy(\"tea\", \"ann\", 1) -> " + sale.buy("tea", "ann", 1),
                             "buy(\"tea\", \"bob\", 8) -> " + sale.buy("tea", "bob", 8));
         }
-    }
-
-    @Test
-    void tableListsEveryPage() throws IOException {
-        String table = readme.substring(readme.indexOf("## Documentation"));
-        List<Path> pages = Pages.all();
-
-        assertThat(pages)
-                .filteredOn(page -> page.startsWith(Pages.ROOT.resolve("docs")))
-                .isNotEmpty()
-                .allSatisfy(page -> assertThat(table).contains("](" + Pages.ROOT.relativize(page) + ")"));
     }
 }

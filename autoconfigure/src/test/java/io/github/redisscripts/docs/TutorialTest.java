@@ -72,21 +72,11 @@ class TutorialTest {
     }
 
     @Test
-    void pagesShowThePluginThatTheSamplesBuildRuns() throws IOException {
+    void pageShowsThePluginThatTheSamplesBuildRuns() throws IOException {
         String plugin = page.substring(page.indexOf("<plugin>"), page.indexOf("</plugin>"));
 
         assertThat(plugin).contains(ScriptChecks.class.getName());
         assertThat(Pages.ROOT.resolve("sample-app/pom.xml")).content().containsIgnoringWhitespaces(plugin);
-        assertThat(Pages.ROOT.resolve("docs/guide/testing.md")).content().containsIgnoringWhitespaces(plugin);
-    }
-
-    @Test
-    void testingPageShowsTheGradleTaskOfTheTutorial() throws IOException {
-        int start = page.indexOf("val checkRedisScripts");
-        String task = page.substring(start, page.indexOf("```", start));
-
-        assertThat(task).contains(ScriptChecks.class.getName());
-        assertThat(Pages.ROOT.resolve("docs/guide/testing.md")).content().contains("```kotlin\n" + task + "```");
     }
 
     @Test

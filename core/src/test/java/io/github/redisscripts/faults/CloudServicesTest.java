@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The table of cloud services in docs/operations/cluster.md, on imitations of them. */
+/** The table of cloud services in docs/operations/servers.md, on imitations of them. */
 class CloudServicesTest {
 
     private static final Map<CloudService, RedisServer> BY_DEFAULT = new EnumMap<>(CloudService.class);
