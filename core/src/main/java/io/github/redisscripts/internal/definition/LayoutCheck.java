@@ -61,10 +61,11 @@ final class LayoutCheck {
     }
 
     private static String remedy(Input input, Entry spread) {
-        return spread.name() != null
-                ? "Read it by name: " + input + "." + spread.name() + " is a Lua table."
-                : "Name it with " + (spread instanceof ArgumentSpec ? "@Arg(\"...\")" : "@Key(name = ...)")
-                        + ", and read it by that name as a Lua table.";
+        if (spread.name() != null) {
+            return "Read it by name: " + input + "." + spread.name() + " is a Lua table.";
+        }
+        String annotation = spread instanceof ArgumentSpec ? "@Arg(\"...\")" : "@Key(name = ...)";
+        return "Name it with " + annotation + ", and read it by that name as a Lua table.";
     }
 
     /** The places where the script depends on the positions from {@code first} on. The table's length is not one. */

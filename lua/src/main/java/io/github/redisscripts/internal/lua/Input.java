@@ -11,7 +11,10 @@ public enum Input {
     /** The table that an expression certainly is, by its own name or through an alias. */
     public static @Nullable Input of(Expression expression) {
         Expression origin = expression.origin();
-        return origin.isGlobal("KEYS") ? KEYS : origin.isGlobal("ARGV") ? ARGV : null;
+        if (origin.isGlobal("KEYS")) {
+            return KEYS;
+        }
+        return origin.isGlobal("ARGV") ? ARGV : null;
     }
 
     /** The table that an expression certainly is an entry of, as written or through an alias. */

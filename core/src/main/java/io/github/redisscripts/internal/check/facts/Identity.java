@@ -57,7 +57,8 @@ public final class Identity {
             add(passed, types.during(call.caller()));
         } else if (!addParts(expression, types.during(call))) {
             boolean changes = certain && variable != null && variable.isReassigned();
-            parts.add(changes ? new Object() : Arrays.asList(variable != null ? variable : expression, call));
+            Object source = variable != null ? variable : expression;
+            parts.add(changes ? new Object() : Arrays.asList(source, call));
         }
         return this;
     }

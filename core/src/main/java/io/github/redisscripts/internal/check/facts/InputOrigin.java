@@ -1,10 +1,7 @@
 package io.github.redisscripts.internal.check.facts;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.redisscripts.internal.contract.ArgumentShape;
 import io.github.redisscripts.internal.contract.KeySpec;
-import io.github.redisscripts.internal.contract.types.ValueType;
 import io.github.redisscripts.internal.lua.values.Digits;
 import io.github.redisscripts.internal.lua.values.Measure;
 import io.github.redisscripts.internal.lua.values.Origin;
@@ -13,13 +10,9 @@ import io.github.redisscripts.internal.lua.values.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.OffsetTime;
-import java.time.Period;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -38,16 +31,6 @@ public final class InputOrigin implements Origin {
             Set.of(Long.class, Integer.class, Short.class, Byte.class, BigInteger.class);
     private static final Set<Class<?>> NEVER_NUMBERS =
             Set.of(UUID.class, LocalDate.class, LocalDateTime.class, OffsetDateTime.class, ZonedDateTime.class);
-
-    /** An offset, a missing fraction or a unit in the text puts these out of order. */
-    private static final Set<Class<?>> UNSORTED = Set.of(
-            OffsetDateTime.class,
-            ZonedDateTime.class,
-            OffsetTime.class,
-            Instant.class,
-            Duration.class,
-            Period.class,
-            ZoneOffset.class);
 
     /** All the characters that Lua may read as part of a number, as in 0x1p-3 and infinity. */
     private static final Pattern IN_NUMBER = Pattern.compile("(?i)[-+.0-9a-fxpinty\\s]*");
@@ -103,8 +86,10 @@ public final class InputOrigin implements Origin {
 
     /** The boxed Java class whose text it is; {@code String} for a key, and {@code Object} for a document. */
     public Class<?> javaClass() {
-        ValueType type = argument == null ? null : argument.type();
-        return type == null ? String.class : type.isDocument() ? Object.class : type.boxed();
+        if (argument == null) {
+            return String.class;
+        }
+        return argument.type().isDocument() ? Object.class : argument.type().boxed();
     }
 
     /** All the texts that a boolean or an enum is sent as; empty for any other type. */
@@ -113,22 +98,6 @@ public final class InputOrigin implements Origin {
             return List.of("1", "0");
         }
         return argument != null && javaClass().isEnum() ? argument.type().constantNames() : List.of();
-    }
-
-    public boolean textDoesNotSort() {
-        if (argument == null || argument.unit() != null) {
-            return false;
-        }
-        Class<?> type = argument.type().boxed();
-        return UNSORTED.contains(type)
-                || type.isEnum()
-                || (argument.type().isDocument() && Number.class.isAssignableFrom(type));
-    }
-
-    public String howToSendInOrder() {
-        ValueType type = requireNonNull(argument).type();
-        return "Send it as a number, and compare with tonumber: "
-                + (type.takesUnit() ? "@Arg(unit = ChronoUnit.MILLIS) " + type : "@Arg long") + ".";
     }
 
     /** What Lua gets when the value is present. */
@@ -156,8 +125,7 @@ public final class InputOrigin implements Origin {
 
     private @Nullable Measure measure() {
         ChronoUnit unit = argument == null ? null : argument.unit();
-        return unit == null
-                ? null
-                : new Measure(unit, javaClass() == Duration.class ? Measure.Role.DURATION : Measure.Role.INSTANT);
+        Measure.Role role = javaClass() == Duration.class ? Measure.Role.DURATION : Measure.Role.INSTANT;
+        return unit == null ? null : new Measure(unit, role);
     }
 }

@@ -128,9 +128,10 @@ public final class InputUsage {
             Double right = sum.is(Operator.PLUS)
                     ? leastOf(sum.right(), 1)
                     : sum.right().number();
-            return left == null || right == null
-                    ? null
-                    : Double.valueOf(sum.is(Operator.PLUS) ? left + right : left - right);
+            if (left == null || right == null) {
+                return null;
+            }
+            return sum.is(Operator.PLUS) ? left + right : left - right;
         }
         return origin.number();
     }

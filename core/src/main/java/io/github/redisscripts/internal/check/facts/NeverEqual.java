@@ -47,11 +47,9 @@ public record NeverEqual(Binary comparison, Expression operand, Type type, Type 
         Type given = type.where(value -> !value.isLiteral() || value.isFalsy());
         boolean defaulted =
                 !type.isMerged() && given.first(value -> value.origin() != null && !value.isFalsy()) != null;
-        return new NeverEqual(
-                comparison,
-                swap ? comparison.right() : comparison.left(),
-                defaulted ? given : type,
-                swap ? left : right);
+        Expression operand = swap ? comparison.right() : comparison.left();
+        Type other = swap ? left : right;
+        return new NeverEqual(comparison, operand, defaulted ? given : type, other);
     }
 
     /** Whether it is {@code not a == b}, which Lua reads as {@code (not a) == b}. */
@@ -160,12 +158,13 @@ public record NeverEqual(Binary comparison, Expression operand, Type type, Type 
         if (type.has(ValueKind.TABLE)) {
             Table table = requireNonNull(type.first(value -> value.is(ValueKind.TABLE)))
                     .table();
-            return cause
-                    + (table != null && table.reply() instanceof ReplyType.Status
-                            ? type.has(ValueKind.FALSE)
-                                    ? "Test the reply itself: if reply then."
-                                    : "Compare its field: reply.ok."
-                            : "Test its length with #, or compare one of its elements.");
+            if (table != null && table.reply() instanceof ReplyType.Status) {
+                return cause
+                        + (type.has(ValueKind.FALSE)
+                                ? "Test the reply itself: if reply then."
+                                : "Compare its field: reply.ok.");
+            }
+            return cause + "Test its length with #, or compare one of its elements.";
         }
         return cause
                 + (type.mayBeFalsy()

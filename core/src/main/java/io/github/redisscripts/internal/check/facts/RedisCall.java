@@ -56,9 +56,8 @@ public record RedisCall(
         }
         Invocation invocation = Commands.read(words, open);
         String written = words.isEmpty() ? null : words.get(0).text();
-        String name = invocation != null
-                ? invocation.command().name()
-                : written == null ? "" : written.toUpperCase(Locale.ROOT);
+        String writtenName = written == null ? "" : written.toUpperCase(Locale.ROOT);
+        String name = invocation != null ? invocation.command().name() : writtenName;
         List<Expression> keys = new ArrayList<>(2);
         for (int position = 1; invocation != null && position < words.size(); position++) {
             if (invocation.operand(position).isKey()) {

@@ -83,9 +83,10 @@ public final class ReplyForm {
             boolean computed = returns.stream()
                     .anyMatch(site -> site.shape() == ReturnSite.Shape.UNKNOWN
                             && !site.value().callsCommand());
-            return computed || !names.isEmpty() || arrays.isEmpty() != scalars
-                    ? Reply.EITHER
-                    : scalars ? Reply.BARE : Reply.TUPLE;
+            if (computed || !names.isEmpty() || arrays.isEmpty() != scalars) {
+                return Reply.EITHER;
+            }
+            return scalars ? Reply.BARE : Reply.TUPLE;
         }
         long tuples = arrays.stream().filter(this::isTuple).count();
         boolean byName = !names.isEmpty();

@@ -217,9 +217,10 @@ public final class ResultNames {
     }
 
     public static String unknownField(String owner, String name, List<String> names) {
+        String listed = names.isEmpty() ? "" : " It has " + Wording.list(names) + ".";
         String known = names.contains("arg0")
                 ? " Its parameters have names only if it is compiled with -parameters. Else list the values in order."
-                : names.isEmpty() ? "" : " It has " + Wording.list(names) + ".";
+                : listed;
         return owner + " has no component named '" + name + "'." + Spelling.suggest(name, names, known);
     }
 

@@ -85,7 +85,10 @@ public final class Wording {
 
     /** Such as {@code no keys}, {@code 1 key} or {@code 2 keys}. */
     public static String count(int count, String noun) {
-        return count == 1 ? "1 " + noun : (count == 0 ? "no" : count) + " " + noun + "s";
+        if (count == 1) {
+            return "1 " + noun;
+        }
+        return (count == 0 ? "no" : count) + " " + noun + "s";
     }
 
     public static String number(double number) {

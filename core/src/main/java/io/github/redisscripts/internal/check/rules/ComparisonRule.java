@@ -9,13 +9,10 @@ import io.github.redisscripts.internal.check.facts.Wording;
 import io.github.redisscripts.internal.lua.Expression;
 import io.github.redisscripts.internal.lua.Expression.Binary;
 import io.github.redisscripts.internal.lua.Expression.TableConstructor;
-import io.github.redisscripts.internal.lua.values.Measure;
 import io.github.redisscripts.internal.lua.values.Origin;
 import io.github.redisscripts.internal.lua.values.Type;
-import io.github.redisscripts.internal.lua.values.Value;
 import io.github.redisscripts.internal.lua.values.ValueKind;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** An equality that can never hold, and an ordering that fails or that orders numbers as text. */
 final class ComparisonRule extends Rule {
@@ -83,17 +80,19 @@ final class ComparisonRule extends Rule {
             return;
         }
         if (left.is(ValueKind.STRING) && right.is(ValueKind.STRING)) {
-            checkTextOrder(comparison, left, right);
+            new TextOrder(this).check(comparison, left, right);
         } else if (!(left.has(ValueKind.NUMBER) && right.has(ValueKind.NUMBER))
                 && !(left.has(ValueKind.STRING) && right.has(ValueKind.STRING))) {
             boolean blameLeft = !left.has(ValueKind.NUMBER);
             Type blamed = blameLeft ? left : right;
+            Type other = blameLeft ? right : left;
+            Expression side = blameLeft ? comparison.left() : comparison.right();
+            String remedy = blamed.has(ValueKind.STRING) ? "Convert it with tonumber." : "Compare two numbers.";
             error(
                     comparison,
-                    Wording.describeSide(blamed, comparison, blameLeft ? comparison.left() : comparison.right())
-                            + ", and Lua raises an error when it orders that against "
-                            + Wording.kindOf(blameLeft ? right : left) + ". "
-                            + (blamed.has(ValueKind.STRING) ? "Convert it with tonumber." : "Compare two numbers."));
+                    Wording.describeSide(blamed, comparison, side)
+                            + ", and Lua raises an error when it orders that against " + Wording.kindOf(other) + ". "
+                            + remedy);
         }
     }
 
@@ -109,58 +108,5 @@ final class ComparisonRule extends Rule {
                 && sent.values().size() < type.values().size()
                 && sent.all(value -> value.is(ValueKind.STRING) && value.origin() != null);
         return defaulted && !facts.guards().has(operand, UseKind.TYPE) ? sent : type;
-    }
-
-    private void checkTextOrder(Binary comparison, Type left, Type right) {
-        InputOrigin unsorted = Stream.of(left, right)
-                .map(InputOrigin::of)
-                .filter(sent -> sent != null && sent.textDoesNotSort())
-                .findFirst()
-                .orElse(null);
-        if (unsorted != null) {
-            error(
-                    comparison,
-                    unsorted.label() + " arrives as text, and the order of that text is not the order of its values. "
-                            + unsorted.howToSendInOrder());
-            return;
-        }
-        // Against '0' or '', the order of text is also the order of whole numbers.
-        if (isZeroOrEmpty(left) || isZeroOrEmpty(right)) {
-            return;
-        }
-        boolean proven = isComputedNumber(left) || isComputedNumber(right);
-        boolean likely = (isReply(left) && isNumber(right)) || (isReply(right) && isNumber(left));
-        // Numbers beyond 2^53 are rightly compared by their lengths, and then as text.
-        if ((proven || likely)
-                && !comparison.operands().stream()
-                        .allMatch(side -> facts.guards().has(side, UseKind.LENGTH))) {
-            report(
-                    proven && !isInstant(left) && !isInstant(right),
-                    comparison,
-                    "Both sides are strings, and Lua orders those as text: '10' comes before '9'."
-                            + " Convert both with tonumber.");
-        }
-    }
-
-    private static boolean isZeroOrEmpty(Type type) {
-        return type.all(value -> "0".equals(value.string()) || "".equals(value.string()));
-    }
-
-    private static boolean isNumber(Type type) {
-        return type.all(value -> value.digits().isNumber() || "".equals(value.string()));
-    }
-
-    private static boolean isComputedNumber(Type type) {
-        return isNumber(type) && !type.all(Value::isConstant);
-    }
-
-    private static boolean isReply(Type type) {
-        return type.all(value -> value.origin() instanceof Origin.Replied);
-    }
-
-    // Today's timestamps all have the same number of digits, so their text is in the right order.
-    private static boolean isInstant(Type type) {
-        Measure measure = type.measure();
-        return measure != null && measure.role() == Measure.Role.INSTANT;
     }
 }

@@ -70,9 +70,10 @@ final class LostValueRule extends Rule {
                 && (mask.is(Operator.POWER) || mask.is(Operator.MINUS))) {
             Double left = constantOf(mask.left(), depth + 1);
             Double right = constantOf(mask.right(), depth + 1);
-            return left == null || right == null
-                    ? null
-                    : Double.valueOf(mask.is(Operator.POWER) ? Math.pow(left, right) : left - right);
+            if (left == null || right == null) {
+                return null;
+            }
+            return mask.is(Operator.POWER) ? Math.pow(left, right) : left - right;
         }
         return typeOf(expression).certain().number();
     }

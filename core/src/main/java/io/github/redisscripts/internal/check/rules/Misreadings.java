@@ -1,9 +1,14 @@
 package io.github.redisscripts.internal.check.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.redisscripts.internal.check.facts.ReturnedCode;
 import io.github.redisscripts.internal.codec.replies.ListDecoder;
 import io.github.redisscripts.internal.codec.replies.MapDecoder;
 import io.github.redisscripts.internal.codec.replies.RecordDecoder;
+import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.codec.replies.ValueDecoder;
+import io.github.redisscripts.internal.contract.StatusSpec;
 import io.github.redisscripts.internal.lua.commands.ReplyType;
 import io.github.redisscripts.internal.lua.values.Origin;
 import io.github.redisscripts.internal.lua.values.Table;
@@ -11,7 +16,7 @@ import io.github.redisscripts.internal.lua.values.Value;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a command's reply that the result type would read wrongly, as pairs in place of single values. */
+/** Finds a returned table that the result type would read wrongly, such as single values that it would read as pairs. */
 final class Misreadings {
 
     /** These commands reply with single values, unless the command table says that the call asks for pairs. */
@@ -38,8 +43,27 @@ final class Misreadings {
 
     private Misreadings() {}
 
-    /** What is wrong with reading the reply of a command at this place, or null. */
-    static @Nullable String of(Value value, Table table, ValueDecoder place) {
+    /** The message for a table that the result type would read wrongly, or null. */
+    static @Nullable String in(ReplyPart part, ReplyDecoder decoder) {
+        Value value = part.type().truthy().certain();
+        Table table = value.table();
+        if (table == null || part.place().holdsTuple(table) || table.isModified()) {
+            return null;
+        }
+        boolean alone = part.place().whole() && table.elements().size() == 1 && table.reply() == null;
+        Object code = alone ? ReturnedCode.codeOf(table.element(1).certain()) : null;
+        if (code != null) {
+            StatusSpec status = decoder.statusIn(code instanceof String text ? text.getBytes(UTF_8) : code);
+            if (status != null) {
+                return "The method expects a bare reply, so a code inside a table does not give " + status.label()
+                        + ". Return the code itself, or set reply = Reply.TUPLE or Reply.EITHER.";
+            }
+        }
+        ValueDecoder expected = part.place().expected();
+        return expected == null ? null : ofCommandReply(value, table, expected);
+    }
+
+    private static @Nullable String ofCommandReply(Value value, Table table, ValueDecoder place) {
         if (!(value.origin() instanceof Origin.Replied reply)) {
             return null;
         }

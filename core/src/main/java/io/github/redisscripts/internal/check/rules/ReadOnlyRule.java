@@ -18,14 +18,13 @@ final class ReadOnlyRule extends Rule {
         Invocation invocation = call.invocation();
         if (call.writes() || (invocation != null && invocation.command().mayReplicate())) {
             String twin = call.name() + "_RO";
+            String cause = call.writes() ? " is a write command" : " counts as a write, since Redis replicates it";
+            String declaration = flagged ? "the script is flagged no-writes" : "the method is readOnly";
+            String remedy = Commands.find(twin) != null ? "Use " + twin : "Drop the write";
+            String marker = flagged ? "the flag" : "readOnly";
             error(
                     call.argument(0),
-                    call.name()
-                            + (call.writes() ? " is a write command" : " counts as a write, since Redis replicates it")
-                            + ", and "
-                            + (flagged ? "the script is flagged no-writes" : "the method is readOnly") + ". "
-                            + (Commands.find(twin) != null ? "Use " + twin : "Drop the write") + ", or remove "
-                            + (flagged ? "the flag." : "readOnly."));
+                    call.name() + cause + ", and " + declaration + ". " + remedy + ", or remove " + marker + ".");
         }
     }
 }

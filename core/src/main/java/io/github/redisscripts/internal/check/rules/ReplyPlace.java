@@ -113,9 +113,10 @@ record ReplyPlace(ResultType result, @Nullable ValueDecoder expected, boolean wh
         if (content() instanceof ListDecoder list) {
             RecordDecoder pair = list.pair();
             Type first = array.element(1);
-            return pair == null || pair.hasConverter() || first.has(ValueKind.TABLE)
-                    ? at(list.element())
-                    : first.has(ValueKind.UNKNOWN) ? at(null) : among(pair, index);
+            if (pair == null || pair.hasConverter() || first.has(ValueKind.TABLE)) {
+                return at(list.element());
+            }
+            return first.has(ValueKind.UNKNOWN) ? at(null) : among(pair, index);
         }
         return content() instanceof MapDecoder map ? among(map, index) : at(expected);
     }
@@ -139,9 +140,10 @@ record ReplyPlace(ResultType result, @Nullable ValueDecoder expected, boolean wh
 
     private @Nullable StatusSpec statusOf(Table tuple) {
         Object code = codeOf(tuple);
-        return code instanceof Long number
-                ? result.spec().statusOf(number, true)
-                : code instanceof String text ? result.spec().statusOf(text, true) : null;
+        if (code instanceof Long number) {
+            return result.spec().statusOf(number, true);
+        }
+        return code instanceof String text ? result.spec().statusOf(text, true) : null;
     }
 
     private List<RecordDecoder> constructorsFor(Table tuple) {

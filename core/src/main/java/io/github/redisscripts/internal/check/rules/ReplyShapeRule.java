@@ -134,15 +134,14 @@ final class ReplyShapeRule extends Rule {
         } else if (refused
                 || (spec.kind() != ResultSpec.Kind.VOID && !spec.value().is(Object.class))) {
             boolean alwaysFalse = spec.value().is(Boolean.class) && !spec.acceptsNil();
+            String result = alwaysFalse ? "gives false" : "gives nothing";
+            String effect = refused ? "fails after the script has run" : result;
+            String remedy =
+                    spec.kind() == ResultSpec.Kind.VOID ? "Add a return." : "Add a return, or declare the method void.";
             report(
                     (refused && !spec.value().is(Object.class)) || alwaysFalse,
                     null,
-                    name + " never returns a value, so every call "
-                            + (refused
-                                    ? "fails after the script has run"
-                                    : alwaysFalse ? "gives false" : "gives nothing")
-                            + ". Add a return"
-                            + (spec.kind() == ResultSpec.Kind.VOID ? "." : ", or declare the method void."));
+                    name + " never returns a value, so every call " + effect + ". " + remedy);
         }
     }
 

@@ -53,9 +53,10 @@ final class TimeUnitRule extends Rule {
         String taker = option != null ? option.toUpperCase(Locale.ROOT) : call.name();
         String fitting =
                 fitting(taker, given.role() == Measure.Role.EITHER ? new Measure(given.unit(), wanted.role()) : given);
+        String wantedType = wanted.role() == Measure.Role.INSTANT ? "an Instant" : "a Duration";
         String otherwise = given.role() == Measure.Role.EITHER || given.role() == wanted.role()
                 ? "declare the argument with unit = ChronoUnit." + wanted.unit().name() + "."
-                : "pass " + (wanted.role() == Measure.Role.INSTANT ? "an Instant." : "a Duration.");
+                : "pass " + wantedType + ".";
         return taker + " takes " + Wording.of(wanted) + ", and this is " + Wording.of(given) + ". "
                 + (fitting != null ? "Use " + fitting + ", or " : "Convert it, or ") + otherwise;
     }
@@ -67,13 +68,15 @@ final class TimeUnitRule extends Rule {
         if (!millis && given.unit() != ChronoUnit.SECONDS) {
             return null;
         }
+        String prefix = millis ? "P" : "";
+        String suffix = instant ? "AT" : "";
         if (taker.matches("(EX|PX)(AT)?")) {
-            return (millis ? "PX" : "EX") + (instant ? "AT" : "");
+            return (millis ? "PX" : "EX") + suffix;
         }
         if (taker.matches("H?P?EXPIRE(AT)?")) {
-            return (taker.startsWith("H") ? "H" : "") + (millis ? "P" : "") + "EXPIRE" + (instant ? "AT" : "");
+            return (taker.startsWith("H") ? "H" : "") + prefix + "EXPIRE" + suffix;
         }
-        return taker.matches("P?SETEX") && !instant ? (millis ? "PSETEX" : "SETEX") : null;
+        return taker.matches("P?SETEX") && !instant ? prefix + "SETEX" : null;
     }
 
     @Override

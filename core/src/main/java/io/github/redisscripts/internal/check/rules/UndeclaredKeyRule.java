@@ -139,9 +139,10 @@ final class UndeclaredKeyRule extends Rule {
             return assigned;
         }
         if (value instanceof Binary binary) {
-            return binary.is(Operator.OR)
-                    ? binary.operands()
-                    : List.of(binary.is(Operator.AND) ? binary.right() : binary.left());
+            if (binary.is(Operator.OR)) {
+                return binary.operands();
+            }
+            return List.of(binary.is(Operator.AND) ? binary.right() : binary.left());
         }
         if (value instanceof Call call && formatOf(value) != null) {
             return Stream.ofNullable(call.argument(call instanceof MethodCall ? 0 : 1))
@@ -154,9 +155,12 @@ final class UndeclaredKeyRule extends Rule {
 
     /** The format, if the value is a call of {@code string.format}. */
     private static @Nullable Expression formatOf(Expression value) {
-        Expression format = value instanceof MethodCall call && call.method().equals("format")
-                ? call.receiver()
-                : value.calls("string", "format") ? ((Call) value).argument(0) : null;
+        Expression format = null;
+        if (value instanceof MethodCall call && call.method().equals("format")) {
+            format = call.receiver();
+        } else if (value.calls("string", "format")) {
+            format = ((Call) value).argument(0);
+        }
         return format == null ? null : format.origin();
     }
 }

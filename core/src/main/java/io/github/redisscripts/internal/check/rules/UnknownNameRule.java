@@ -111,14 +111,14 @@ final class UnknownNameRule extends Rule {
 
             boolean optional = ofOtherMethod && guarded && advice == null;
             if (!optional || !tested) {
+                String ending = tested && !ofOtherMethod
+                        ? ", and no other method that runs this file does, so it is always nil."
+                        : ".";
+                String remedy = advice != null ? advice : Spelling.suggest(name, entries.names(), known(entries));
                 report(
                         !optional && !entries.mayGainNames(),
                         place,
-                        "The method declares no " + entries.noun() + " named '" + name + "'"
-                                + (tested && !ofOtherMethod
-                                        ? ", and no other method that runs this file does, so it is always nil."
-                                        : ".")
-                                + (advice != null ? advice : Spelling.suggest(name, entries.names(), known(entries))));
+                        "The method declares no " + entries.noun() + " named '" + name + "'" + ending + remedy);
             }
         }
     }
@@ -188,9 +188,10 @@ final class UnknownNameRule extends Rule {
                 .map(call ->
                         Stream.concat(call.sites().stream(), Stream.of(node)).toList())
                 .toList();
-        return !paths.isEmpty()
-                ? paths
-                : List.of(List.of(node.isInFunction() ? facts.script().root() : node));
+        if (!paths.isEmpty()) {
+            return paths;
+        }
+        return List.of(List.of(node.isInFunction() ? facts.script().root() : node));
     }
 
     private static String known(InputUsage entries) {

@@ -172,10 +172,9 @@ final class CommandParser {
 
     private static ReplyType range(String token) {
         String[] parts = token.split("\\.\\.|:", -1);
-        return new ReplyType.Int(
-                Long.parseLong(parts[0]),
-                parts[1].isEmpty() ? Long.MAX_VALUE : Long.parseLong(parts[1]),
-                parts.length > 2 ? Operand.named(parts[2]).orElseThrow() : null);
+        long max = parts[1].isEmpty() ? Long.MAX_VALUE : Long.parseLong(parts[1]);
+        Operand unit = parts.length > 2 ? Operand.named(parts[2]).orElseThrow() : null;
+        return new ReplyType.Int(Long.parseLong(parts[0]), max, unit);
     }
 
     private <T> T whole(Function<CommandParser, T> rule) {

@@ -20,10 +20,8 @@ sealed interface Constraint
         List<String> words = List.of(text.split("\\s+", -1));
         int needs = words.indexOf("needs");
         if (needs >= 0) {
-            return new Needs(
-                    needs == 0 ? List.of() : group(words.get(0)),
-                    group(words.get(needs + 1)),
-                    words.contains("unless") ? words.get(words.size() - 1) : null);
+            String unless = words.contains("unless") ? words.get(words.size() - 1) : null;
+            return new Needs(needs == 0 ? List.of() : group(words.get(0)), group(words.get(needs + 1)), unless);
         } else if (words.contains("allows")) {
             return new Allows(
                     words.get(0),

@@ -35,7 +35,7 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
                 || (chosen && (call.open() || OPTIONS.stream().anyMatch(option -> isComputed(option, call))))) {
             return null;
         }
-        Order actual = call.has("BYSCORE") ? Order.SCORE : call.has("BYLEX") ? Order.LEX : order;
+        Order actual = orderOf(call);
         for (int end = position; end < position + 2; end++) {
             if (!accepts(actual, call.word(end))) {
                 return Conflict.refused(end, actual.form);
@@ -43,18 +43,19 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
         }
         // Indexes count in the direction of the reply.
         boolean reversed = actual != Order.INDEX && (down || call.has("REV"));
-        Conflict.Effect effect = emptiness(
-                actual,
-                call.word(reversed ? position + 1 : position).text(),
-                call.word(reversed ? position : position + 1).text());
-        return effect == null
-                ? null
-                : new Conflict(
-                        effect,
-                        position,
-                        "takes the " + (reversed ? "higher" : "lower") + " end first"
-                                + (chosen && reversed ? " with REV" : "")
-                                + ", so this range is empty. Swap the two ends.");
+        int lower = reversed ? position + 1 : position;
+        int higher = reversed ? position : position + 1;
+        Conflict.Effect effect =
+                emptiness(actual, call.word(lower).text(), call.word(higher).text());
+        if (effect == null) {
+            return null;
+        }
+        String firstEnd = reversed ? "higher" : "lower";
+        String option = chosen && reversed ? " with REV" : "";
+        return new Conflict(
+                effect,
+                position,
+                "takes the " + firstEnd + " end first" + option + ", so this range is empty. Swap the two ends.");
     }
 
     private static boolean isComputed(String option, Invocation call) {
@@ -89,9 +90,20 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
             return Double.NaN;
         }
         if (order == Order.LEX || order == Order.ID) {
-            return end.equals("-") ? Double.NEGATIVE_INFINITY : end.equals("+") ? Double.POSITIVE_INFINITY : 0;
+            return switch (end) {
+                case "-" -> Double.NEGATIVE_INFINITY;
+                case "+" -> Double.POSITIVE_INFINITY;
+                default -> 0;
+            };
         }
         String number = end.replaceFirst("^\\(", "").replaceFirst("(?i)inf(inity)?", "Infinity");
         return number.matches("[-+]?(\\d+(\\.\\d+)?|Infinity)") ? Double.parseDouble(number) : Double.NaN;
+    }
+
+    private Order orderOf(Invocation call) {
+        if (call.has("BYSCORE")) {
+            return Order.SCORE;
+        }
+        return call.has("BYLEX") ? Order.LEX : order;
     }
 }

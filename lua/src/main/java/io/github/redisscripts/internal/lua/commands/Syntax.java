@@ -23,7 +23,10 @@ sealed interface Syntax {
         } else if (this instanceof Counted counted) {
             return 1 + counted.part.minimum();
         }
-        return this instanceof Options ? 0 : this instanceof Halves ? 2 : 1;
+        if (this instanceof Options) {
+            return 0;
+        }
+        return this instanceof Halves ? 2 : 1;
     }
 
     /** Whether every call has the same number of words. */
@@ -58,9 +61,8 @@ sealed interface Syntax {
     record Choice(List<Syntax> alternatives, boolean optional) implements Syntax {
         @Override
         public String toString() {
-            return alternatives.stream()
-                    .map(Syntax::toString)
-                    .collect(joining(" | ", optional ? "[" : "<", optional ? "]" : ">"));
+            String choices = alternatives.stream().map(Syntax::toString).collect(joining(" | "));
+            return optional ? "[" + choices + "]" : "<" + choices + ">";
         }
     }
 

@@ -5,10 +5,9 @@ record Branches(Type type, Locals whenTrue, Locals whenFalse) {
 
     /** Drops an outcome that the type rules out. */
     static Branches of(Type type, Locals whenTrue, Locals whenFalse) {
-        return new Branches(
-                type,
-                type.truthy().isNever() ? Locals.UNREACHED : whenTrue,
-                type.mayBeFalsy() ? whenFalse : Locals.UNREACHED);
+        Locals ifTrue = type.truthy().isNever() ? Locals.UNREACHED : whenTrue;
+        Locals ifFalse = type.mayBeFalsy() ? whenFalse : Locals.UNREACHED;
+        return new Branches(type, ifTrue, ifFalse);
     }
 
     static Branches ofBoolean(Locals whenTrue, Locals whenFalse) {

@@ -236,7 +236,9 @@ final class BuiltinTypes {
             if (table != null) {
                 Type found = table.anyElement();
                 found = (named ? found.or(table.named().merged()) : found).without(ValueKind.NIL);
-                keys = found.isNever() ? keys : keys.or(named ? table.keys() : Type.WHOLE);
+                if (!found.isNever()) {
+                    keys = keys.or(named ? table.keys() : Type.WHOLE);
+                }
                 values = values.or(found);
             } else if (!value.isFalsy() || tables.truthy().isNever()) {
                 value.escape();

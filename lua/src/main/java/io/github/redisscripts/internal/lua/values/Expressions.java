@@ -23,6 +23,7 @@ import io.github.redisscripts.internal.lua.NamedResult;
 import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.Variable;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,10 +150,13 @@ final class Expressions {
     }
 
     private @Nullable Integer positionOfName(Index index) {
-        Input input =
-                index.table().isGlobal("ARGV") ? Input.ARGV : index.table().isGlobal("KEYS") ? Input.KEYS : null;
+        boolean argument = index.table().isGlobal("ARGV");
+        if (!argument && !index.table().isGlobal("KEYS")) {
+            return null;
+        }
+        Input input = argument ? Input.ARGV : Input.KEYS;
         String name = index.spelledKey();
-        return input != null && name != null ? inference.inputs.position(input, name) : null;
+        return name != null ? inference.inputs.position(input, name) : null;
     }
 
     /** The slot in which a test of this expression is remembered, or -1 if its value may change unseen. */
@@ -165,8 +169,8 @@ final class Expressions {
             return -1;
         }
         Integer named = positionOfName(index);
-        Double number = index.key().number();
-        double position = named != null ? named : number != null ? number : 0;
+        double position =
+                named != null ? named : Objects.requireNonNullElse(index.key().number(), 0.0);
         Table table = inference.arguments.values().get(0).table();
         boolean fixed = table != null && !table.isModified() && position == Math.rint(position);
         return fixed && position >= 1 && position <= Locals.ARGUMENT_SLOTS ? (int) position - 1 : -1;

@@ -78,9 +78,10 @@ final class Operators {
     static Type binary(Binary operation, Type left, Type right, Heap heap) {
         if (operation.isEquality()) {
             Type equal = equality(left, right, heap);
-            return operation.is(Operator.EQUAL) || equal.values().size() != 1
-                    ? equal
-                    : equal.is(ValueKind.TRUE) ? Type.FALSE : Type.TRUE;
+            if (operation.is(Operator.EQUAL) || equal.values().size() != 1) {
+                return equal;
+            }
+            return equal.is(ValueKind.TRUE) ? Type.FALSE : Type.TRUE;
         }
         boolean overloaded = mayCallMetamethod(left, right, heap);
         if (operation.isOrdering()) {
@@ -156,11 +157,10 @@ final class Operators {
         boolean whole = left == Digits.WHOLE && right == Digits.WHOLE;
         boolean oneFraction = (left == Digits.FRACTION) != (right == Digits.FRACTION);
         return switch (operation.operator()) {
-            case PLUS, MINUS -> whole ? Digits.WHOLE : oneFraction ? Digits.FRACTION : Digits.NUMBER;
+            case PLUS, MINUS -> digits(whole, oneFraction);
             // 1.5 * 1000 is usually meant to be whole, and n * 1.5 is not.
-            case TIMES ->
-                whole ? Digits.WHOLE : oneFraction && !isScaledUp(operation) ? Digits.FRACTION : Digits.NUMBER;
-            case MODULO -> whole ? Digits.WHOLE : left == Digits.FRACTION ? Digits.FRACTION : Digits.NUMBER;
+            case TIMES -> digits(whole, oneFraction && !isScaledUp(operation));
+            case MODULO -> digits(whole, left == Digits.FRACTION);
             case DIVIDE -> dividesEvenly(operation) ? Digits.NUMBER : Digits.FRACTION;
             default -> Digits.NUMBER;
         };
@@ -231,5 +231,12 @@ final class Operators {
     private static @Nullable Double numberOf(Type type) {
         Value value = type.single();
         return value == null ? null : value.number();
+    }
+
+    private static Digits digits(boolean whole, boolean likelyFraction) {
+        if (whole) {
+            return Digits.WHOLE;
+        }
+        return likelyFraction ? Digits.FRACTION : Digits.NUMBER;
     }
 }

@@ -14,7 +14,10 @@ public interface Origin {
 
     /** A nil test of one value counts for its whole group, such as all the elements of one reply. */
     default Object group() {
-        return this instanceof Replied reply ? reply.call() : this instanceof Failed error ? error.call() : this;
+        if (this instanceof Replied reply) {
+            return reply.call();
+        }
+        return this instanceof Failed error ? error.call() : this;
     }
 
     /**

@@ -83,9 +83,10 @@ final class Replies {
         }
         if (reply instanceof ReplyType.Text text) {
             Digits digits = origin.command().endsWith("BYFLOAT") ? Digits.FRACTION : Digits.NUMBER;
-            return origin.command().equals("TIME")
-                    ? Value.string(Digits.WHOLE).in(origin.element() == 1 ? TIME_SECONDS : TIME_MICROS)
-                    : Value.string(text.numeric() ? digits : Digits.UNKNOWN);
+            if (origin.command().equals("TIME")) {
+                return Value.string(Digits.WHOLE).in(origin.element() == 1 ? TIME_SECONDS : TIME_MICROS);
+            }
+            return Value.string(text.numeric() ? digits : Digits.UNKNOWN);
         }
         if (reply instanceof ReplyType.Missing) {
             return missing;

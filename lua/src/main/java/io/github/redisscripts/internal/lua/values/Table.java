@@ -161,7 +161,10 @@ public final class Table implements Reference {
             return withWrites(fields.getOrDefault(name, absent), name, writtenAtAnyName);
         }
         // A computed key may pick any of the values, so the type is marked as merged and no rule blames a single one.
-        Type found = key.is(ValueKind.NUMBER) ? numbered : key.is(ValueKind.UNKNOWN) ? numbered.or(named) : named;
+        Type found = key.is(ValueKind.NUMBER) ? numbered : named;
+        if (key.is(ValueKind.UNKNOWN)) {
+            found = numbered.or(named);
+        }
         return elements.isEmpty() && fields.isEmpty() && !modified
                 ? found.or(absent)
                 : found.or(absent).merged();
@@ -219,7 +222,8 @@ public final class Table implements Reference {
         if (isInputMap() && !modified) {
             return initialKeys;
         }
-        Type keys = numbered.isNever() ? Type.NEVER : modified ? Type.NUMBER : Type.WHOLE;
+        Type positions = modified ? Type.NUMBER : Type.WHOLE;
+        Type keys = numbered.isNever() ? Type.NEVER : positions;
         if (named.isNever()) {
             return keys;
         }

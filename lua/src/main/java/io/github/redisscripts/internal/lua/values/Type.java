@@ -33,7 +33,15 @@ public final class Type {
         ALL,
         NO_CONSTANTS,
         NO_ORIGINS,
-        NOTHING
+        NOTHING;
+
+        Detail coarser() {
+            return switch (this) {
+                case ALL -> NO_CONSTANTS;
+                case NO_CONSTANTS -> NO_ORIGINS;
+                case NO_ORIGINS, NOTHING -> NOTHING;
+            };
+        }
     }
 
     private final List<Value> values;
@@ -161,7 +169,10 @@ public final class Type {
             return Word.of(number);
         }
         String text = value == null ? null : value.string();
-        return text != null ? Word.of(text) : usable.all(any -> any.digits().isNumber()) ? Word.NUMBER : Word.UNKNOWN;
+        if (text != null) {
+            return Word.of(text);
+        }
+        return usable.all(any -> any.digits().isNumber()) ? Word.NUMBER : Word.UNKNOWN;
     }
 
     public Type or(Value value) {
@@ -181,9 +192,7 @@ public final class Type {
         List<Value> all = level == detail ? new ArrayList<>(values) : addTo(new ArrayList<>(), values, level);
         addTo(all, other.values, level);
         while (all.size() > MAX_VALUES) {
-            level = level == Detail.ALL
-                    ? Detail.NO_CONSTANTS
-                    : level == Detail.NO_CONSTANTS ? Detail.NO_ORIGINS : Detail.NOTHING;
+            level = level.coarser();
             all = addTo(new ArrayList<>(), all, level);
         }
         return all.equals(values) && level == detail && (merged || !other.merged)

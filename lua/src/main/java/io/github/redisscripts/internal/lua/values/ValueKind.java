@@ -16,6 +16,10 @@ public enum ValueKind {
 
     /** What Lua's {@code type} calls it. */
     public String luaName() {
-        return this == FALSE || this == TRUE ? "boolean" : this == UNKNOWN ? "" : name().toLowerCase(Locale.ROOT);
+        return switch (this) {
+            case FALSE, TRUE -> "boolean";
+            case UNKNOWN -> "";
+            default -> name().toLowerCase(Locale.ROOT);
+        };
     }
 }

@@ -48,7 +48,10 @@ record Values(List<Type> first, Type rest) {
         if (index < count()) {
             return first.get(index);
         }
-        return rest.is(ValueKind.UNKNOWN) ? rest : rest.or(isOpen() ? Value.ABSENT : Value.NIL);
+        if (rest.is(ValueKind.UNKNOWN)) {
+            return rest;
+        }
+        return rest.or(isOpen() ? Value.ABSENT : Value.NIL);
     }
 
     Values from(int index) {
