@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.redisscripts.internal.lua.Expression.Index;
 import io.github.redisscripts.internal.lua.Statement.Block;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -112,8 +113,17 @@ public final class LuaScript {
     /** The nodes of one type, in the order in which they end. */
     @SuppressWarnings("unchecked")
     public <T extends LuaNode> List<T> all(Class<T> type) {
-        return (List<T>) nodesByType.computeIfAbsent(
-                type, unused -> nodes.stream().filter(type::isInstance).toList());
+        return (List<T>) nodesByType.computeIfAbsent(type, this::find);
+    }
+
+    private List<LuaNode> find(Class<?> type) {
+        List<LuaNode> found = new ArrayList<>();
+        for (LuaNode node : nodes) {
+            if (type.isInstance(node)) {
+                found.add(node);
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** The outermost block. It has the highest {@linkplain LuaNode#id id}. */

@@ -27,6 +27,8 @@ final class InputTypes implements Inputs {
 
     private final MethodContract contract;
     private final ResultNames results;
+    private final Map<String, Integer> keyPositions;
+    private final Map<String, Integer> argumentPositions;
 
     /** A value has one origin, whether the script reads it by position or by name. */
     private final IdentityHashMap<ArgumentShape, Type> strings = new IdentityHashMap<>();
@@ -34,13 +36,13 @@ final class InputTypes implements Inputs {
     InputTypes(MethodContract contract, ResultNames results) {
         this.results = results;
         this.contract = contract;
+        this.keyPositions = contract.keyLayout().positions();
+        this.argumentPositions = contract.argumentLayout().positions();
     }
 
     @Override
     public @Nullable Integer position(Input input, String name) {
-        return (input == Input.KEYS ? contract.keyLayout() : contract.argumentLayout())
-                .positions()
-                .get(name);
+        return (input == Input.KEYS ? keyPositions : argumentPositions).get(name);
     }
 
     @Override

@@ -33,7 +33,7 @@ public record ReturnedCode(
         ERROR
     }
 
-    public static List<ReturnedCode> in(ScriptFacts facts) {
+    static List<ReturnedCode> in(ScriptFacts facts) {
         return facts.returns.stream()
                 .flatMap(returned -> returned.type().values().stream().flatMap(value -> in(returned, value, facts)))
                 .toList();

@@ -57,6 +57,7 @@ public final class ScriptFacts {
     private final Map<LuaNode, RedisCall> commandsByNode = new HashMap<>();
     private final Map<Variable, Long> testCounts = new HashMap<>();
     private @Nullable Guards guards;
+    private @Nullable List<ReturnedCode> returnedCodes;
     private @Nullable List<NeverEqual> neverEqual;
 
     public ScriptFacts(
@@ -196,5 +197,12 @@ public final class ScriptFacts {
             neverEqual = NeverEqual.in(this);
         }
         return neverEqual;
+    }
+
+    public List<ReturnedCode> returnedCodes() {
+        if (returnedCodes == null) {
+            returnedCodes = ReturnedCode.in(this);
+        }
+        return returnedCodes;
     }
 }

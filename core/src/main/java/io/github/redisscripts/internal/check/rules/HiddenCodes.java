@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record HiddenCodes(Rule rule) {
 
     void check(StatusSpec status) {
-        if (ReturnedCode.in(rule.facts).stream().anyMatch(returned -> status.equals(returned.status()))) {
+        if (rule.facts.returnedCodes().stream().anyMatch(returned -> status.equals(returned.status()))) {
             return;
         }
         for (Returned returned : rule.facts.returns) {

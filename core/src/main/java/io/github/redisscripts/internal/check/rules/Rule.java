@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,12 +35,18 @@ abstract class Rule {
     /** The most findings of each level that are kept, so that a script with thousands of faults gets a short report. */
     private static final int MAX_SHOWN = 10;
 
+    private static final ClassValue<String> IDS = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> rule) {
+            return rule.getSimpleName()
+                    .replace("Rule", "")
+                    .replaceAll("\\B(?=[A-Z])", "-")
+                    .toLowerCase(Locale.ROOT);
+        }
+    };
+
     /** The name that reports and {@code unchecked} use: {@code always-true} for {@code AlwaysTrueRule}. */
-    final String id = getClass()
-            .getSimpleName()
-            .replace("Rule", "")
-            .replaceAll("\\B(?=[A-Z])", "-")
-            .toLowerCase(Locale.ROOT);
+    final String id = IDS.get(getClass());
 
     /** What is being visited: the whole script, or one call of a function. */
     @SuppressWarnings("NullAway.Init") // Each visit starts by setting it.
@@ -104,16 +109,21 @@ abstract class Rule {
         facts = visited;
         for (RedisCall call : facts.commands()) {
             visitCommand(call);
-            IntStream.range(1, call.size()).forEach(position -> visitArgument(call, position));
+            for (int position = 1; position < call.size(); position++) {
+                visitArgument(call, position);
+            }
         }
         facts.conditions.forEach(this::visitCondition);
         facts.neverEqual().forEach(this::visitNeverEqual);
         for (Operation operation : facts.operations) {
-            operation.operands().forEach(operand -> visitOperand(operation, operand));
+            for (Expression operand : operation.operands()) {
+                visitOperand(operation, operand);
+            }
             if (operation instanceof Binary binary) {
                 visitBinary(binary);
                 if (binary.isEquality()) {
-                    binary.operands().forEach(side -> visitEquality(side, binary.other(side)));
+                    visitEquality(binary.left(), binary.right());
+                    visitEquality(binary.right(), binary.left());
                 }
             }
         }

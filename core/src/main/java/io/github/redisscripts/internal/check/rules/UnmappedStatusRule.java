@@ -18,7 +18,7 @@ final class UnmappedStatusRule extends Rule {
         if (spec.kind() == ResultSpec.Kind.SCRIPT_RESULT) {
             return;
         }
-        for (ReturnedCode returned : ReturnedCode.in(facts)) {
+        for (ReturnedCode returned : facts.returnedCodes()) {
             // An error reply needs no declaration.
             if (returned.status() != null || returned.form() == ReturnedCode.Form.ERROR) {
                 continue;

@@ -24,7 +24,7 @@ final class WriteBeforeFailureRule extends Rule {
 
     @Override
     void visitScript() {
-        ReturnedCode.in(facts).stream()
+        facts.returnedCodes().stream()
                 // A variable with several codes does not show which of them follows a write.
                 .filter(code -> code.returned().type().single() != null
                         && typeOf(code.at()).single() != null)

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 
@@ -23,10 +24,11 @@ public final class Commands {
     private static final Map<String, CommandSpec> PARSED = new ConcurrentHashMap<>();
 
     static {
+        Pattern endOfNames = Pattern.compile("[a-z:]");
         for (String line : table().replace("\r", "").replace("\n ", " ").split("\n", -1)) {
             if (!line.isEmpty() && !line.startsWith("#")) {
                 // The names end where the flags or the arguments start.
-                String names = line.split("[a-z:]", 2)[0];
+                String names = endOfNames.split(line, 2)[0];
                 for (String name : names.split(",", -1)) {
                     DEFINITIONS.put(name.strip(), line.substring(names.length()));
                 }

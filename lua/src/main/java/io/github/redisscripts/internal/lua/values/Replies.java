@@ -34,8 +34,10 @@ final class Replies {
     }
 
     Type of(LuaNode call, Values passed, boolean mayFail) {
-        List<Word> words =
-                new ArrayList<>(passed.first().stream().map(Type::word).toList());
+        List<Word> words = new ArrayList<>();
+        for (Type argument : passed.first()) {
+            words.add(argument.word());
+        }
         Type reply = words.isEmpty()
                 ? of(call, null)
                 : passed.get(0).map(name -> {

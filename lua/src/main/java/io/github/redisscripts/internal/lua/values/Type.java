@@ -10,7 +10,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All that an expression may be: one of a few {@link Value}s. Immutable. */
+/**
+ * The values that an expression may have, as a short list of alternatives. Immutable.
+ *
+ * <p>The checks call these methods for every node during startup, before the JIT compiles them. They use loops, which
+ * are much faster than streams in the interpreter.
+ */
 public final class Type {
 
     /** The type of an expression that never runs, or never ends. */
@@ -86,7 +91,12 @@ public final class Type {
 
     /** Whether one alternative is of this kind. {@link ValueKind#UNKNOWN} counts only as itself. */
     public boolean has(ValueKind kind) {
-        return first(value -> value.is(kind)) != null;
+        for (Value value : values) {
+            if (value.is(kind)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean has(Table table) {
@@ -104,7 +114,12 @@ public final class Type {
 
     /** Whether it runs, and all its alternatives pass the test. */
     public boolean all(Predicate<Value> test) {
-        return !isNever() && first(test.negate()) == null;
+        for (Value value : values) {
+            if (!test.test(value)) {
+                return false;
+            }
+        }
+        return !isNever();
     }
 
     public @Nullable Value first(Predicate<Value> test) {
@@ -136,11 +151,24 @@ public final class Type {
 
     /** The union of what a function makes of each alternative. */
     Type map(Function<Value, Type> function) {
-        return values.stream().map(function).reduce(NEVER, Type::or);
+        Type union = NEVER;
+        for (Value value : values) {
+            union = union.or(function.apply(value));
+        }
+        return union;
     }
 
     public Type where(Predicate<Value> test) {
-        return all(test) ? this : new Type(values.stream().filter(test).toList(), detail, merged);
+        if (all(test)) {
+            return this;
+        }
+        List<Value> kept = new ArrayList<>(values.size());
+        for (Value value : values) {
+            if (test.test(value)) {
+                kept.add(value);
+            }
+        }
+        return new Type(List.copyOf(kept), detail, merged);
     }
 
     public boolean mayEqual(Type other) {
