@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>redis.scripts.spring.boot.autoconfigure</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -113,6 +113,7 @@
       <id>library-tests</id>
       <properties>
         <test-sources>target/library-tests</test-sources>
+        <forkCount>3</forkCount>
         <tested-redisson.version>${redisson.version}</tested-redisson.version>
         <redisson-spring-data>redisson-spring-data-41</redisson-spring-data>
       </properties>
@@ -148,6 +149,12 @@
         <dependency>
           <groupId>org.aspectj</groupId>
           <artifactId>aspectjweaver</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.fppt</groupId>
+          <artifactId>jedis-mock</artifactId>
+          <version>${jedis-mock.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>redis.scripts.core</module.name>
+    <!-- Most of these tests wait for servers, so several JVMs run them side by side. -->
+    <forkCount>4</forkCount>
   </properties>
 
   <dependencies>

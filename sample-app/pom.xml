@@ -127,6 +127,7 @@
                       <or>
                         <!-- A run of a few tests, or of none, cannot cover everything. -->
                         <isset property="test"/>
+                        <isset property="groups"/>
                         <istrue value="${skipTests}"/>
                         <istrue value="${maven.test.skip}"/>
                         <resourcecount count="1">

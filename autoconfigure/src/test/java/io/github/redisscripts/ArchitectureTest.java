@@ -12,8 +12,11 @@ import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("any-server")
+@Tag("not-boot3")
 class ArchitectureTest {
 
     private static final String ROOT = "io.github.redisscripts";

@@ -29,12 +29,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.resps.LibraryInfo;
 
+@Tag("spring")
 class EndpointTest {
 
     private static final String[] SHOP_FUNCTIONS = {"redis-scripts.mode=function", "spring.application.name=shop"};

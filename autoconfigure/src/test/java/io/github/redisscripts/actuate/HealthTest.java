@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +27,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 
+@Tag("spring")
 class HealthTest {
 
     private static final NodeStatus LOADED = new NodeStatus("master", "up", 2, List.of(), null);

@@ -10,12 +10,15 @@ import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.net.URI;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.convert.converter.Converter;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The beans that scripts need may themselves use scripts. */
+@Tag("any-server")
+@Tag("spring")
 class BeanCyclesTest {
 
     @AutoClose

@@ -20,10 +20,13 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Scripts in several jars, and in a named module. */
+@Tag("any-server")
+@Tag("spring")
 class ClassPathTest {
 
     @TempDir

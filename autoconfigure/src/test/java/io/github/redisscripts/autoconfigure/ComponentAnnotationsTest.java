@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.github.redisscripts.autoconfigure.marked.Marked;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,8 @@ import org.springframework.context.annotation.ClassPathBeanDefinitionScanner;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** What Spring honours on a component's class holds on a script interface, and properties are read strictly. */
+@Tag("any-server")
+@Tag("spring")
 class ComponentAnnotationsTest {
 
     record Injected(Marked.Answer primary, Marked.Answer qualified, List<Marked.Answer> all) {}

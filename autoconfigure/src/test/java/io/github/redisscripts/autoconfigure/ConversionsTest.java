@@ -23,12 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** Converters, serializers, suppliers and JSON classes that are missing, unused or unusable. */
+@Tag("spring")
 class ConversionsTest {
 
     @AutoClose

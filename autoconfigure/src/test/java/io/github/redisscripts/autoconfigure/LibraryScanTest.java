@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.redisscripts.autoconfigure.scanned.ScannedApplication;
 import io.github.redisscripts.autoconfigure.unscanned.Outside;
 import io.github.redisscripts.servers.RedisServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -14,6 +15,8 @@ import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfigurat
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Import;
 
+@Tag("any-server")
+@Tag("spring")
 class LibraryScanTest {
 
     @AutoConfigurationPackage(basePackageClasses = ScannedApplication.class)

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +27,8 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
+@Tag("any-server")
+@Tag("spring")
 class OptionalPartsTest {
 
     /** The application is loaded anew from fewer jars, so that their classes are missing rather than hidden. */

@@ -20,12 +20,15 @@ import io.github.resilience4j.spring6.retry.configure.RetryConfigurationProperti
 import io.github.resilience4j.spring6.spelresolver.configure.SpelResolverConfiguration;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.EnableAspectJAutoProxy;
 import org.springframework.context.annotation.Import;
 
 /** Resilience4j's {@code @Retry}, with its real aspect. */
+@Tag("any-server")
+@Tag("spring")
 class Resilience4jTest {
 
     private static final String ADDS_AND_FAILS =

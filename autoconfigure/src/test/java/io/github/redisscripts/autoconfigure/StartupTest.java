@@ -11,6 +11,7 @@ import io.github.redisscripts.autoconfigure.unscanned.Outside;
 import io.github.redisscripts.scripts.Lua;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.WebApplicationType;
@@ -23,6 +24,7 @@ import redis.clients.jedis.resps.Slowlog;
 
 /** Whole applications, started as users start them. */
 @ExtendWith(OutputCaptureExtension.class)
+@Tag("spring")
 class StartupTest {
 
     private static SpringApplicationBuilder application(Class<?>... more) {

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,7 @@ import reactor.core.publisher.Sinks;
 import redis.clients.jedis.Jedis;
 
 /** Each way of configuring a connection factory. */
+@Tag("lettuce")
 class ConnectionsTest extends OwnServerTest {
 
     private long clients() {

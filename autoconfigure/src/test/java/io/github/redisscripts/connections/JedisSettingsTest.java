@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,8 @@ import redis.clients.jedis.RedisCredentialsProvider;
 import redis.clients.jedis.SslOptions;
 
 @SuppressWarnings("deprecation") // What replaces these methods is missing from Spring Boot 4.0.
+@Tag("any-server")
+@Tag("spring")
 class JedisSettingsTest extends SettingsTest {
 
     private App jedis(JedisClientConfigurationBuilderCustomizer customizer) {

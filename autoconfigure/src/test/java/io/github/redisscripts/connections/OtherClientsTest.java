@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,7 @@ import org.springframework.data.redis.core.SessionCallback;
 import org.springframework.util.function.ThrowingSupplier;
 
 /** Applications whose client is Jedis or Redisson, and stays so. */
+@Tag("spring")
 class OtherClientsTest extends OwnServerTest {
 
     private static RedisSentinel sentinel;

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -28,6 +29,7 @@ import org.springframework.test.context.TestContextManager;
 import org.springframework.util.ClassUtils;
 
 /** Builds the tutorial's project from the files on its page, and runs that project's tests. */
+@Tag("spring")
 class TutorialTest {
 
     /** A path under a source folder, and then the block with that file's content. */

@@ -15,12 +15,14 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.util.FileSystemUtils;
 
 /** {@code ScriptChecks --editor} on a small project. The sample's own tests run it on the sample. */
+@Tag("any-server")
 class EditorFilesTest {
 
     @TempDir

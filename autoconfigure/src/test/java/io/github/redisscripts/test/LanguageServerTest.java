@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.StringUtils;
 
 /** Runs the real Lua language server with what {@code --editor} writes, and with the manual's {@code .luarc.json}. */
+@Tag("language-server")
 class LanguageServerTest {
 
     private static final String SOURCE = """

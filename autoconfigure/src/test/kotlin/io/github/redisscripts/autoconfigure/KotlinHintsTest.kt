@@ -5,10 +5,13 @@ import io.github.redisscripts.Key
 import io.github.redisscripts.RedisScript
 import io.github.redisscripts.Status
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 import org.springframework.aot.hint.RuntimeHints
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates.reflection
 
+@Tag("any-server")
+@Tag("spring")
 class KotlinHintsTest {
 
     @JvmInline value class Count(val value: UInt)

@@ -2,8 +2,11 @@ package io.github.redisscripts.kotlin
 
 import io.github.redisscripts.internal.contract.types.ValueType
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
+@Tag("any-server")
+@Tag("spring")
 class KotlinGettersTest {
 
     class Customer(val isKnown: Boolean?) {

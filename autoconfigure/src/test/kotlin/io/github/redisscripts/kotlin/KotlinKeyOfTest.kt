@@ -7,8 +7,10 @@ import io.github.redisscripts.Script
 import io.github.redisscripts.autoconfigure.App
 import io.github.redisscripts.servers.RedisServer
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
+@Tag("spring")
 class KotlinKeyOfTest {
 
     @JvmInline value class Sku(val text: String)

@@ -6,8 +6,10 @@ import io.github.redisscripts.Status
 import io.github.redisscripts.autoconfigure.App
 import io.github.redisscripts.servers.RedisServer
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
+@Tag("spring")
 class KotlinNamedResultsTest {
 
     @JvmInline value class Rate(val value: Double)

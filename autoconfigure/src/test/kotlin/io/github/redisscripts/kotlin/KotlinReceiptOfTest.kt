@@ -11,8 +11,10 @@ import io.github.redisscripts.autoconfigure.App
 import io.github.redisscripts.servers.RedisServer
 import java.util.UUID
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
+@Tag("spring")
 class KotlinReceiptOfTest {
 
     @JvmInline value class Order(val text: String)

@@ -19,6 +19,7 @@ import kotlin.time.Duration
 import kotlin.time.Duration.Companion.milliseconds
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.AfterAll
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.TestInstance
 import org.junit.jupiter.api.assertThrows
@@ -27,6 +28,7 @@ import reactor.core.publisher.Mono
 
 @OptIn(ExperimentalUnsignedTypes::class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("spring")
 class KotlinResultsTest {
 
     @JvmInline

@@ -20,10 +20,13 @@ import kotlin.time.Instant
 import kotlin.uuid.ExperimentalUuidApi
 import kotlin.uuid.Uuid
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
 /** Seeded Kotlin values come back from Redis as they went. */
 @OptIn(ExperimentalTime::class, ExperimentalUuidApi::class)
+@Tag("spring")
+@Tag("not-boot3")
 class KotlinRoundTripTest {
 
     @JvmInline value class Sku(val text: String)

@@ -7,8 +7,11 @@ import java.io.File
 import java.net.URLClassLoader
 import java.util.function.Supplier
 import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Tag
 import org.junit.jupiter.api.Test
 
+@Tag("any-server")
+@Tag("spring")
 class MissingLibrariesTest {
 
     @RedisScript

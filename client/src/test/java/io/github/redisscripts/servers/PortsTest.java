@@ -7,12 +7,14 @@ import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.springframework.util.function.ThrowingSupplier;
 import redis.clients.jedis.Jedis;
 
 /** Tests run side by side, so one takes a port while another starts a process that inherits the JVM's sockets. */
+@Tag("any-server")
 class PortsTest {
 
     private final int port = Ports.next();

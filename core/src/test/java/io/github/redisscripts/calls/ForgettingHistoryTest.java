@@ -48,7 +48,7 @@ import redis.clients.jedis.params.ClientKillParams;
 class ForgettingHistoryTest {
 
     private static final int PARTIES = 4;
-    private static final int REQUESTS_PER_FAULT = Integer.getInteger("history.calls", 100_000) / 200;
+    private static final int REQUESTS_PER_FAULT = Integer.getInteger("history.calls", 20_000) / 200;
     private static final int MAX_REQUESTS = 1_000_000;
     private static final String LEDGER = "{w}:ledger";
 

@@ -14,10 +14,12 @@ import io.github.redisscripts.factory.RedisScriptFactory;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("kvrocks")
 class KvrocksTest {
 
     @AutoClose

@@ -26,10 +26,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** Which parameters make two calls with one id the same request. */
+@Tag("spring")
 class SameRequestTest {
 
     record Line(String sku, BigDecimal price, Instant addedAt) {}

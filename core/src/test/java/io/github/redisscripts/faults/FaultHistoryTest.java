@@ -35,6 +35,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,7 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 import redis.clients.jedis.Jedis;
 
 /** The promise itself, on a Cluster, behind Sentinel and behind one address, under load and faults. Each test prints its verdict. */
+@Tag("history")
 class FaultHistoryTest {
 
     @RedisScript
@@ -124,6 +126,7 @@ class FaultHistoryTest {
     /** Half of the calls have a generated id. The others have the caller's, and a second application races to send the same. */
     @ParameterizedTest
     @ValueSource(strings = {"cluster", "sentinel"})
+    @Tag("load")
     void exactlyOnceCallsAreNeverUnknownRepeatedOrLost(String layout) {
         Ledger ledger = on(layout).start(Ledger.class);
         try (Scripts second = new Scripts().on(servers)) {
@@ -170,6 +173,7 @@ class FaultHistoryTest {
     /** A master that is replaced takes the writes that it had not replicated with it, so a success may be absent here. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("load")
     void masterThatCrashesOrFreezesRunsNoCallTwice(boolean freezes) {
         Ledger ledger = on("cluster").start(Ledger.class);
 
@@ -247,6 +251,7 @@ class FaultHistoryTest {
 
     /** The control. */
     @Test
+    @Tag("load")
     void templateRunsCallsTwiceUnderTheSameFaults() {
         on("cluster").start(Ledger.class);
         StringRedisTemplate template = fixture.template();

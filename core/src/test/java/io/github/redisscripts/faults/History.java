@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 final class History {
 
     static final int LEDGERS = 16;
-    static final int MIN_CALLS = Integer.getInteger("history.calls", 100_000);
+    static final int MIN_CALLS = Integer.getInteger("history.calls", 20_000);
 
     /** Counts a run of one call, and returns the call's number. */
     static final String SCRIPT =

@@ -11,12 +11,14 @@ import io.github.redisscripts.scripts.Lua;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A reply that makes the server close its connection. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("load")
 class HugeRepliesTest extends OwnServerTest {
 
     @Test

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -130,6 +131,7 @@ class PipelineTest extends OwnServerTest {
     }
 
     @Test
+    @Tag("load")
     void takesAMillionCalls() {
         Counter counter = fixture.on(redis).start(Counter.class);
         List<Outcome<Long>> outcomes = pipeline(Collections.nCopies(1_000_000, counter.countCall("k")));

@@ -17,11 +17,13 @@ import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A {@code readOnly} script that writes after all, which the checks cannot always see. */
+@Tag("lettuce")
 class ReadOnlyTest extends OwnServerTest {
 
     @RedisScript

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -20,6 +21,7 @@ import redis.clients.jedis.Jedis;
 
 /** How often the library tries to connect, and what it says meanwhile. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("lettuce")
 class ReconnectTest extends OwnServerTest {
 
     private final TestScheduler clock = new TestScheduler();

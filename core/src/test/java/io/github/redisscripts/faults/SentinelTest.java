@@ -15,6 +15,7 @@ import io.github.redisscripts.servers.RedisServer;
 import io.github.redisscripts.servers.TcpProxy;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -23,6 +24,7 @@ import redis.clients.jedis.args.ClientPauseMode;
 
 /** Failovers behind Sentinel. Each test has servers of its own. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("lettuce")
 class SentinelTest {
 
     @Test

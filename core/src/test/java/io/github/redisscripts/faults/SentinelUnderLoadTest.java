@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -34,6 +35,7 @@ import redis.clients.jedis.Jedis;
 
 /** Sentinel failovers while calls are being made.  Each waits until the application has heard of it. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("load")
 class SentinelUnderLoadTest {
 
     /** Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told. */

@@ -28,10 +28,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Large replies and requests, in a JVM with 96 MB of heap and 10 MB of direct memory. */
+@Tag("any-server")
 class SmallHeapTest {
 
     @RedisScript

@@ -35,11 +35,14 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import reactor.core.publisher.Mono;
 
 /** What the checks learn from a trial with samples, against what the decoders do with random replies. */
+@Tag("any-server")
+@Tag("compiler")
 class RefusalsAgreeWithDecodingTest {
 
     private static final int REPLIES = 700;

@@ -11,9 +11,11 @@ import io.github.redisscripts.Script;
 import io.github.redisscripts.calls.Scripts;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Methods whose only statuses are texts, which their scripts raise as errors. */
+@Tag("compiler")
 class ReplyFormTest {
 
     private static final String REFUSE = "if ARGV.full == '1' then return redis.error_reply('FULL') end ";

@@ -16,11 +16,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 /** An error about a return is true only if the reply that Redis makes of it cannot be decoded. */
+@Tag("compiler")
 class ReplyRulesAgreeWithCallsTest {
 
     // No fraction, inner nil, named field or stray negative code: those decode well, to the wrong value.

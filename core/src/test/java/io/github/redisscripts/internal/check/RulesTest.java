@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.springframework.core.io.ClassPathResource;
 
@@ -21,6 +22,7 @@ import org.springframework.core.io.ClassPathResource;
  * {@code silent}), a method of {@link Signatures}, maybe {@code @cluster} or {@code @proxy}, and a script in which
  * «...» stands around what the rule must mark.
  */
+@Tag("compiler")
 class RulesTest {
 
     @TestFactory

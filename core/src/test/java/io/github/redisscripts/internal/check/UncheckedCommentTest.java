@@ -8,6 +8,7 @@ import io.github.redisscripts.internal.lua.LuaScript;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.FileSystemResource;
 
+@Tag("compiler")
 class UncheckedCommentTest {
     private static final String FAULT = "if redis.call('EXISTS', 'k') then redis.pcall('DEL', 'k') end\n";
 

@@ -8,8 +8,11 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("any-server")
+@Tag("spring")
 class JsonFormatTest {
 
     /** Fingerprints in receipts are made from these values. CI runs this with Jackson 2 as well. */

@@ -20,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.DefaultResourceLoader;
@@ -28,6 +29,7 @@ import org.springframework.core.io.DefaultResourceLoader;
  * The bytes of format version 1. Keys are stored data, and a receipt holds a hash of these bytes, so the expectations
  * here must never change.
  */
+@Tag("any-server")
 class BoundBytesTest {
 
     private static final UUID ID = new UUID(1, 2);

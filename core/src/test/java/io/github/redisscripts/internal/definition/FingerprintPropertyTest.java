@@ -35,6 +35,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.support.StaticListableBeanFactory;
@@ -49,6 +50,7 @@ import tools.jackson.databind.ser.std.ToStringSerializer;
  * Generated {@code @Json} values have one fingerprint exactly if their JSON is equal, apart from the order of members and sets,
  * scale, and what is ignored. The tests on Spring Boot 3.5 run this with Jackson 2.
  */
+@Tag("any-server")
 class FingerprintPropertyTest {
 
     private static final int VALUES = Integer.getInteger("fingerprint.values", 2000);

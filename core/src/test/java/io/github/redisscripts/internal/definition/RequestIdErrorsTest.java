@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.resilience.annotation.Retryable;
 
 /** Declarations under which a request could run twice, or get another's outcome. One start reports them all. */
+@Tag("spring")
+@Tag("not-boot3")
 class RequestIdErrorsTest {
 
     record Order(String shop, Instant sentAt) {}

@@ -13,11 +13,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drives the policy through arbitrary sequences of results, beside a model that knows whether each could have run the script. */
+@Tag("any-server")
 class RetryPolicyTest {
 
     private static final Address NODE = new Address("127.0.0.1", 7000);

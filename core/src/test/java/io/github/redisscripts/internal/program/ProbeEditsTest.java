@@ -9,10 +9,12 @@ import io.github.redisscripts.internal.lua.InvalidLuaException;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.internal.lua.ScriptGenerator;
 import io.github.redisscripts.servers.RedisServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.io.ByteArrayResource;
 import redis.clients.jedis.Jedis;
 
+@Tag("compiler")
 class ProbeEditsTest {
 
     private static final int SCRIPTS = 2000;

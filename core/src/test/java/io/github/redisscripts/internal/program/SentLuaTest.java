@@ -7,11 +7,13 @@ import io.github.redisscripts.internal.lua.Lua;
 import io.github.redisscripts.internal.lua.LuaScript;
 import io.github.redisscripts.servers.Tool;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Lua that goes around a script, under other tools than Redis. */
+@Tag("compiler")
 class SentLuaTest {
 
     private static final String RESOURCES = "src/main/resources/io/github/redisscripts/internal/";

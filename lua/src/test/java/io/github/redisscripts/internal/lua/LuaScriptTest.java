@@ -7,11 +7,13 @@ import io.github.redisscripts.internal.lua.values.Flow;
 import io.github.redisscripts.internal.lua.values.ReturnSite;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("compiler")
 class LuaScriptTest {
 
     private static String rewrite(String code) throws InvalidLuaException {

@@ -3,10 +3,12 @@ package io.github.redisscripts.internal.lua;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("compiler")
 class SyntaxErrorsTest {
 
     private static InvalidLuaException refusal(String code) {

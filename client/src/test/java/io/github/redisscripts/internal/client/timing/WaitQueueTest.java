@@ -6,8 +6,10 @@ import io.github.redisscripts.servers.TestScheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("any-server")
 class WaitQueueTest {
 
     private final TestScheduler clock = new TestScheduler();

@@ -7,11 +7,13 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules of a cluster's identity. A view is its nodes' letters, masters in upper case, and the one that replied first. */
+@Tag("any-server")
 class ClusterViewsTest {
 
     private static final long LATER = TimeUnit.SECONDS.toNanos(3);

@@ -7,8 +7,12 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("any-server")
+@Tag("not-boot3")
+@Tag("compiler")
 class RulesOnlyTest {
     private static final JavaClasses PACKAGE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -3,9 +3,12 @@ package io.github.redisscripts.internal.contract.types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("any-server")
+@Tag("spring")
 class NullableTest {
 
     record OnTypes(@org.jspecify.annotations.Nullable String value) {

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
@@ -27,6 +28,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Compares the table with what a server says of its commands, and with what it does when a script calls them. */
+@Tag("not-boot3")
+@Tag("compiler")
 class CommandTableTest {
 
     /** Runs ARGV[3...] in protocol ARGV[1], on full keys if ARGV[2] says so. Describes the reply as Lua sees it. */

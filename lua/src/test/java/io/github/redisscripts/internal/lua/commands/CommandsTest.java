@@ -6,12 +6,15 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In these calls, {@code ?} is a computed word, {@code #} a computed number, and {@code ...} an {@code unpack}. */
+@Tag("any-server")
+@Tag("compiler")
 class CommandsTest {
 
     private static final ReplyType TEXT = new ReplyType.Text(false);

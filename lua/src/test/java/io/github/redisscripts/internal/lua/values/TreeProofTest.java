@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.redisscripts.internal.lua.InvalidLuaException;
 import io.github.redisscripts.internal.lua.Lua;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("compiler")
 class TreeProofTest {
 
     @ParameterizedTest
