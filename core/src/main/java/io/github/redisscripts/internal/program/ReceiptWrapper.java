@@ -12,7 +12,7 @@ import io.github.redisscripts.internal.lua.LuaFragment;
  * In a transaction it starts with {@link #TICKET}, the length of the ticket's key, a space and that key.
  *
  * <p>A receipt is its head, and then the outcome that the {@link ReplyWrapper} has packed. That is stored data: see
- * docs/receipt-format.md before changing it. A repeat gets the whole receipt, whatever its format, and Java reads it.
+ * docs/internals/receipt-format.md before changing it. A repeat gets the whole receipt, whatever its format, and Java reads it.
  *
  * @param keepMillis how long a receipt lasts
  * @param rewritesOnReplay whether a repeat writes the receipt again, to give {@code WAIT} something to wait for
@@ -34,8 +34,8 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
     /** The note of the outcome in such a receipt. */
     public static final String CANCELLED = "cancelled";
 
-    /** Why the script did not run now. The reply is then an array of the answer's name and a string. */
-    public enum Answer {
+    /** Why the script did not run now. The reply is then an array of the reason's name and a string. */
+    public enum SkipReason {
         /** The string is the receipt. */
         RECEIPT,
         /** A retry found no receipt, and there may have been one. */
@@ -53,8 +53,8 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
                 .with("CANCEL", "'" + CANCEL + "'")
                 .with("TICKET", "'" + TICKET + "'")
                 .with("CANCELLED_OUTCOME", ReplyWrapper.PACK_NOTED + "('" + CANCELLED + "', false)");
-        for (Answer answer : Answer.values()) {
-            claim = claim.with(answer.name(), Bytes.quoted(answer.name()));
+        for (SkipReason reason : SkipReason.values()) {
+            claim = claim.with(reason.name(), Bytes.quoted(reason.name()));
         }
         return claim;
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * <p>An outcome travels as one string of MessagePack. If that starts with {@link #NOTED}, a note of words comes before
  * the value: {@link #RAISED}, {@link #RESP3}, or the RESP3 forms that the script uses. Receipts keep outcomes as they
- * are, so this is stored data: see docs/receipt-format.md before changing it.
+ * are, so this is stored data: see docs/internals/receipt-format.md before changing it.
  *
  * <p>What Redis delivers whole is cheaper unpacked: nil, a boolean, an integer, a string, and a flat array of long
  * strings.

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.ThrowingSupplier;
 
-/** The bytes by which two values are compared. They are stored data: see docs/receipt-format.md before changing them. */
+/** The bytes by which two values are compared. They are stored data: see docs/internals/receipt-format.md before changing them. */
 final class CanonicalBytes {
 
     /** A longer value is replaced by its hash, so that nesting does not copy it again on each level. */

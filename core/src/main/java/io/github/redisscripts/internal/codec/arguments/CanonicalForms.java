@@ -1,7 +1,5 @@
 package io.github.redisscripts.internal.codec.arguments;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.redisscripts.internal.codec.JsonFormat;
 import io.github.redisscripts.internal.codec.JsonLibrary;
 import io.github.redisscripts.internal.codec.TextForms;
@@ -13,7 +11,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,42 +28,32 @@ class CanonicalForms {
     private static final int MAX_DEPTH = 16;
 
     final Encoders encoders;
-    private final Set<String> ignored;
-    private final Set<String> unmatched;
+    final IgnoredPaths ignored;
     private final Map<String, Function<Object, byte[]>> byType = new HashMap<>();
 
     /** @param ignored paths such as {@code order.sentAt} */
     CanonicalForms(Encoders encoders, Set<String> ignored) {
         this.encoders = encoders;
-        this.ignored = ignored;
-        this.unmatched = new LinkedHashSet<>(ignored);
-    }
-
-    final boolean ignores(String path) {
-        unmatched.remove(path);
-        return ignored.contains(path);
-    }
-
-    /** The ignored paths that no form has met. */
-    final Set<String> unmatched() {
-        return unmatched;
+        this.ignored = new IgnoredPaths(ignored);
     }
 
     /**
      * Null if the type has a part that cannot be written here.
      *
-     * @param enclosing the identities of the types around this one
+     * @param enclosing the identities of the types that contain this type
      */
     final @Nullable Form of(ValueType declared, String path, Usage outer, List<String> enclosing) {
         if (declared.is(Optional.class)) {
             Form inner = of(declared.argument(0), path, outer, enclosing);
-            return inner == null
-                    ? null
-                    : value -> value == null ? null : inner.write(((Optional<?>) value).orElse(null));
+            if (inner == null) {
+                return null;
+            }
+            return value -> value == null ? null : inner.write(((Optional<?>) value).orElse(null));
         }
-        Usage usage = outer != Usage.ARGUMENT || !declared.isDocument()
-                ? outer
-                : declared.json() ? Usage.JSON : Usage.SERIALIZED;
+        Usage usage = outer;
+        if (outer == Usage.ARGUMENT && declared.isDocument()) {
+            usage = declared.json() ? Usage.JSON : Usage.SERIALIZED;
+        }
         ValueType type = usage == Usage.ARGUMENT || usage == Usage.KEY ? encoders.converted(declared) : declared;
         Function<Object, byte[]> writer =
                 usage == Usage.JSON ? json(type, path, enclosing) : writer(type, path, usage, outer, enclosing);
@@ -81,8 +68,8 @@ class CanonicalForms {
     private @Nullable Function<Object, byte[]> writer(
             ValueType type, String path, Usage usage, Usage outer, List<String> enclosing) {
         // Without the cache, a type would be read once for each path that leads to it.
-        String cacheKey = usage + " " + type.identity() + (ignoredInside(path).isEmpty() ? "" : " at " + path);
-        Set<String> unmatchedBefore = new LinkedHashSet<>(unmatched);
+        String cacheKey = usage + " " + type.identity() + (ignored.hasAnyInside(path) ? " at " + path : "");
+        Set<String> unmatchedBefore = ignored.unmatched();
         Function<Object, byte[]> byParts = byType.get(cacheKey);
         if (byParts == null && !mayHideState(type, usage)) {
             byParts = byParts(type, path, usage, enclosing);
@@ -91,12 +78,17 @@ class CanonicalForms {
             byType.put(cacheKey, byParts);
             return byParts;
         }
-        unmatched.addAll(unmatchedBefore);
-        // A serializer can write only the whole argument.
-        Encoder whole = usage == Usage.SERIALIZED
-                ? (outer == Usage.ARGUMENT ? encoders.ofArgument(type, null, path) : null)
-                : (encoders.hasTextForm(type) && !type.is(Object.class) ? encoders.text(type, path) : null);
+        ignored.restoreUnmatched(unmatchedBefore);
+        Encoder whole = wholeEncoder(type, path, usage, outer);
         return whole == null ? null : value -> finish(whole.encode(value));
+    }
+
+    private @Nullable Encoder wholeEncoder(ValueType type, String path, Usage usage, Usage outer) {
+        if (usage == Usage.SERIALIZED) {
+            // A serializer can write only the whole argument.
+            return outer == Usage.ARGUMENT ? encoders.ofArgument(type, null, path) : null;
+        }
+        return encoders.hasTextForm(type) && !type.is(Object.class) ? encoders.text(type, path) : null;
     }
 
     /** An application's own collection may have fields beside its elements, which its serializer or converter writes. */
@@ -104,10 +96,6 @@ class CanonicalForms {
         return (Collection.class.isAssignableFrom(type.raw()) || Map.class.isAssignableFrom(type.raw()))
                 && !type.raw().getName().startsWith("java.")
                 && (usage == Usage.SERIALIZED || encoders.hasTextForm(type));
-    }
-
-    private List<String> ignoredInside(String path) {
-        return ignored.stream().filter(other -> other.startsWith(path + ".")).toList();
     }
 
     final @Nullable Function<Object, byte[]> byParts(ValueType type, String path, Usage usage, List<String> enclosing) {
@@ -150,49 +138,12 @@ class CanonicalForms {
     @Nullable Function<Object, byte[]> json(ValueType type, String path, List<String> enclosing) {
         JsonFormat format = encoders.jsonFormat();
         if (format == null) {
-            ignoredInside(path).forEach(this::ignores);
+            ignored.matchAllInside(path);
             return null;
         }
         JsonLibrary.TracingWriter writer = format.tracingWriter(type.type());
-        CanonicalJson.Ignored members = ignoredInside(path).isEmpty() ? null : ignoredIn(type, path, format);
+        CanonicalJson.Ignored members = ignored.hasAnyInside(path) ? ignored.jsonMembers(type, path, format) : null;
         return value -> CanonicalJson.of(value, writer, members);
-    }
-
-    private CanonicalJson.Ignored ignoredIn(ValueType type, String path, JsonFormat format) {
-        ValueType owner = innermost(type);
-        RecordType record = owner.record();
-        CanonicalJson.Ignored found = new CanonicalJson.Ignored(owner.raw());
-        JsonFormat.Members members = format.membersOf(owner);
-        for (Property component : record != null ? record.components() : List.<Property>of()) {
-            String inner = path + "." + component.name();
-            String member = members.nameOf(component);
-            if (member == null) {
-                // A component that the mapper leaves out is ignored anyway.
-                if (members.areAllItsOwn()) {
-                    ignores(inner);
-                    ignoredInside(inner).forEach(this::ignores);
-                }
-            } else if (ignores(inner)) {
-                found.members().add(member);
-            } else if (!ignoredInside(inner).isEmpty()) {
-                found.inside().put(member, ignoredIn(component.type(), inner, format));
-            }
-        }
-        return found;
-    }
-
-    /** The type inside all {@code Optional}s, collections and maps, since a path does not name these. */
-    static ValueType innermost(ValueType declared) {
-        ValueType type = declared;
-        for (int depth = 0; depth < MAX_DEPTH; depth++) {
-            type = type.withoutOptional();
-            if (type.raw().isArray() || Collection.class.isAssignableFrom(type.raw())) {
-                type = type.element();
-            } else if (Map.class.isAssignableFrom(type.raw())) {
-                type = type.mapValue();
-            }
-        }
-        return type;
     }
 
     private @Nullable Function<Object, byte[]> elements(@Nullable Form element) {
@@ -219,17 +170,17 @@ class CanonicalForms {
 
     private @Nullable Function<Object, byte[]> components(
             RecordType record, String path, Usage usage, List<String> enclosing) {
-        List<Field<Object>> fields = new ArrayList<>();
+        List<CanonicalField<Object>> fields = new ArrayList<>();
         for (Property component : record.components()) {
-            if (!ignores(path + "." + component.name())) {
+            if (!ignored.ignores(path + "." + component.name())) {
                 Form form = of(component.type(), path + "." + component.name(), usage, enclosing);
                 if (form == null) {
                     return null;
                 }
-                fields.add(new Field<>(component.name(), owner -> form.write(component.read(owner))));
+                fields.add(new CanonicalField<>(component.name(), owner -> form.write(component.read(owner))));
             }
         }
-        return owner -> finish(Field.write(fields, owner));
+        return owner -> finish(CanonicalField.write(fields, owner));
     }
 
     /** How a value is sent, which decides what can write it if its parts cannot be seen. */
@@ -243,26 +194,5 @@ class CanonicalForms {
     interface Form {
         /** Null for a value that is absent. */
         byte @Nullable [] write(@Nullable Object value);
-    }
-
-    /** A component of a record, or a parameter of a call. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written to.
-    record Field<T>(byte[] name, Function<T, byte @Nullable []> value) {
-
-        Field(String name, Function<T, byte @Nullable []> value) {
-            this(name.getBytes(UTF_8), value);
-        }
-
-        /** An absent value is left out, so that an optional parameter or component can be added. */
-        static <T> byte[] write(List<Field<T>> fields, T owner) {
-            List<byte @Nullable []> parts = new ArrayList<>(fields.size());
-            for (Field<T> field : fields) {
-                byte[] value = field.value.apply(owner);
-                if (value != null) {
-                    parts.add(CanonicalBytes.pair(field.name, value));
-                }
-            }
-            return CanonicalBytes.set(parts);
-        }
     }
 }

@@ -54,16 +54,16 @@ final class OlderFingerprints extends CanonicalForms {
 
     /** The hash of the parameters, by their names in Java. */
     byte[] formatTwo(@Nullable Object[] inputs) {
-        List<Field<@Nullable Object[]>> fields = new ArrayList<>();
+        List<CanonicalField<@Nullable Object[]>> fields = new ArrayList<>();
         for (CallInput input : id.compared()) {
             String name = input.nameOrPosition();
-            if (!ignores(name)) {
+            if (!ignored.ignores(name)) {
                 Form form = of(input.type(), name, RequestIdentifier.usageOf(input, contract), List.of());
-                fields.add(new Field<>(
+                fields.add(new CanonicalField<>(
                         name, all -> form != null ? form.write(all[input.index()]) : takenByKeys(input, all)));
             }
         }
-        return hash(0, List.of(Field.write(fields, inputs)));
+        return hash(0, List.of(CanonicalField.write(fields, inputs)));
     }
 
     private byte[] takenByKeys(CallInput input, @Nullable Object[] inputs) {

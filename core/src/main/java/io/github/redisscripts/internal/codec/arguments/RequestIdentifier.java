@@ -6,7 +6,6 @@ import io.github.redisscripts.internal.codec.ConversionFailure;
 import io.github.redisscripts.internal.codec.JsonFormat;
 import io.github.redisscripts.internal.codec.JsonLibrary;
 import io.github.redisscripts.internal.codec.ValueAdapters;
-import io.github.redisscripts.internal.codec.arguments.CanonicalForms.Field;
 import io.github.redisscripts.internal.codec.arguments.CanonicalForms.Form;
 import io.github.redisscripts.internal.codec.arguments.CanonicalForms.Usage;
 import io.github.redisscripts.internal.contract.ArgumentSpec;
@@ -41,7 +40,7 @@ final class RequestIdentifier {
     private final Encoders encoders;
     private final Function<@Nullable Object[], byte[]> id;
     private final EntryWriter key;
-    private final List<Field<@Nullable Object[]>> parameters = new ArrayList<>();
+    private final List<CanonicalField<@Nullable Object[]>> parameters = new ArrayList<>();
 
     /** The writers of the parameters that are one JSON document and no part of a key, by their positions. */
     private final Map<Integer, JsonLibrary.TracingWriter> documents = new HashMap<>();
@@ -54,7 +53,7 @@ final class RequestIdentifier {
         this.key = Binder.writersOf(List.of(caller.key()), contract, encoders, problems)[0];
         CanonicalForms forms = new CanonicalForms(encoders, caller.ignored());
         caller.compared().forEach(input -> addParameter(input, forms, problems));
-        for (String path : forms.unmatched()) {
+        for (String path : forms.ignored.unmatched()) {
             problems.accept("@RequestId cannot ignore '" + path + "'. Name a parameter, a component"
                     + " of a record as in \"order.sentAt\", or the bean of a key as in \"@today\". Any other class is"
                     + " compared as a whole, and in @Json the component must be a member of its record's object.");
@@ -92,13 +91,13 @@ final class RequestIdentifier {
     private void addParameter(CallInput input, CanonicalForms forms, Consumer<String> problems) {
         String name = nameOf(input);
         String path = pathOf(input, name);
-        if (forms.ignores(path)) {
+        if (forms.ignored.ignores(path)) {
             return;
         }
         Usage usage = usageOf(input, contract);
         Form form = forms.of(input.type(), path, usage, List.of());
         if (form != null) {
-            parameters.add(new Field<>(name, inputs -> {
+            parameters.add(new CanonicalField<>(name, inputs -> {
                 try {
                     return form.write(inputs[input.index()]);
                 } catch (ConversionFailure ex) {
@@ -117,7 +116,7 @@ final class RequestIdentifier {
         if (!parts.isEmpty()) {
             EntryWriter[] writers = Binder.writersOf(parts, contract, encoders, problems);
             boolean oneSet = parts.stream().allMatch(part -> spreadsSet(part, parts.get(0)));
-            parameters.add(new Field<>(name + " in keys", inputs -> takenByKeys(writers, oneSet, inputs)));
+            parameters.add(new CanonicalField<>(name + " in keys", inputs -> takenByKeys(writers, oneSet, inputs)));
         }
     }
 
@@ -188,7 +187,7 @@ final class RequestIdentifier {
                 .flatMap(part -> part.properties().stream())
                 .toList();
         String path = root;
-        ValueType owner = CanonicalForms.innermost(value.input().type());
+        ValueType owner = IgnoredPaths.innermost(value.input().type());
         JsonFormat json = null;
         boolean missed = false;
         for (Property step : steps) {
@@ -199,11 +198,11 @@ final class RequestIdentifier {
                     : owner.record() == null && !Encoders.isBuiltInText(owner);
             // The form has no part for a member that the JSON lacks, so its ignored path is marked as matched here.
             if ((json != null && missed)
-                    ? forms.ignores(path)
+                    ? forms.ignored.ignores(path)
                     : caller.ignored().contains(path)) {
                 return false;
             }
-            owner = CanonicalForms.innermost(step.type());
+            owner = IgnoredPaths.innermost(step.type());
         }
         return missed;
     }
@@ -272,7 +271,7 @@ final class RequestIdentifier {
 
     private byte[] fingerprintOf(@Nullable Object[] inputs) {
         try {
-            return CanonicalBytes.sha256().digest(Field.write(parameters, inputs));
+            return CanonicalBytes.sha256().digest(CanonicalField.write(parameters, inputs));
         } catch (ConversionFailure ex) {
             throw ex;
         } catch (RuntimeException ex) {

@@ -52,7 +52,7 @@ final class OlderReplies {
     static @Nullable ResultType typeFor(@Nullable Object reply, byte[] signature, ResultType now) {
         ByteBuffer stored = ByteBuffer.wrap(signature);
         Reply form = stored.hasRemaining()
-                ? ResultSignature.formOf(stored.get())
+                ? SignatureFormat.formOf(stored.get())
                 : now.spec().reply();
         // A RESULT without fields was a bare code, or under EITHER a tuple unless its code was negative.
         ResultSpec spec = now.spec()
@@ -69,14 +69,14 @@ final class OlderReplies {
         while (stored.hasRemaining()) {
             meanings.put(stored.getInt(), stored.getInt());
         }
-        Answer answer = Answer.in(reply, then, new Reading(false, false, null));
-        StatusSpec status = answer.status();
+        ClassifiedReply classified = ClassifiedReply.of(reply, then, new Reading(false, false, null));
+        StatusSpec status = classified.status();
         if (status != null) {
             return Objects.equals(meaningOf(status), meanings.get(ResultSignature.codesOf(status))) ? then : null;
         }
         String described = spec.kind() == ResultSpec.Kind.STATUS_TYPE ? "" : describe(spec.value(), List.of());
         boolean sameValue = value == ResultSignature.checksum(spec.kind() + " " + described);
-        return sameValue && !ResultSignature.mayBeRemovedStatus(answer, meanings.keySet(), spec) ? then : null;
+        return sameValue && !SignatureMatcher.mayBeRemovedStatus(classified, meanings.keySet(), spec) ? then : null;
     }
 
     private static int meaningOf(StatusSpec status) {

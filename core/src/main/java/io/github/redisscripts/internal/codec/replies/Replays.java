@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Replays(ResultType type, byte[] signature) {
 
     public Replays(ResultType type) {
-        this(type, ResultSignature.write(type));
+        this(type, SignatureFormat.write(type));
     }
 
     /**
@@ -29,7 +29,7 @@ public record Replays(ResultType type, byte[] signature) {
         if (format < 3) {
             then = OlderReplies.typeFor(value, stored, type);
         } else if (!Arrays.equals(stored, signature)) {
-            then = ResultSignature.read(stored).typeFor(value, resp3, type);
+            then = new SignatureMatcher(SignatureFormat.read(stored)).typeFor(value, resp3, type);
         }
         if (then == null) {
             throw new UnexpectedReplyException(

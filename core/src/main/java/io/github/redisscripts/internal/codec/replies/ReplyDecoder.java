@@ -95,7 +95,7 @@ public record ReplyDecoder(ResultType type, String subject) {
 
     /** The status that a reply has, or null. */
     public @Nullable StatusSpec statusIn(@Nullable Object reply) {
-        return Answer.in(reply, type, RESP2).status();
+        return ClassifiedReply.of(reply, type, RESP2).status();
     }
 
     /**
@@ -104,68 +104,69 @@ public record ReplyDecoder(ResultType type, String subject) {
      */
     public @Nullable String statusLabel(@Nullable Object reply) {
         ResultSpec spec = type.spec();
-        Answer answer = Answer.in(reply, type, RESP2);
-        Object code = answer.code();
-        StatusSpec status = answer.status();
+        ClassifiedReply classified = ClassifiedReply.of(reply, type, RESP2);
+        Object code = classified.code();
+        StatusSpec status = classified.status();
         if (status != null) {
             return code instanceof Long number
                     ? status.codes().rangeOf(number)
                     : Replies.text((byte[]) requireNonNull(code));
         }
-        boolean expectsCode =
-                answer.tuple() || (spec.kind() != Kind.VALUE && !spec.statuses().isEmpty());
-        if (!expectsCode || code == null || (!answer.tuple() && spec.kind() == Kind.VOID && Replies.isOk(code))) {
+        boolean expectsCode = classified.tuple()
+                || (spec.kind() != Kind.VALUE && !spec.statuses().isEmpty());
+        if (!expectsCode || code == null || (!classified.tuple() && spec.kind() == Kind.VOID && Replies.isOk(code))) {
             return null;
         }
-        return Answer.SUCCESS.equals(code) && spec.kind() != Kind.STATUS_TYPE ? "0" : "undeclared";
+        return ClassifiedReply.SUCCESS.equals(code) && spec.kind() != Kind.STATUS_TYPE ? "0" : "undeclared";
     }
 
     private @Nullable Object read(@Nullable Object reply, Reading reading) {
         if (reply instanceof Sample sample) {
             return sample.decode(choice -> read(choice, reading));
         }
-        Answer answer = Answer.in(reply, type, reading);
-        if (answer.tuple()
+        ClassifiedReply classified = ClassifiedReply.of(reply, type, reading);
+        if (classified.tuple()
                 && reply instanceof List<?> elements
                 && !elements.isEmpty()
                 && elements.get(0) instanceof Sample first) {
             return first.decodeAsFirstOf(elements, chosen -> read(chosen, reading));
         }
-        if (answer.fields() != null) {
-            requireWholeResult(answer.fields(), answer);
+        if (classified.fields() != null) {
+            requireWholeResult(classified.fields(), classified);
         }
-        StatusSpec status = answer.status();
+        StatusSpec status = classified.status();
         if (status != null) {
-            return meaning(status, answer, reading);
+            return meaning(status, classified, reading);
         }
-        return answer.tuple() ? tuple(answer, reading) : bare(answer, reading);
+        return classified.tuple() ? tuple(classified, reading) : bare(classified, reading);
     }
 
     /** A script can add to a {@code RESULT}, and data can have its mark. Neither may lose a part. */
-    private void requireWholeResult(LuaTable result, Answer answer) {
+    private void requireWholeResult(LuaTable result, ClassifiedReply classified) {
         if (result.lastPosition() > 1 && result.hasNames()) {
             throw Replies.unexpected("a RESULT", result, "Give its values either all by name or all in order");
         }
-        boolean success = answer.status() == null && Answer.SUCCESS.equals(answer.code());
+        boolean success = classified.status() == null && ClassifiedReply.SUCCESS.equals(classified.code());
         if (success && (type.spec().reply() != Reply.TUPLE || result.hasNames())) {
             throw new ConversionFailure(
                     "it has [true] = true beside the position 1, which marks a RESULT. Use another key");
         }
     }
 
-    private @Nullable Object meaning(StatusSpec status, Answer answer, Reading reading) {
+    private @Nullable Object meaning(StatusSpec status, ClassifiedReply classified, Reading reading) {
         if (status instanceof StatusSpec.Constant constant) {
             return constant.constant();
         }
-        List<?> tuple = answer.reply() instanceof List<?> elements ? elements : List.of(requireNonNull(answer.code()));
+        List<?> tuple =
+                classified.reply() instanceof List<?> elements ? elements : List.of(requireNonNull(classified.code()));
         List<RecordDecoder> constructors = type.constructorsOf(status);
-        LuaTable fields = tuple.size() == 1 ? answer.fields() : null;
+        LuaTable fields = tuple.size() == 1 ? classified.fields() : null;
         if (status instanceof StatusSpec.Variant) {
             return fields != null
                     ? constructors.get(0).byName(fields, reading)
                     : constructors.get(0).payload(tuple, reading);
         }
-        String message = subject + " returned status " + Replies.natural(answer.code());
+        String message = subject + " returned status " + Replies.natural(classified.code());
         if (StatusExceptions.build(constructors, tuple, fields, message, reading)
                 instanceof RuntimeException exception) {
             throw exception;
@@ -173,9 +174,9 @@ public record ReplyDecoder(ResultType type, String subject) {
         return Reading.UNBUILT;
     }
 
-    private @Nullable Object tuple(Answer answer, Reading reading) {
+    private @Nullable Object tuple(ClassifiedReply classified, Reading reading) {
         ResultSpec spec = type.spec();
-        Object reply = answer.reply();
+        Object reply = classified.reply();
         // A script need not put a code before a missing value.
         boolean nothing = reply == null
                 ? spec.acceptsNil() && (spec.kind() == Kind.VALUE || spec.kind() == Kind.STATUS_TYPE)
@@ -185,7 +186,7 @@ public record ReplyDecoder(ResultType type, String subject) {
         if (nothing) {
             return null;
         }
-        Object code = answer.code();
+        Object code = classified.code();
         if (code == null || !(reply instanceof List<?> tuple)) {
             throw Replies.unexpected(
                     "a tuple {code, payload...}",
@@ -194,7 +195,8 @@ public record ReplyDecoder(ResultType type, String subject) {
                             ? "Return one, or set reply = Reply.EITHER"
                             : "Return an array with an integer or a string first");
         }
-        if (spec.kind() != Kind.SCRIPT_RESULT && (!Answer.SUCCESS.equals(code) || spec.kind() == Kind.STATUS_TYPE)) {
+        if (spec.kind() != Kind.SCRIPT_RESULT
+                && (!ClassifiedReply.SUCCESS.equals(code) || spec.kind() == Kind.STATUS_TYPE)) {
             throw unknown(code, tuple.subList(1, tuple.size()));
         }
         if (spec.kind() == Kind.VOID) {
@@ -218,16 +220,16 @@ public record ReplyDecoder(ResultType type, String subject) {
         return new ScriptResult<>(number.intValue(), type.value().decode(reply, reading));
     }
 
-    private @Nullable Object bare(Answer answer, Reading reading) {
+    private @Nullable Object bare(ClassifiedReply classified, Reading reading) {
         ResultSpec spec = type.spec();
-        Object reply = answer.reply();
-        Object code = answer.code();
+        Object reply = classified.reply();
+        Object code = classified.code();
         if (spec.hasValue()) {
-            return value(Answer.SUCCESS, reply, reading);
+            return value(ClassifiedReply.SUCCESS, reply, reading);
         }
         boolean isVoid = spec.kind() == Kind.VOID;
         boolean meansDone = Replies.isOk(code)
-                || Answer.SUCCESS.equals(code)
+                || ClassifiedReply.SUCCESS.equals(code)
                 || Replies.isEmptyArray(reply)
                 || reply == Sample.UNKNOWN_TEXT;
         if (reply == null ? isVoid || spec.acceptsNil() : isVoid && meansDone) {

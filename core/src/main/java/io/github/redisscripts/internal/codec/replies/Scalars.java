@@ -177,7 +177,7 @@ record Scalars(boolean exact) {
                 && !(type.is(BigDecimal.class) && (size == FIRST_ROUNDED || (!exact && Double.isFinite(number))))) {
             return Long.toString(whole(number));
         }
-        // The rule of docs/numbers.md, and for small and huge numbers the exponent of C's %.14g.
+        // The rule of docs/reference/numbers.md, and for small and huge numbers the exponent of C's %.14g.
         BigDecimal exact = new BigDecimal(number);
         if (size >= 1e14 && size <= FIRST_ROUNDED) {
             return exact.setScale(0, RoundingMode.HALF_EVEN).toPlainString();

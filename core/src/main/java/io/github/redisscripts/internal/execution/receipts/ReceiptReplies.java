@@ -11,7 +11,7 @@ import io.github.redisscripts.internal.execution.RetryPolicy;
 import io.github.redisscripts.internal.execution.WrappedReplies;
 import io.github.redisscripts.internal.program.CallStack;
 import io.github.redisscripts.internal.program.ReceiptWrapper;
-import io.github.redisscripts.internal.program.ReceiptWrapper.Answer;
+import io.github.redisscripts.internal.program.ReceiptWrapper.SkipReason;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -33,13 +33,13 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
 
     @Override
     public @Nullable String refusalIn(Result.Value reply) {
-        byte[] error = partOf(reply, Answer.REFUSED);
+        byte[] error = partOf(reply, SkipReason.REFUSED);
         return error != null ? POSITION.matcher(new String(error, UTF_8)).replaceFirst("") : null;
     }
 
     @Override
     public boolean isReplay(Result.Value reply) {
-        return partOf(reply, Answer.RECEIPT) != null;
+        return partOf(reply, SkipReason.RECEIPT) != null;
     }
 
     @Override
@@ -47,7 +47,7 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
         if (!(reply.reply() instanceof List<?> parts) || parts.size() != 2) {
             return WrappedReplies.of(reply.reply());
         }
-        byte[] receipt = partOf(reply, Answer.RECEIPT);
+        byte[] receipt = partOf(reply, SkipReason.RECEIPT);
         if (receipt != null) {
             return read(receipt);
         }
@@ -97,11 +97,11 @@ public record ReceiptReplies(byte[] prefix, BiFunction<byte[], CallResult, CallR
         return ". For receipts, the user needs GET and SET, and the key pattern ~" + new String(prefix, UTF_8) + "*";
     }
 
-    /** The string that comes with this answer; null for any other reply. */
-    private static byte @Nullable [] partOf(Result.Value reply, Answer answer) {
+    /** The string that comes with this reason; null for any other reply. */
+    private static byte @Nullable [] partOf(Result.Value reply, SkipReason reason) {
         return reply.reply() instanceof List<?> parts
                         && parts.size() == 2
-                        && answer.name().equals(Result.Value.textOf(parts.get(0)))
+                        && reason.name().equals(Result.Value.textOf(parts.get(0)))
                         && parts.get(1) instanceof byte[] string
                 ? string
                 : null;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the table of a {@code RESULT}; else null
  * @param code a {@code Long} or a {@code byte[]} where the reply has one that could be a code; else null
  */
-record Answer(
+record ClassifiedReply(
         @Nullable Object reply,
         boolean tuple,
         @Nullable LuaTable fields,
@@ -24,7 +24,7 @@ record Answer(
     /** The code that means success without being declared. */
     static final Long SUCCESS = 0L;
 
-    static Answer in(@Nullable Object reply, ResultType type, Reading reading) {
+    static ClassifiedReply of(@Nullable Object reply, ResultType type, Reading reading) {
         ResultSpec spec = type.spec();
         LuaTable result = reply instanceof LuaTable table && table.isResult() && !table.isMostlyGaps() ? table : null;
         Object seen = result != null ? result.elements() : seen(reply, type, reading);
@@ -42,7 +42,7 @@ record Answer(
             code = spec.exactNumbers() || isValue || number.isNaN() ? null : number.longValue();
         }
         code = Replies.isScalar(code) ? code : null;
-        return new Answer(seen, tuple, result, code, statusOf(spec, code, tuple));
+        return new ClassifiedReply(seen, tuple, result, code, statusOf(spec, code, tuple));
     }
 
     /** A table that starts like a tuple and has other keys too counts as one, so that its code is never taken for data. */
