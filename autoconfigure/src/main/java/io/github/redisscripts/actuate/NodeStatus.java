@@ -56,13 +56,8 @@ public record NodeStatus(
                 ? "up"
                 : report.state().name().toLowerCase(Locale.ROOT).replace('_', '-');
         List<Program> missing = report.missing();
-        return new NodeStatus(
-                role,
-                state,
-                missing != null ? deployment.programs().size() - missing.size() : null,
-                missing != null ? deployment.methodsOf(missing) : null,
-                report.compileErrors().isEmpty()
-                        ? report.detail()
-                        : String.join("; ", report.compileErrors().values()));
+        Integer loaded = missing != null ? deployment.programs().size() - missing.size() : null;
+String detail = report.compileErrors().isEmpty() ? report.detail() : String.join("; ", report.compileErrors().values());
+return new NodeStatus(role, state, loaded, missing != null ? deployment.methodsOf(missing) : null, detail);
     }
 }

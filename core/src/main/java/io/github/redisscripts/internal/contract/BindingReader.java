@@ -76,14 +76,12 @@ final class BindingReader {
                 && !keys.uses(parameter)
                 && !isInKeyOfRequestId(parameter)) {
             List<String> unread = keys.sharedKeysWith(parameter);
-            problems.accept("Nothing binds " + parameter.label() + ". "
-                    + (unread.isEmpty()
-                            ? "Add @Key or @Arg, or use it in a key template."
-                            : "The script reads none of the interface's keys that use it: " + String.join(", ", unread)
-                                    + "."
-                                    + (context.readsKeysByPosition()
-                                            ? SharedKeys.howToReadByPosition(keys.availableNames())
-                                            : "")));
+            String advice = "Add @Key or @Arg, or use it in a key template.";
+if (!unread.isEmpty()) {
+String byPosition = context.readsKeysByPosition() ? SharedKeys.howToReadByPosition(keys.availableNames()) : "";
+advice = "The script reads none of the interface's keys that use it: " + String.join(", ", unread) + "." + byPosition;
+}
+problems.accept("Nothing binds " + parameter.label() + ". " + advice);
         }
     }
 

@@ -209,7 +209,8 @@ public record ContractReader(UnaryOperator<String> properties) {
                     + " Use exactlyOnce in place of idempotent.");
         }
         if (ids.isEmpty() && !script.exactlyOnce()) {
-            Kind kind = script.readOnly() ? Kind.READ_ONLY : script.idempotent() ? Kind.IDEMPOTENT : Kind.AT_MOST_ONCE;
+            Kind ofWriter = script.idempotent() ? Kind.IDEMPOTENT : Kind.AT_MOST_ONCE;
+Kind kind = script.readOnly() ? Kind.READ_ONLY : ofWriter;
             return new Guarantee(kind, null, script.replicas());
         }
         String declared = ids.isEmpty() ? "exactlyOnce" : "@RequestId";

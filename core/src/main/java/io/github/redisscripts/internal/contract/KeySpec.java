@@ -92,8 +92,8 @@ public record KeySpec(
         public String label() {
             boolean whole = path.equals(input.name()) || (properties.isEmpty() && elementOf == null);
             boolean element = elementOf != null && elementOf.properties().isEmpty();
-            return (whole || (element && properties.isEmpty()) ? "" : "<" + path + "> of ")
-                    + (element ? "an element of " : "")
+            String property = whole || (element && properties.isEmpty()) ? "" : "<" + path + "> of ";
+return property + (element ? "an element of " : "")
                     + input.label();
         }
     }

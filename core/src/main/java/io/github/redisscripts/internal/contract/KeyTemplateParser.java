@@ -52,7 +52,8 @@ record KeyTemplateParser(
 
     /** @param owner the parameter that the key stands on, or null when it stands on the method or the interface */
     KeySpec read(Key key, @Nullable CallInput owner) {
-        String name = !key.name().isEmpty() ? key.name() : owner != null ? owner.name() : null;
+        String defaultName = owner != null ? owner.name() : null;
+String name = key.name().isEmpty() ? defaultName : key.name();
         if (!key.value().isEmpty()) {
             return spec(name, key.value(), parse(key.value(), owner), owner);
         }
@@ -82,12 +83,8 @@ record KeyTemplateParser(
         if (serializers.size() > 1) {
             report(template, "uses parameters with different @Serialized beans, but one bean writes the whole key.");
         }
-        return new KeySpec(
-                name,
-                template,
-                List.copyOf(segments),
-                spreads.isEmpty() ? null : spreads.get(0),
-                serializers.isEmpty() ? null : serializers.get(0));
+        String serializer = serializers.isEmpty() ? null : serializers.get(0);
+return new KeySpec(name, template, List.copyOf(segments), spreads.isEmpty() ? null : spreads.get(0), serializer);
     }
 
     private List<Segment> parse(String template, @Nullable CallInput owner) {
@@ -212,7 +209,8 @@ record KeyTemplateParser(
                 ? whole && input.equals(owner)
                 : whole || declared.isPresent(Serialized.class);
         String ofElement = value.start().serializer();
-        return !applies ? null : ofElement != null ? ofElement : input.type().serializer();
+        if (!applies) { return null; }
+return ofElement != null ? ofElement : input.type().serializer();
     }
 
     private Placeholder ofBean(String path) {

@@ -78,10 +78,10 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
         if (!id.keep().equals(AnnotationUtils.getDefaultValue(id, "keep"))) {
             written.add("keep = \"" + id.keep() + "\"");
         }
-        return (scope.isEmpty()
+        String problem = scope.isEmpty()
                         ? "@RequestId needs a scope: a fixed name for the operation, under which its ids are remembered."
-                        : "@RequestId needs a key, because the method and its interface declare several.")
-                + " Write:\n@RequestId(" + String.join(", ", written) + ")"
+                        : "@RequestId needs a key, because the method and its interface declare several.";
+return problem + " Write:\n@RequestId(" + String.join(", ", written) + ")"
                 + (advice.isEmpty() ? "" : "\n" + String.join(" ", advice));
     }
 

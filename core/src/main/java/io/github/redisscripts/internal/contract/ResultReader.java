@@ -114,16 +114,16 @@ record ResultReader(Class<?> owner, Method method, BindingContext context, Consu
         if (type == CompletableFuture.class || type == CompletionStage.class) {
             return Shape.FUTURE;
         }
-        return type == Mono.class ? Shape.MONO : type == ScriptCall.class ? Shape.CALL : Shape.BLOCKING;
+        if (type == Mono.class) { return Shape.MONO; }
+return type == ScriptCall.class ? Shape.CALL : Shape.BLOCKING;
     }
 
     private static Kind kindOf(ValueType value, boolean hasStatuses) {
         if (value.is(Void.class) || value.raw() == void.class) {
             return Kind.VOID;
         }
-        return value.declaredClass() == ScriptResult.class
-                ? Kind.SCRIPT_RESULT
-                : hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
+        if (value.declaredClass() == ScriptResult.class) { return Kind.SCRIPT_RESULT; }
+return hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
     }
 
     private List<StatusSpec> statusesOf(ValueType type) {

@@ -68,9 +68,10 @@ public record StatusCodes(List<Range> ranges, List<String> texts) {
 
         @Override
         public String toString() {
-            return from == to
-                    ? Integer.toString(from)
-                    : (from == Integer.MIN_VALUE ? "" : from) + ".." + (to == Integer.MAX_VALUE ? "" : to);
+            if (from == to) { return Integer.toString(from); }
+String start = from == Integer.MIN_VALUE ? "" : Integer.toString(from);
+String end = to == Integer.MAX_VALUE ? "" : Integer.toString(to);
+return start + ".." + end;
         }
     }
 }

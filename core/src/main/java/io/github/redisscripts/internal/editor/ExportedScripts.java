@@ -77,11 +77,11 @@ public final class ExportedScripts {
     private static String describe(ArgumentShape shape) {
         if (shape instanceof ArgumentShape.Value value) {
             ValueType type = value.type();
-            return type
-                    + (type.json() ? " as JSON" : "")
-                    + (type.serializer() != null ? " as the serializer '" + type.serializer() + "' writes it" : "")
-                    + (value.unit() != null ? " in " + value.unit().name().toLowerCase(Locale.ROOT) : "")
-                    + (value.optional() ? ", optional" : "");
+            String json = type.json() ? " as JSON" : "";
+String serializer = type.serializer() != null ? " as the serializer '" + type.serializer() + "' writes it" : "";
+String unit = value.unit() != null ? " in " + value.unit().name().toLowerCase(Locale.ROOT) : "";
+String optional = value.optional() ? ", optional" : "";
+return type + json + serializer + unit + optional;
         }
         if (shape instanceof ArgumentShape.Components record) {
             return describe(record.components()) + (record.optional() ? ", or nothing" : "");
@@ -117,7 +117,8 @@ public final class ExportedScripts {
     private static String sizeOf(ArgumentSpec argument) {
         boolean counted = argument.shape() instanceof ArgumentShape.Elements
                 || argument.shape() instanceof ArgumentShape.Components;
-        return "how many " + (counted ? "elements " : "arguments ") + nameOf(argument) + " has"
+        String items = counted ? "elements " : "arguments ";
+return "how many " + items + nameOf(argument) + " has"
                 + (EntryLayout.variesInside(argument)
                         ? ", and then the same for each list or map within it, in order"
                         : "");

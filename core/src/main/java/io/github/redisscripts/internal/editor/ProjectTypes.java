@@ -92,13 +92,13 @@ final class ProjectTypes {
         if (shape.keyed()) {
             return "table<string, string>";
         }
-        return shape instanceof ArgumentShape.Elements elements
-                ? luaType(elements.element()) + "[]"
-                : shape instanceof ArgumentShape.Value ? "string" : "string[]";
+        if (shape instanceof ArgumentShape.Elements elements) { return luaType(elements.element()) + "[]"; }
+return shape instanceof ArgumentShape.Value ? "string" : "string[]";
     }
 
     private static String javaType(ArgumentShape shape) {
-        return (shape.declared().withoutOptional().json() ? "@Json " : "")
+        String annotation = shape.declared().withoutOptional().json() ? "@Json " : "";
+return annotation
                 + shape.declared()
                 + (shape instanceof ArgumentShape.Value value && value.unit() != null
                         ? " as " + value.unit().name()

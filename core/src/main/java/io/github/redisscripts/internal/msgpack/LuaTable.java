@@ -170,7 +170,8 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
 
     private static String textOf(double number) {
         if (!Double.isFinite(number)) {
-            return Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
+            if (Double.isNaN(number)) { return "nan"; }
+return number > 0 ? "inf" : "-inf";
         }
         return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }

@@ -64,7 +64,7 @@ public final class MessagePackReader {
             return (long) first;
         }
         int type = first & 0xFF;
-        return switch (type < 0xA0 ? type & 0xF0 : type < 0xC0 ? 0xA0 : type) {
+        return switch (familyOf(type)) {
             case 0xA0 -> string(type & 0x1F);
             case 0x90 -> array(type & 0x0F, depth, forms);
             case 0x80 -> table(type & 0x0F, depth, forms);
@@ -87,9 +87,7 @@ public final class MessagePackReader {
 
     /** Reads an integer of 2^width bytes. */
     private long unsigned(int width) {
-        return width == 0
-                ? bytes.get() & 0xFFL
-                : width == 1 ? bytes.getShort() & 0xFFFFL : bytes.getInt() & 0xFFFFFFFFL;
+        return switch (width) { case 0 -> bytes.get() & 0xFFL; case 1 -> bytes.getShort() & 0xFFFFL; default -> bytes.getInt() & 0xFFFFFFFFL; };
     }
 
     // Arm writes 2^63 as the largest long, which this turns back into 2^63.
@@ -136,4 +134,7 @@ public final class MessagePackReader {
         }
         return table;
     }
+
+/** The type byte without the length that a short map, array or string keeps in its low bits. */
+private static int familyOf(int type) { if (type < 0xA0) { return type & 0xF0; } return type < 0xC0 ? 0xA0 : type; }
 }

@@ -76,7 +76,8 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands, Lis
         } else if (value instanceof Number number) {
             return number.longValue();
         }
-        return value instanceof byte[] text ? readable(text) : Boolean.TRUE.equals(value) ? (Object) 1L : null;
+        if (value instanceof byte[] text) { return readable(text); }
+return Boolean.TRUE.equals(value) ? (Object) 1L : null;
     }
 
     /** Decodes UTF-8, and writes any other byte as {@code \xff}. */

@@ -106,7 +106,8 @@ public final class ReplyWrapper {
         String watch = setsProtocol ? helpers.renameIn(WATCH_PROTOCOL) : "";
         // The return of an error stays on the line of the call, for the reason that script-call.lua gives.
         String call = watch + CALL.with("VERSION", Bytes.quoted(version)).oneLine();
-        return chunk.calledBy(before + call + (keep.isEmpty() ? answer() : keepAndAnswer(keep)))
+        String ending = keep.isEmpty() ? answer() : keepAndAnswer(keep);
+return chunk.calledBy(before + call + ending)
                 .startingWith(setsProtocol ? "local " + helpers.of("setresp") + "; " : "");
     }
 

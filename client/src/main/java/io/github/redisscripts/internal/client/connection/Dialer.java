@@ -84,12 +84,9 @@ public final class Dialer {
         if (!hasConnected || firstTry) {
             return NotSent.preparing("no connection had been made");
         }
-        return lastFailure == null
-                ? new NotSent(Obstacle.RECONNECTING, "Redis was not connected", null)
-                : new NotSent(
-                        waitsForReconnect() ? Obstacle.RECONNECTING : Obstacle.REFUSED,
-                        lastFailure.reason(),
-                        lastFailure.cause());
+        if (lastFailure == null) { return new NotSent(Obstacle.RECONNECTING, "Redis was not connected", null); }
+Obstacle obstacle = waitsForReconnect() ? Obstacle.RECONNECTING : Obstacle.REFUSED;
+return new NotSent(obstacle, lastFailure.reason(), lastFailure.cause());
     }
 
     /** What a caller is told after a failure. Redis is waited for only if it has been reached before. */

@@ -121,9 +121,8 @@ public final class Connector implements NodeConnection.Listener {
     /** Completes with the connection, or with the reason that there is none. */
     public CompletableFuture<Route> connected() {
         NodeConnection current = usable();
-        return current != null
-                ? CompletableFuture.completedFuture(current)
-                : backoff.request()
+        if (current != null) { return CompletableFuture.completedFuture(current); }
+return backoff.request()
                         .thenApply(failure -> failure != null ? failure : requireNonNullElse(connection, REPLACED));
     }
 

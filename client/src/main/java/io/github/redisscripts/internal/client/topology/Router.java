@@ -120,7 +120,8 @@ public final class Router {
 
     public Node.Lease lease(int slot, @Nullable Address redirect, long waitNanos, BooleanSupplier refusing) {
         Shard shard = topology.shardOf(slot);
-        Node node = redirect != null ? topology.nodes.node(redirect, true) : shard != null ? shard.master() : null;
+        Node master = shard != null ? shard.master() : null;
+Node node = redirect != null ? topology.nodes.node(redirect, true) : master;
         if (node == null) {
             return this::undiscovered;
         }

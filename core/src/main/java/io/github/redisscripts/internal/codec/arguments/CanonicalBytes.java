@@ -101,8 +101,8 @@ final class CanonicalBytes {
         while ("0.".indexOf(numeral.charAt(last - 1)) >= 0) {
             last--;
         }
-        long exponent = (e < 0 ? 0 : Long.parseLong(numeral, e + 1, numeral.length(), 10))
-                + (point < 0 ? end - last : point < last ? point + 1 - last : point - last);
+        long exponent = e < 0 ? 0 : Long.parseLong(numeral, e + 1, numeral.length(), 10);
+if (point < 0) { exponent += end - last; } else { exponent += point < last ? point + 1 - last : point - last; }
         TextForms.checkScale(exponent);
         return sign + numeral.substring(first, last).replace(".", "") + (exponent == 0 ? "" : "e" + exponent);
     }

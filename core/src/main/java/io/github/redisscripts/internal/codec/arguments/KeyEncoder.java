@@ -74,10 +74,12 @@ final class KeyEncoder implements EntryWriter {
         if (after.length > 0
                 ? separator.mayContinue(type)
                 : Stream.of(UUID.class, Boolean.class, LocalDate.class).noneMatch(type::is)) {
+String following = after.length > 0 ? "text that may be part of a " + type : "nothing";
+String remedy = after.length > 0 ? "Use another" : "Add a";
             problems.accept("The key template \"" + key.template() + "\" has "
-                    + (after.length > 0 ? "text that may be part of a " + type : "nothing") + " after <"
+                    + following + " after <"
                     + value.path() + ">, so different values could give the same key. "
-                    + (after.length > 0 ? "Use another" : "Add a")
+                    + remedy
                     + " separator, or allow it with unchecked = \"" + KeySeparator.RULE + "\".");
         }
         return null;

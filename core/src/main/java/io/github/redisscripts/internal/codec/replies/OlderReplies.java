@@ -55,11 +55,8 @@ final class OlderReplies {
                 ? SignatureFormat.formOf(stored.get())
                 : now.spec().reply();
         // A RESULT without fields was a bare code, or under EITHER a tuple unless its code was negative.
-        ResultSpec spec = now.spec()
-                .withReply(form)
-                .withBareCodes(raised -> raised.bare() != BareCodes.NONE
-                        ? raised.bare()
-                        : form == Reply.BARE ? BareCodes.ALL : BareCodes.NEGATIVE);
+        BareCodes ofResult = form == Reply.BARE ? BareCodes.ALL : BareCodes.NEGATIVE;
+ResultSpec spec = now.spec().withReply(form).withBareCodes(raised -> raised.bare() != BareCodes.NONE ? raised.bare() : ofResult);
         ResultType then = now.with(spec);
         if (!stored.hasRemaining()) {
             return then;
@@ -95,8 +92,7 @@ final class OlderReplies {
         }
         List<String> within =
                 Stream.concat(enclosing.stream(), Stream.of(type.identity())).toList();
-        String format =
-                type.json() ? "json " : type.serializer() != null ? "serialized " : type.fields() ? "fields " : "";
+        String format = formatOf(type);
         RecordType record = type.record();
         if (record != null) {
             return format + describe(record.creator(), within);
@@ -118,4 +114,6 @@ final class OlderReplies {
                 .map(parameter -> parameter.name() + ":" + describe(parameter.type(), enclosing))
                 .collect(Collectors.joining(",", "(", ")"));
     }
+
+private static String formatOf(ValueType type) { if (type.json()) { return "json "; } if (type.serializer() != null) { return "serialized "; } return type.fields() ? "fields " : ""; }
 }

@@ -111,14 +111,12 @@ final class Replies {
     /** The reply's shape. Its content may be users' data, so that is left out. */
     static String describe(@Nullable Object reply) {
         if (reply instanceof byte[] bytes) {
-            return isOk(bytes)
-                    ? "'OK'"
-                    : Sample.isOfUnknownSize(bytes) ? "a string" : "a string of " + count(bytes.length, "byte");
+            if (isOk(bytes)) { return "'OK'"; }
+return Sample.isOfUnknownSize(bytes) ? "a string" : "a string of " + count(bytes.length, "byte");
         }
         if (reply instanceof List<?> elements) {
-            return Sample.isOfUnknownSize(elements)
-                    ? "an array"
-                    : elements.isEmpty() ? "an empty array" : "an array of " + count(elements.size(), "element");
+            if (Sample.isOfUnknownSize(elements)) { return "an array"; }
+return elements.isEmpty() ? "an empty array" : "an array of " + count(elements.size(), "element");
         }
         if (reply instanceof LuaTable table) {
             return describe(table);
@@ -162,9 +160,9 @@ final class Replies {
     }
 
     static ConversionFailure wrongLength(Object type, int expected, int given, boolean afterCode) {
-        return new ConversionFailure("expected " + count(expected, "element") + (afterCode ? " after the code" : "")
-                + " for " + type + ", got " + given + ". Change one to match the other"
-                + (given < expected ? ". Lua keeps no nil at the end of a table: return false in its place" : ""));
+        String place = afterCode ? " after the code" : "";
+String hint = given < expected ? ". Lua keeps no nil at the end of a table: return false in its place" : "";
+return new ConversionFailure("expected " + count(expected, "element") + place + " for " + type + ", got " + given + ". Change one to match the other" + hint);
     }
 
     static ConversionFailure unexpected(Object expected, @Nullable Object reply, String remedy) {

@@ -56,14 +56,17 @@ record ScalarDecoder(
     public String label() {
         Decoder inside = structure.get();
         ChronoUnit unit = type.unit();
-        String name = inside != null
-                ? inside.label()
-                : type.raw().isEnum() && (builtIn || type.json())
-                        ? "enum"
-                        : ClassUtils.resolvePrimitiveIfNecessary(type.raw()).getSimpleName();
-        return (type.json() ? "json " : type.isDocument() ? "serialized " : "")
-                + name
-                + (unit != null ? " " + unit.name() : "");
+        String name = inside != null ? inside.label() : typeName();
+return formatPrefix() + name + (unit != null ? " " + unit.name() : "");
+}
+
+private String typeName() {
+return type.raw().isEnum() && (builtIn || type.json()) ? "enum" : ClassUtils.resolvePrimitiveIfNecessary(type.raw()).getSimpleName();
+}
+
+private String formatPrefix() {
+if (type.json()) { return "json "; }
+return type.isDocument() ? "serialized " : "";
     }
 
     @Override

@@ -70,11 +70,8 @@ record Scalars(boolean exact) {
         if (raw == Long.class) {
             return reply -> reply instanceof Long ? reply : parsing.apply(reply);
         }
-        return raw == Double.class
-                ? reply -> reply instanceof Number number && !Double.isNaN(number.doubleValue())
-                        ? (Object) number.doubleValue()
-                        : parsing.apply(reply)
-                : parsing;
+        if (raw != Double.class) { return parsing; }
+return reply -> reply instanceof Number number && !Double.isNaN(number.doubleValue()) ? (Object) number.doubleValue() : parsing.apply(reply);
     }
 
     /** A {@code Long} for an integer; otherwise a {@code Double} for a Lua number, and a {@code BigDecimal} for a text. */
@@ -107,12 +104,8 @@ record Scalars(boolean exact) {
         try {
             return reader.apply(text);
         } catch (RuntimeException ex) {
-            // Not kept as the cause: it quotes the text.
-            String remedy = text.startsWith("\"") || text.startsWith("[\"")
-                    ? "It is quoted, as a JSON serializer stores it. " + serializedAs(type)
-                    : type.takesUnit()
-                            ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)"
-                            : "If it is a status, give it a meaning with @OnStatus";
+            // The exception is not kept as the cause, because its message quotes the text.
+String remedy = remedyForText(text, type);
             String invalid = Replies.describe(reply) + " that is not a valid " + type + ". " + remedy;
             throw new ConversionFailure(
                     "expected " + type + ", got " + (NOT_FINITE.matcher(text).matches() ? INFINITY : invalid));
@@ -153,9 +146,8 @@ record Scalars(boolean exact) {
     }
 
     private String text(Object reply, ValueType type) {
-        String text = reply instanceof byte[] bytes
-                ? Replies.text(bytes)
-                : reply instanceof Double number ? textOf(number, type) : reply.toString();
+        String text;
+if (reply instanceof byte[] bytes) { text = Replies.text(bytes); } else { text = reply instanceof Double number ? textOf(number, type) : reply.toString(); }
         if (text == null) {
             throw new ConversionFailure("expected " + type + ", got bytes that are not UTF-8. "
                     + (isOfJdk(reply)
@@ -169,9 +161,9 @@ record Scalars(boolean exact) {
     private String textOf(double number, ValueType type) {
         double size = Math.abs(number);
         if (type.is(Double.class) || type.is(Float.class)) {
-            return Double.isFinite(number)
-                    ? Double.toString(number)
-                    : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
+            if (Double.isFinite(number)) { return Double.toString(number); }
+if (Double.isNaN(number)) { return "nan"; }
+return number > 0 ? "inf" : "-inf";
         }
         if (!(size < FIRST_ROUNDED)
                 && !(type.is(BigDecimal.class) && (size == FIRST_ROUNDED || (!exact && Double.isFinite(number))))) {
@@ -220,12 +212,19 @@ record Scalars(boolean exact) {
             throw Replies.unexpected(
                     A_BOOLEAN,
                     reply,
-                    reply instanceof Double
-                            ? "Return a comparison, such as n > 0"
-                            : isOfJdk(reply) || (reply instanceof byte[] text && text.length > 0 && text[0] == '"')
-                                    ? serializedAs(ValueType.of(boolean.class))
-                                    : "Declare a @Status enum, or an @OnStatus");
+                    remedyForBoolean(reply));
         }
         return number == 1;
     }
+
+private static String remedyForText(String text, ValueType type) {
+if (text.startsWith("\"") || text.startsWith("[\"")) { return "It is quoted, as a JSON serializer stores it. " + serializedAs(type); }
+return type.takesUnit() ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)" : "If it is a status, give it a meaning with @OnStatus";
+}
+
+private static String remedyForBoolean(Object reply) {
+if (reply instanceof Double) { return "Return a comparison, such as n > 0"; }
+boolean serialized = isOfJdk(reply) || (reply instanceof byte[] text && text.length > 0 && text[0] == '"');
+return serialized ? serializedAs(ValueType.of(boolean.class)) : "Declare a @Status enum, or an @OnStatus";
+}
 }

@@ -61,7 +61,7 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
     public long fit(Predicate<String> given) {
         return parameters.stream()
                 .mapToLong(
-                        parameter -> given.test(parameter.name()) ? 1 << 20 : parameter.isRequired() ? -(1 << 10) : -1)
+                        parameter -> { if (given.test(parameter.name())) { return 1 << 20; } return parameter.isRequired() ? -(1 << 10) : -1; })
                 .sum();
     }
 

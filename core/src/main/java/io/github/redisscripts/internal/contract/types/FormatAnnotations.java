@@ -40,11 +40,9 @@ record FormatAnnotations(
 
     /** Combines both. If both have a serializer or a unit, this one's wins. */
     FormatAnnotations and(FormatAnnotations other) {
-        return new FormatAnnotations(
-                json || other.json,
-                serializer != null ? serializer : other.serializer,
-                fields || other.fields,
-                unit != null ? unit : other.unit);
+        String combinedSerializer = serializer != null ? serializer : other.serializer;
+ChronoUnit combinedUnit = unit != null ? unit : other.unit;
+return new FormatAnnotations(json || other.json, combinedSerializer, fields || other.fields, combinedUnit);
     }
 
     boolean isDocument() {

@@ -79,7 +79,8 @@ public final class MethodSignature {
     /** Null when a Java class was compiled without {@code -parameters}. */
     public @Nullable String parameterName(int index) {
         Parameter parameter = method.getParameters()[index];
-        return parameter.isNamePresent() ? parameter.getName() : kotlin != null ? kotlin.parameterName(index) : null;
+        if (parameter.isNamePresent()) { return parameter.getName(); }
+return kotlin != null ? kotlin.parameterName(index) : null;
     }
 
     public ValueType parameter(int index) {

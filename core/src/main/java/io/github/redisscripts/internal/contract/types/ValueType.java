@@ -225,9 +225,8 @@ public final class ValueType {
         if (raw.isEnum() || !Modifier.isAbstract(raw.getModifiers())) {
             return List.of();
         }
-        List<Class<?>> subclasses = raw.isSealed()
-                ? List.of(raw.getPermittedSubclasses())
-                : TypeUse.isKotlin(raw) ? KotlinTypes.sealedSubclassesOf(raw) : List.of();
+        List<Class<?>> subclasses = List.of();
+if (raw.isSealed()) { subclasses = List.of(raw.getPermittedSubclasses()); } else if (TypeUse.isKotlin(raw)) { subclasses = KotlinTypes.sealedSubclassesOf(raw); }
         return subclasses.stream()
                 .map(equivalent::subtype)
                 .map(subtype -> new ValueType(subtype, withFormatOfClass(subtype), null))
