@@ -14,8 +14,7 @@ import java.time.temporal.ChronoUnit;
  * boolean acquire(&#64;Key String lock, &#64;Arg String owner, &#64;Arg(unit = ChronoUnit.MILLIS) Duration lease);
  * </pre>
  *
- * <p>A record gives one entry for each component, as in {@code ARGV.line.sku}. A collection gives one for each
- * element, and its name is a Lua array, as in {@code ARGV.lines[i]}.
+ * <p>A record gives one entry for each component, as in {@code ARGV.line.sku}. A collection gives one entry for each element, and its name is a Lua array, as in {@code ARGV.lines[i]}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -15,7 +15,7 @@ import java.lang.annotation.Target;
  * record Profile(String name, int visits, Optional&lt;String&gt; email) {}
  * </pre>
  *
- * <p>For a record that you cannot change, put it on the method, the parameter or the type argument.
+ * <p>For a record that you cannot change, put this annotation on the method, the parameter or the type argument.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

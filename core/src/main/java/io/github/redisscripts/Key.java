@@ -8,14 +8,14 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Adds an entry to {@code KEYS}. The method's keys come first, then the parameters', left to right.
+ * Adds an entry to {@code KEYS}. The method's keys come first, then the keys of the parameters, left to right.
  *
  * <pre>
  * &#64;Key(name = "buyers", value = "sale:{&lt;sku&gt;}:buyers")
  * long count(&#64;Key(name = "stock", value = "sale:{&lt;sku&gt;}:stock") String sku);
  * </pre>
  *
- * <p>On an interface it declares a named key for all its methods, which is sent when a method's script reads it. A
+ * <p>On an interface, the annotation declares a named key for all methods. The key is sent only if a method's script reads it. A
  * template over a collection gives one key for each element, and its name is then a Lua array.
  */
 @Documented
@@ -25,7 +25,7 @@ import java.lang.annotation.Target;
 public @interface Key {
 
     /**
-     * The key's template. In it, {@code <name>} is a parameter, {@code <order.id>} a property of one, {@code <@tenant>}
+     * The key's template. In it, {@code <name>} is a parameter, {@code <order.id>} a property of a parameter, {@code <@tenant>}
      * the value of a {@code Supplier} bean, and {@code ${...}} a configuration property. By default, the key is the
      * parameter's value as it is.
      */

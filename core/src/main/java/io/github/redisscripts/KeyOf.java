@@ -27,6 +27,6 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 public @interface KeyOf {
 
-    /** The {@linkplain Key#name() name} of a key on the interface, or on one that it extends. */
+    /** The {@linkplain Key#name() name} of a key on the interface, or on an interface that it extends. */
     String value();
 }

@@ -8,14 +8,14 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Raises an exception for a status code. A method's codes come before its interface's.
+ * Raises an exception for a status code. The codes of a method take precedence over the codes of its interface.
  *
  * <pre>
  * &#64;OnStatus(code = -1, raise = OutOfStockException.class)
  * long deduct(&#64;Key String stock, &#64;Arg int quantity);
  * </pre>
  *
- * <p>A script raises it with <code>return RESULT.OutOfStockException{}</code>, or by returning the code.
+ * <p>A script raises the exception with <code>return RESULT.OutOfStockException{}</code>, or by returning the code.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -36,8 +36,7 @@ public @interface OnStatus {
     String[] text() default {};
 
     /**
-     * The exception to throw. The library uses the constructor that fits the reply's payload. If there is none, it uses
-     * one that takes a message, and failing that, one without parameters.
+     * The exception to throw. The library uses the constructor that fits the reply's payload. If there is none, the library uses a constructor that takes a message, or else the constructor without parameters.
      */
     Class<? extends RuntimeException> raise();
 

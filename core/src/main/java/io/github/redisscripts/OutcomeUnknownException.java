@@ -3,7 +3,7 @@ package io.github.redisscripts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The script was sent, and no reply came or too few replicas confirmed it: it may have run, or may still. Read the
+ * The script was sent, and no reply came or too few replicas confirmed its writes. The script may have run, or may still run. Read the
  * state before calling again, or repeat the call with the same {@link RequestId}.
  *
  * <pre>

@@ -3,7 +3,7 @@ package io.github.redisscripts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a {@link RequestId} method, with what its receipt says about it. It works in every return shape.
+ * The result of a {@link RequestId} method, together with the facts from its receipt. This type works in every return shape.
  *
  * <pre>
  * Receipt&lt;Long&gt; paid = wallets.pay(payment, user, cents);
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value the result of the one run of the script
  * @param replayed true if another call ran the script. A call that only lost its own reply gets false
- * @param key the receipt's key in Redis. Once it is deleted, the request can run again
+ * @param key the receipt's key in Redis. Once this key is deleted, the request can run again
  * @param <T> any type that the method could return by itself
  */
 public record Receipt<T extends @Nullable Object>(T value, boolean replayed, String key) {}

@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks an interface whose abstract methods each run a Lua script. It becomes a bean.
+ * Marks an interface whose abstract methods each run a Lua script. The interface becomes a bean.
  *
  * <pre>
  * &#64;RedisScript("stock")
@@ -23,11 +23,11 @@ public @interface RedisScript {
 
     /**
      * The folder of the scripts, under {@code redis-scripts.location}. By default, that location itself. A library
-     * names a {@code classpath:} folder, which the property does not move.
+     * names a {@code classpath:} folder, which the property does not affect.
      */
     String value() default "";
 
-    /** The bean name of the connection factory. By default, the only or the primary one. */
+    /** The bean name of the connection factory. By default, the only factory or the primary factory. */
     String connectionFactory() default "";
 
     /** The ids of the checks to switch off for every method. */

@@ -11,8 +11,7 @@ package io.github.redisscripts;
 public enum Reply {
 
     /**
-     * Chooses the form from the method's type and the literal values that the script returns. Where they leave a doubt,
-     * startup stops and asks for one of the others. A {@code RESULT} is understood in any form.
+     * Chooses the form from the method's type and the literal values that the script returns. If the form is still unclear, startup fails and asks you to choose another constant. A {@code RESULT} is understood in any form.
      */
     AUTO,
 
@@ -22,6 +21,6 @@ public enum Reply {
     /** The reply itself is the code or the value. */
     BARE,
 
-    /** An array is a tuple, and anything else is bare: for migrating a script from one to the other. */
+    /** An array is a tuple, and anything else is bare. Use this while you migrate a script from one form to the other. */
     EITHER
 }

@@ -31,10 +31,10 @@ public @interface Script {
     /** Where the reply holds its status code. */
     Reply reply() default Reply.AUTO;
 
-    /** The script writes nothing: it may run on a replica, and is sent again when its reply is lost. */
+    /** The script writes nothing. It may run on a replica, and the call is sent again if its reply is lost. */
     boolean readOnly() default false;
 
-    /** Running the script twice does no harm: it is sent again when its reply is lost. */
+    /** Running the script twice does no harm, so the call is sent again if its reply is lost. */
     boolean idempotent() default false;
 
     /**

@@ -23,14 +23,14 @@ public interface ScriptCall<T extends @Nullable Object> {
     CompletableFuture<T> executeAsync();
 
     /**
-     * For a call with a {@link RequestId}: what a repeat would get, from its receipt. It runs and writes nothing.
+     * For a call with a {@link RequestId}: what a repeat would get, from its receipt. This method does not run the script, and writes nothing.
      *
      * <pre>
      * boolean paid = wallets.pay(id, user, cents).lookUp().filter(first -&gt; first.failure().isEmpty()).isPresent();
      * </pre>
      *
      * @return empty if there is no receipt now: the request has not run yet, or its receipt has expired
-     * @throws RequestIdReusedException if the receipt is that of other parameters
+     * @throws RequestIdReusedException if the receipt was written for other parameters
      * @throws OutcomeUnknownException if the receipt could not be read
      * @throws IllegalStateException if the method has no request id
      */

@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * The value is written and read by a {@code RedisSerializer} bean, for data that is shared with a
- * {@code RedisTemplate}. It may stand wherever {@link Json} may, and on a key.
+ * {@code RedisTemplate}. The annotation is allowed wherever {@link Json} is allowed, and also on a key.
  *
  * <pre>
  * &#64;Serialized("sessionSerializer")

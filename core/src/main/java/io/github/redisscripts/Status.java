@@ -16,7 +16,7 @@ import java.lang.annotation.Target;
  * }
  * </pre>
  *
- * <p>A script returns one by name, as in <code>RESULT.Bought{remaining = 7}</code>, or as <code>{0, 7}</code>.
+ * <p>A script returns a status by name, as in <code>RESULT.Bought{remaining = 7}</code>, or as <code>{0, 7}</code>.
  * Without this annotation, the code of a sealed type's record is its name.
  */
 @Documented

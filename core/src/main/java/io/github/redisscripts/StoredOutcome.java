@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public interface StoredOutcome<T extends @Nullable Object> extends Outcome<T> {
 
     /**
-     * Deletes this very receipt, so that its request can run again. Redis compares and deletes in one step, so the
+     * Deletes exactly this receipt, so that its request can run again. Redis compares and deletes in one step, so the
      * receipt of a later run is never deleted. It is safe to call this again, and from several parties at once.
      *
-     * @return false if the receipt is gone, or is now that of another run
+     * @return false if the receipt is gone, or now belongs to another run
      * @throws ScriptNotRunException if Redis could not be asked, or refused, so that nothing was deleted
      * @throws OutcomeUnknownException if the receipt may or may not have been deleted
      */

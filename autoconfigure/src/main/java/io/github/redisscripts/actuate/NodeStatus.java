@@ -57,7 +57,9 @@ public record NodeStatus(
                 : report.state().name().toLowerCase(Locale.ROOT).replace('_', '-');
         List<Program> missing = report.missing();
         Integer loaded = missing != null ? deployment.programs().size() - missing.size() : null;
-String detail = report.compileErrors().isEmpty() ? report.detail() : String.join("; ", report.compileErrors().values());
-return new NodeStatus(role, state, loaded, missing != null ? deployment.methodsOf(missing) : null, detail);
+        String detail = report.compileErrors().isEmpty()
+                ? report.detail()
+                : String.join("; ", report.compileErrors().values());
+        return new NodeStatus(role, state, loaded, missing != null ? deployment.methodsOf(missing) : null, detail);
     }
 }

@@ -83,7 +83,7 @@ public final class RedisScriptsEndpoint {
                 : new String(found.values().iterator().next().source(), UTF_8);
     }
 
-    /** Loads the scripts again. They are those read at startup. */
+    /** Loads the scripts again. The files are not read again: these are the scripts that were read at startup. */
     @WriteOperation
     public Loaded load() {
         return new Loaded(NodeStatus.of(
@@ -114,7 +114,7 @@ public final class RedisScriptsEndpoint {
     }
 
     private List<String> olderLibraries(Stream<NodeReport> nodes) {
-        // Those of every factory, because two may lead to one server.
+        // Covers every connection factory, because two factories may lead to the same server.
         Set<String> current = catalog.deployments().stream()
                 .flatMap(deployment -> deployment.programs().stream())
                 .map(Program::id)

@@ -162,7 +162,7 @@ final class ApplicationClasses {
             }
             return beans.stream();
         } catch (ClassNotFoundException | LinkageError | TypeNotPresentException | IllegalStateException ex) {
-            // It is for an optional library that is absent, so startup passes over it too.
+            // The class needs an optional library that is absent, so startup skips the class too.
             return Stream.empty();
         }
     }
@@ -172,7 +172,7 @@ final class ApplicationClasses {
             return List.of();
         }
         return MergedAnnotations.from(method).stream(Bean.class)
-                // Spring Boot creates its own connection factory beside one that is not a default candidate.
+                // Spring Boot creates its own connection factory beside a factory that is not a default candidate.
                 .filter(bean -> bean.getBoolean("defaultCandidate")
                         || !RedisConnectionFactory.class.isAssignableFrom(method.getReturnType()))
                 .map(bean -> bean.getStringArray("name"))

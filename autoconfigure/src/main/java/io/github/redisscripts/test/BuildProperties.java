@@ -33,7 +33,7 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.util.function.ThrowingSupplier;
 
-/** The application's properties as a build sees them: without those that only its deployment sets. */
+/** The application's properties as a build sees them: without the properties that only a deployment sets. */
 final class BuildProperties extends PropertySourcesPropertyResolver {
 
     /** A file to import, or the profile's name, may be among what only the deployment has. */

@@ -45,13 +45,13 @@ public final class Transport {
         return context.counts();
     }
 
-    /** Whether this thread delivers replies, so that waiting for one on it could wait for ever. */
+    /** Whether this thread delivers replies, so that waiting for a reply on this thread could block forever. */
     public static boolean isEventLoop() {
         return ThreadExecutorMap.currentExecutor() instanceof EventLoop;
     }
 
     /**
-     * The connection to send on now. If there is none, it starts to make one.
+     * The connection to send on now. If there is none, this method starts to connect.
      *
      * @param waitMark the {@linkplain WaitQueue#mark mark} at which the caller began to wait
      */
@@ -103,7 +103,7 @@ public final class Transport {
         }
     }
 
-    /** Every node; or, while they are not known, one member whose route says why. */
+    /** Every node. While the nodes are not known, a single member whose route gives the reason. */
     public List<Router.Member> members(long waitMark) {
         try {
             return current().members(waitMark);
@@ -120,7 +120,7 @@ public final class Transport {
         }
     }
 
-    /** While it refuses, no command gets a route. Those that have one are not disturbed. */
+    /** While the transport refuses, no command gets a route. Commands that already have a route continue. */
     public void setRefusing(boolean refusing) {
         this.refusing = refusing;
         waiting().wakeAll();

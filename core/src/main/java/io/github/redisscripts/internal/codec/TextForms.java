@@ -99,7 +99,7 @@ public final class TextForms {
         return READERS.containsKey(type) ? Object::toString : null;
     }
 
-    // Not Double.toString, whose digits differ between Java versions.
+    // Double.toString is not used, because its digits differ between Java versions.
     private static String shortest(double value, int safeDigits, ToDoubleFunction<BigDecimal> readBack) {
         if (Double.isNaN(value)) {
             throw new ConversionFailure("is not a number (NaN)");

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How an argument, or a part of one, is laid out in {@code ARGV}, and what Lua gets when it reads it by name. */
+/** How an argument, or a part of an argument, is laid out in {@code ARGV}, and what Lua gets when the script reads the argument by name. */
 public sealed interface ArgumentShape {
 
     /** Stands for any element in a {@link Value#path}. */
@@ -106,7 +106,7 @@ public sealed interface ArgumentShape {
     /**
      * A map.
      *
-     * @param keyed whether it is a table by its keys in Lua. Otherwise it is an array of key, value, key, value
+     * @param keyed whether Lua gets a table with the map's keys. Otherwise Lua gets an array of key, value, key, value
      */
     record Pairs(ValueType declared, String label, Value key, Value value, boolean keyed) implements ArgumentShape {
 

@@ -27,7 +27,7 @@ public interface BindingContext {
         return false;
     }
 
-    /** Whether the script reads the argument, or the part of one, at a {@link ArgumentShape.Value#path}. */
+    /** Whether the script reads the argument, or the part of an argument, at a {@link ArgumentShape.Value#path}. */
     default boolean readsArgument(List<String> path) {
         return true;
     }

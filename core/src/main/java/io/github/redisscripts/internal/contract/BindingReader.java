@@ -77,11 +77,13 @@ final class BindingReader {
                 && !isInKeyOfRequestId(parameter)) {
             List<String> unread = keys.sharedKeysWith(parameter);
             String advice = "Add @Key or @Arg, or use it in a key template.";
-if (!unread.isEmpty()) {
-String byPosition = context.readsKeysByPosition() ? SharedKeys.howToReadByPosition(keys.availableNames()) : "";
-advice = "The script reads none of the interface's keys that use it: " + String.join(", ", unread) + "." + byPosition;
-}
-problems.accept("Nothing binds " + parameter.label() + ". " + advice);
+            if (!unread.isEmpty()) {
+                String byPosition =
+                        context.readsKeysByPosition() ? SharedKeys.howToReadByPosition(keys.availableNames()) : "";
+                advice = "The script reads none of the interface's keys that use it: " + String.join(", ", unread) + "."
+                        + byPosition;
+            }
+            problems.accept("Nothing binds " + parameter.label() + ". " + advice);
         }
     }
 

@@ -40,7 +40,7 @@ public record ContractReader(UnaryOperator<String> properties) {
     private static final List<Class<? extends Annotation>> METHOD_ANNOTATIONS = List.of(
             Script.class, Key.class, Key.List.class, KeyOf.class, ReceiptOf.class, OnStatus.class, OnStatus.List.class);
 
-    /** The methods that run a script, inherited ones included, in a stable order. */
+    /** The methods that run a script, including inherited methods, in a stable order. */
     public static List<Method> scriptMethods(Class<?> type) {
         return abstractMethods(type).stream()
                 .filter(method ->
@@ -105,7 +105,7 @@ public record ContractReader(UnaryOperator<String> properties) {
         return true;
     }
 
-    /** A proxy has one body for each signature, and Java would take that of the first interface. */
+    /** A proxy has one body for each signature, and Java would take the method of the first interface. */
     private static void checkInheritedTwice(Class<?> type, Consumer<String> problems) {
         Map<List<Object>, Method> bySignature = new HashMap<>();
         for (Method method : abstractMethods(type)) {
@@ -210,7 +210,7 @@ public record ContractReader(UnaryOperator<String> properties) {
         }
         if (ids.isEmpty() && !script.exactlyOnce()) {
             Kind ofWriter = script.idempotent() ? Kind.IDEMPOTENT : Kind.AT_MOST_ONCE;
-Kind kind = script.readOnly() ? Kind.READ_ONLY : ofWriter;
+            Kind kind = script.readOnly() ? Kind.READ_ONLY : ofWriter;
             return new Guarantee(kind, null, script.replicas());
         }
         String declared = ids.isEmpty() ? "exactlyOnce" : "@RequestId";

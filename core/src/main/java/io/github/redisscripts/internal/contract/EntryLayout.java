@@ -51,8 +51,7 @@ public record EntryLayout<E extends Entry>(List<E> declared, int clearPositions)
     }
 
     /**
-     * Counts the optional values that are declared last but sent before a spread. The script must see nil for one that
-     * is absent, and it cannot simply be left out. So the sizes start with the number of absent ones.
+     * Counts the optional values that are declared last but sent before a spread. The script must see nil for an absent value, and the value cannot simply be left out. So the sizes start with the number of absent values.
      */
     public int optionalAfterSpread() {
         int count = 0;

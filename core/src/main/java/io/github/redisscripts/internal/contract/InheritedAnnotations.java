@@ -10,7 +10,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotationPredicates;
 import org.springframework.core.annotation.MergedAnnotations;
 
-/** Finds the annotations of a method. If it has none of a type, those of the nearest method that it overrides count. */
+/** Finds the annotations of a method. If the method has no annotation of a type, the annotations of the nearest overridden method apply. */
 final class InheritedAnnotations {
 
     private InheritedAnnotations() {}
@@ -26,7 +26,7 @@ final class InheritedAnnotations {
         return MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
     }
 
-    /** The annotations of each parameter, with those that it has in the methods that this one overrides. */
+    /** The annotations of each parameter, including its annotations in the methods that this method overrides. */
     static List<MergedAnnotations> ofParameters(Method method) {
         return Stream.of(new AnnotatedMethod(method).getMethodParameters())
                 .map(parameter -> MergedAnnotations.from(parameter.getParameterAnnotations()))

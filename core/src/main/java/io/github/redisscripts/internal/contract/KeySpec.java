@@ -93,8 +93,7 @@ public record KeySpec(
             boolean whole = path.equals(input.name()) || (properties.isEmpty() && elementOf == null);
             boolean element = elementOf != null && elementOf.properties().isEmpty();
             String property = whole || (element && properties.isEmpty()) ? "" : "<" + path + "> of ";
-return property + (element ? "an element of " : "")
-                    + input.label();
+            return property + (element ? "an element of " : "") + input.label();
         }
     }
 }

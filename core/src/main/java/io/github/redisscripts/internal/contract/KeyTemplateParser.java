@@ -53,7 +53,7 @@ record KeyTemplateParser(
     /** @param owner the parameter that the key stands on, or null when it stands on the method or the interface */
     KeySpec read(Key key, @Nullable CallInput owner) {
         String defaultName = owner != null ? owner.name() : null;
-String name = key.name().isEmpty() ? defaultName : key.name();
+        String name = key.name().isEmpty() ? defaultName : key.name();
         if (!key.value().isEmpty()) {
             return spec(name, key.value(), parse(key.value(), owner), owner);
         }
@@ -73,7 +73,7 @@ String name = key.name().isEmpty() ? defaultName : key.name();
                 .filter(Objects::nonNull)
                 .toList();
         if (spreads.stream().map(Placeholder::path).distinct().count() > 1) {
-            report(template, "uses two collections; it can spread over one.");
+            report(template, "uses two collections; it can spread over only one collection.");
         }
         List<String> serializers = values.stream()
                 .map(value -> serializerOf(value, owner))
@@ -84,7 +84,8 @@ String name = key.name().isEmpty() ? defaultName : key.name();
             report(template, "uses parameters with different @Serialized beans, but one bean writes the whole key.");
         }
         String serializer = serializers.isEmpty() ? null : serializers.get(0);
-return new KeySpec(name, template, List.copyOf(segments), spreads.isEmpty() ? null : spreads.get(0), serializer);
+        return new KeySpec(
+                name, template, List.copyOf(segments), spreads.isEmpty() ? null : spreads.get(0), serializer);
     }
 
     private List<Segment> parse(String template, @Nullable CallInput owner) {
@@ -209,8 +210,10 @@ return new KeySpec(name, template, List.copyOf(segments), spreads.isEmpty() ? nu
                 ? whole && input.equals(owner)
                 : whole || declared.isPresent(Serialized.class);
         String ofElement = value.start().serializer();
-        if (!applies) { return null; }
-return ofElement != null ? ofElement : input.type().serializer();
+        if (!applies) {
+            return null;
+        }
+        return ofElement != null ? ofElement : input.type().serializer();
     }
 
     private Placeholder ofBean(String path) {

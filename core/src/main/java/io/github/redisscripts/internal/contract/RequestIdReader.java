@@ -79,9 +79,9 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
             written.add("keep = \"" + id.keep() + "\"");
         }
         String problem = scope.isEmpty()
-                        ? "@RequestId needs a scope: a fixed name for the operation, under which its ids are remembered."
-                        : "@RequestId needs a key, because the method and its interface declare several.";
-return problem + " Write:\n@RequestId(" + String.join(", ", written) + ")"
+                ? "@RequestId needs a scope: a fixed name for the operation, under which its ids are remembered."
+                : "@RequestId needs a key, because the method and its interface declare several.";
+        return problem + " Write:\n@RequestId(" + String.join(", ", written) + ")"
                 + (advice.isEmpty() ? "" : "\n" + String.join(" ", advice));
     }
 

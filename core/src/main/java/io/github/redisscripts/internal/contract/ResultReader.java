@@ -114,23 +114,28 @@ record ResultReader(Class<?> owner, Method method, BindingContext context, Consu
         if (type == CompletableFuture.class || type == CompletionStage.class) {
             return Shape.FUTURE;
         }
-        if (type == Mono.class) { return Shape.MONO; }
-return type == ScriptCall.class ? Shape.CALL : Shape.BLOCKING;
+        if (type == Mono.class) {
+            return Shape.MONO;
+        }
+        return type == ScriptCall.class ? Shape.CALL : Shape.BLOCKING;
     }
 
     private static Kind kindOf(ValueType value, boolean hasStatuses) {
         if (value.is(Void.class) || value.raw() == void.class) {
             return Kind.VOID;
         }
-        if (value.declaredClass() == ScriptResult.class) { return Kind.SCRIPT_RESULT; }
-return hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
+        if (value.declaredClass() == ScriptResult.class) {
+            return Kind.SCRIPT_RESULT;
+        }
+        return hasStatuses ? Kind.STATUS_TYPE : Kind.VALUE;
     }
 
     private List<StatusSpec> statusesOf(ValueType type) {
         List<StatusSpec> statuses = new ArrayList<>();
         List<String> unmarked = new ArrayList<>();
         collect(type, false, statuses, unmarked);
-        // In a sealed type, the name is the code. One with no @Status at all may be a value that a converter reads.
+        // In a sealed type, the name is the code. A sealed type with no @Status at all may be a value that a converter
+        // reads.
         if (!type.cases().isEmpty() && !unmarked.isEmpty() && (!statuses.isEmpty() || !context.hasParser(type))) {
             boolean marked = !statuses.isEmpty();
             statuses.clear();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 
-/** Finds the {@code @Key}s that stand on an interface and on those that it extends, and checks a {@code @KeyOf}. */
+/** Finds the {@code @Key}s of an interface and of the interfaces that it extends, and checks a {@code @KeyOf}. */
 public final class SharedKeys {
 
     private SharedKeys() {}
@@ -42,8 +42,7 @@ public final class SharedKeys {
     }
 
     /**
-     * The keys that a method may use. If two have the same name, one from the method's own line of inheritance wins
-     * over one from an unrelated interface. After that, the nearer interface wins.
+     * The keys that a method may use. If two keys have the same name, a key from the method's own line of inheritance wins over a key from an unrelated interface. After that, the nearer interface wins.
      */
     static List<Key> of(Class<?> type, Method method) {
         Map<String, Key> keys = new LinkedHashMap<>();

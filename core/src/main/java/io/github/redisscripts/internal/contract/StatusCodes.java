@@ -59,7 +59,7 @@ public record StatusCodes(List<Range> ranges, List<String> texts) {
                 .collect(Collectors.joining(", "));
     }
 
-    /** The codes from one to another, both included. */
+    /** A range of codes, including both ends. */
     public record Range(int from, int to) {
 
         boolean contains(long code) {
@@ -68,10 +68,12 @@ public record StatusCodes(List<Range> ranges, List<String> texts) {
 
         @Override
         public String toString() {
-            if (from == to) { return Integer.toString(from); }
-String start = from == Integer.MIN_VALUE ? "" : Integer.toString(from);
-String end = to == Integer.MAX_VALUE ? "" : Integer.toString(to);
-return start + ".." + end;
+            if (from == to) {
+                return Integer.toString(from);
+            }
+            String start = from == Integer.MIN_VALUE ? "" : Integer.toString(from);
+            String end = to == Integer.MAX_VALUE ? "" : Integer.toString(to);
+            return start + ".." + end;
         }
     }
 }

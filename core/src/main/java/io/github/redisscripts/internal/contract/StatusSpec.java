@@ -24,7 +24,7 @@ public sealed interface StatusSpec {
         ALL,
         /** For the interface's, since a count of 200 is not the 200 that it declares for other methods. */
         NEGATIVE,
-        /** For one that the script gives only as a {@code RESULT}. */
+        /** For a status that the script gives only as a {@code RESULT}. */
         NONE
     }
 

@@ -78,10 +78,11 @@ public final class ExportedScripts {
         if (shape instanceof ArgumentShape.Value value) {
             ValueType type = value.type();
             String json = type.json() ? " as JSON" : "";
-String serializer = type.serializer() != null ? " as the serializer '" + type.serializer() + "' writes it" : "";
-String unit = value.unit() != null ? " in " + value.unit().name().toLowerCase(Locale.ROOT) : "";
-String optional = value.optional() ? ", optional" : "";
-return type + json + serializer + unit + optional;
+            String serializer =
+                    type.serializer() != null ? " as the serializer '" + type.serializer() + "' writes it" : "";
+            String unit = value.unit() != null ? " in " + value.unit().name().toLowerCase(Locale.ROOT) : "";
+            String optional = value.optional() ? ", optional" : "";
+            return type + json + serializer + unit + optional;
         }
         if (shape instanceof ArgumentShape.Components record) {
             return describe(record.components()) + (record.optional() ? ", or nothing" : "");
@@ -118,7 +119,7 @@ return type + json + serializer + unit + optional;
         boolean counted = argument.shape() instanceof ArgumentShape.Elements
                 || argument.shape() instanceof ArgumentShape.Components;
         String items = counted ? "elements " : "arguments ";
-return "how many " + items + nameOf(argument) + " has"
+        return "how many " + items + nameOf(argument) + " has"
                 + (EntryLayout.variesInside(argument)
                         ? ", and then the same for each list or map within it, in order"
                         : "");

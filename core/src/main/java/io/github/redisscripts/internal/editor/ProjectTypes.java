@@ -27,7 +27,7 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
-/** The project's names as LuaLS annotations. That server has one set of globals, so it gets the names of all methods. */
+/** The project's names as LuaLS annotations. The language server has one set of globals, so it gets the names of all methods. */
 final class ProjectTypes {
 
     static final List<String> TABLES = List.of("KEYS", "ARGV", "RESULT");
@@ -92,13 +92,15 @@ final class ProjectTypes {
         if (shape.keyed()) {
             return "table<string, string>";
         }
-        if (shape instanceof ArgumentShape.Elements elements) { return luaType(elements.element()) + "[]"; }
-return shape instanceof ArgumentShape.Value ? "string" : "string[]";
+        if (shape instanceof ArgumentShape.Elements elements) {
+            return luaType(elements.element()) + "[]";
+        }
+        return shape instanceof ArgumentShape.Value ? "string" : "string[]";
     }
 
     private static String javaType(ArgumentShape shape) {
         String annotation = shape.declared().withoutOptional().json() ? "@Json " : "";
-return annotation
+        return annotation
                 + shape.declared()
                 + (shape instanceof ArgumentShape.Value value && value.unit() != null
                         ? " as " + value.unit().name()

@@ -86,7 +86,7 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
                 : null;
     }
 
-    /** The table inside <code>{map = ...}</code>, if the script means that form; else this one. */
+    /** The table inside <code>{map = ...}</code>, if the script means that form; otherwise this table. */
     public LuaTable withoutMapForm() {
         return "map".equals(form()) ? new LuaTable(pairsOf(pairs.get(1)), Set.of()) : this;
     }
@@ -121,12 +121,12 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
         return lastPosition() > Math.max(MAX_SPARSE_LENGTH, pairs.size());
     }
 
-    /** Whether it is an array with too many gaps to be read as one. */
+    /** Whether the table has too many gaps to be read as an array. */
     public boolean isSparseArray() {
         return hasOnlyPositions() && isMostlyGaps();
     }
 
-    /** Its highest key that is a positive integer, or 0. */
+    /** The table's highest key that is a positive integer, or 0. */
     public long lastPosition() {
         long last = 0;
         for (int i = 0; i < pairs.size(); i += 2) {
@@ -170,8 +170,10 @@ public record LuaTable(List<?> pairs, Set<String> scriptsForms) {
 
     private static String textOf(double number) {
         if (!Double.isFinite(number)) {
-            if (Double.isNaN(number)) { return "nan"; }
-return number > 0 ? "inf" : "-inf";
+            if (Double.isNaN(number)) {
+                return "nan";
+            }
+            return number > 0 ? "inf" : "-inf";
         }
         return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }

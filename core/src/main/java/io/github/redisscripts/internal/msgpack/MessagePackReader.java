@@ -20,7 +20,7 @@ public final class MessagePackReader {
     /** Continues "the reply". */
     public static final String TOO_DEEP =
             "has tables nested more than " + MAX_DEPTH + " deep. The likely cause is a cycle, such as"
-                    + " a row that refers to its own list: remove that link. Return data that is really so deep with cjson.encode";
+                    + " a row that refers to its own list: remove that link. If the data really is so deep, return it with cjson.encode";
 
     private static final long FIRST_INEXACT = 1L << 53;
 
@@ -87,7 +87,11 @@ public final class MessagePackReader {
 
     /** Reads an integer of 2^width bytes. */
     private long unsigned(int width) {
-        return switch (width) { case 0 -> bytes.get() & 0xFFL; case 1 -> bytes.getShort() & 0xFFFFL; default -> bytes.getInt() & 0xFFFFFFFFL; };
+        return switch (width) {
+            case 0 -> bytes.get() & 0xFFL;
+            case 1 -> bytes.getShort() & 0xFFFFL;
+            default -> bytes.getInt() & 0xFFFFFFFFL;
+        };
     }
 
     // Arm writes 2^63 as the largest long, which this turns back into 2^63.
@@ -135,6 +139,11 @@ public final class MessagePackReader {
         return table;
     }
 
-/** The type byte without the length that a short map, array or string keeps in its low bits. */
-private static int familyOf(int type) { if (type < 0xA0) { return type & 0xF0; } return type < 0xC0 ? 0xA0 : type; }
+    /** The type byte without the length that a short map, array or string keeps in its low bits. */
+    private static int familyOf(int type) {
+        if (type < 0xA0) {
+            return type & 0xF0;
+        }
+        return type < 0xC0 ? 0xA0 : type;
+    }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Wraps a script as a library of one function, named for the application and the content. A char is a byte. */
 record FunctionLibrary(String name, String source) {
 
-    /** The script starts on the line that registers it, so only the {@code #!lua} line shifts it. */
+    /** The script starts on the line that registers it, so only the {@code #!lua} line shifts the line numbers. */
     static final int HEADER_LINES = 1;
 
     /** @param declared the flags of the script's {@code #!lua} line; null when it has none */

@@ -21,8 +21,8 @@ public final class PlainProgram {
     /**
      * The text of the file.
      *
-     * @param edits those that the method needs; more are added here
-     * @param comment whole lines, which go first but for a {@code #!lua} line
+     * @param edits the edits that the method needs; more are added here
+     * @param comment whole lines, which go first, or after a {@code #!lua} line
      */
     public static byte[] of(LuaScript script, Edits edits, boolean exactNumbers, String comment) {
         NumberPrelude numbers = new NumberPrelude(HelperNames.avoiding(script));

@@ -54,7 +54,11 @@ record ProbeEdits(LuaScript script, Edits edits, String probe, List<CoverageCoun
             String taken = count(choice, i) + "; ";
             String otherwise = i == conditions - 1 && last == null ? " else" + count(choice, conditions) + "; " : "";
             // An empty block ends where it starts, so Edits would put its two parts in the wrong order.
-            if (block.statements().isEmpty()) { edits.wrap(block, taken + otherwise, ""); } else { edits.wrap(block, taken, otherwise); }
+            if (block.statements().isEmpty()) {
+                edits.wrap(block, taken + otherwise, "");
+            } else {
+                edits.wrap(block, taken, otherwise);
+            }
         }
         if (last != null) {
             edits.wrap(last, count(choice, conditions) + "; ", "");
@@ -87,8 +91,10 @@ record ProbeEdits(LuaScript script, Edits edits, String probe, List<CoverageCoun
 
     private static String nameOf(Expression variableOrField) {
         Expression name = variableOrField instanceof Index index ? index.key() : variableOrField;
-        if (name instanceof Name variable) { return variable.text(); }
-return name instanceof StringLiteral key ? key.bytes() : "";
+        if (name instanceof Name variable) {
+            return variable.text();
+        }
+        return name instanceof StringLiteral key ? key.bytes() : "";
     }
 
     private String count(LuaNode node, int branch) {

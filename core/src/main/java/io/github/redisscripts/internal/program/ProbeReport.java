@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What the {@link ProbeWrapper} saw in one run of a script.
  *
  * @param counts how often the run passed each {@link CoverageCounter}, by its number
- * @param keys those that the call brought and those that its commands named
+ * @param keys the keys of the call, and the keys that its commands named
  */
 public record ProbeReport(Map<Integer, Long> counts, List<Command> commands, List<ByteBuffer> keys) {
 
@@ -76,8 +76,10 @@ public record ProbeReport(Map<Integer, Long> counts, List<Command> commands, Lis
         } else if (value instanceof Number number) {
             return number.longValue();
         }
-        if (value instanceof byte[] text) { return readable(text); }
-return Boolean.TRUE.equals(value) ? (Object) 1L : null;
+        if (value instanceof byte[] text) {
+            return readable(text);
+        }
+        return Boolean.TRUE.equals(value) ? (Object) 1L : null;
     }
 
     /** Decodes UTF-8, and writes any other byte as {@code \xff}. */

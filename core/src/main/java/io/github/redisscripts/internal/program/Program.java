@@ -99,7 +99,7 @@ public final class Program {
         return source;
     }
 
-    /** Whether Redis knows before it runs what it may do: it is a function, or has a {@code #!lua} line. */
+    /** Whether Redis knows in advance what the script may do: the script is a function, or has a {@code #!lua} line. */
     public boolean hasFlags() {
         return isFunction() || script.flags() != null;
     }
@@ -128,7 +128,7 @@ public final class Program {
     }
 
     /**
-     * The lines of the files that an error points at: its own, and then those that led there.
+     * The lines of the files that an error points at: the line of the error, and then the lines of the calls that led there.
      *
      * @param stack null for an error that the script returned
      * @param replayed whether the error comes from a receipt, which another release may have written

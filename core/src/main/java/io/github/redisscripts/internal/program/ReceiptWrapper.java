@@ -25,7 +25,7 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
     /** A retry that finds no receipt runs the script, if its time has not come yet. */
     public static final char RUN = 'r';
 
-    /** A retry that finds no receipt leaves one that stops the script from ever running, if its time has not come yet. */
+    /** A retry that finds no receipt leaves a receipt that stops the script from ever running, unless the time in its claim has passed. */
     public static final char CANCEL = 'c';
 
     /** A retry that finds no receipt runs the script, if its transaction's ticket exists. */
@@ -38,7 +38,7 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
     public enum SkipReason {
         /** The string is the receipt. */
         RECEIPT,
-        /** A retry found no receipt, and there may have been one. */
+        /** A retry found no receipt, but a receipt may have existed earlier. */
         NO_RECEIPT,
         /** The string is the error with which Redis refused to read or write the receipt. */
         REFUSED

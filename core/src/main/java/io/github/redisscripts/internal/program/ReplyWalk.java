@@ -32,8 +32,7 @@ public final class ReplyWalk {
             .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'");
 
     /**
-     * The outcome of a refused reply. A receipt keeps it, so its value is one that a release without these notes refuses
-     * too: arrays that are nested too deep.
+     * The outcome of a refused reply. A receipt keeps this outcome, so a release without these notes must refuse its value too. The value is therefore arrays that are nested too deep.
      */
     static final String OUTCOME = ReplyWrapper.PACK_NOTED + "(refusal, "
             + "{".repeat(MessagePackReader.MAX_DEPTH + 1)

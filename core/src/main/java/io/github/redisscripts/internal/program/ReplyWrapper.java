@@ -69,7 +69,8 @@ public final class ReplyWrapper {
                 .filter(index -> "setresp".equals(index.key().string()) && !index.isAssignedTo())
                 .toList();
         setresp.forEach(function -> edits.wrap(function, " " + helpers.of("setresp") + "(", ")"));
-        // Lua drops the caller of a tail call from the stack. Those inside functions stay, since they may be a loop.
+        // Lua drops the caller of a tail call from the stack. Tail calls inside functions stay, since they may be a
+        // loop.
         tailCalls(script).filter(call -> !call.isInFunction()).forEach(call -> edits.wrap(call, "(", ")"));
         this.setsProtocol = !setresp.isEmpty();
         this.walk = ReplyWalk.of(script);
@@ -107,7 +108,7 @@ public final class ReplyWrapper {
         // The return of an error stays on the line of the call, for the reason that script-call.lua gives.
         String call = watch + CALL.with("VERSION", Bytes.quoted(version)).oneLine();
         String ending = keep.isEmpty() ? answer() : keepAndAnswer(keep);
-return chunk.calledBy(before + call + ending)
+        return chunk.calledBy(before + call + ending)
                 .startingWith(setsProtocol ? "local " + helpers.of("setresp") + "; " : "");
     }
 

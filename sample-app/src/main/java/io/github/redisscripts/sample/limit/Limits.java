@@ -11,7 +11,7 @@ import java.util.Optional;
 @RedisScript("limits")
 interface Limits {
 
-    /** Counts one more claim and returns its number, or nothing when the cap is reached. */
+    /** Counts one more claim and returns the claim's number. Returns nothing when the cap is reached. */
     Optional<Long> claim(@Key(name = "claims", value = "coupon:{<code>}:claims") String code, @Arg int cap);
 
     /** Takes a token from a bucket that starts full, and gains one each interval. */

@@ -108,7 +108,7 @@ public final class LocalRedis implements AutoCloseable {
         }
     }
 
-    /** Kills the process: it has nothing to save, and one that is busy with a script ignores a polite request. */
+    /** Kills the process: the server has nothing to save, and a server that is busy with a script ignores a request to stop. */
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();

@@ -12,7 +12,7 @@ import java.time.temporal.ChronoUnit;
 @Key(name = "lock", value = "lock:{<name>}")
 interface Locks {
 
-    /** Takes the lock, or renews it for its owner. That makes it safe to send again. */
+    /** Takes the lock, or renews it for its owner. Renewing makes the call safe to send again. */
     @Script(idempotent = true)
     boolean tryLock(String name, @Arg String owner, @Arg(unit = ChronoUnit.MILLIS) Duration lease);
 

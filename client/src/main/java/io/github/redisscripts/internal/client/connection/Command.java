@@ -29,7 +29,7 @@ public abstract class Command {
     /** Called at most once, and not after a successful {@link #withdraw}. */
     protected abstract void ended(Result result);
 
-    /** How many replies it gets. The last one ends it. */
+    /** How many replies the command gets. The last reply completes the command. */
     protected int replies() {
         return 1;
     }
@@ -37,7 +37,7 @@ public abstract class Command {
     /** Takes each reply but the last. */
     protected void replied(Result earlier) {}
 
-    /** A key that it touches, which a proxy would route it by. */
+    /** A key that the command touches. A proxy would route the command by this key. */
     protected byte @Nullable [] key() {
         return null;
     }

@@ -32,7 +32,7 @@ public final class ConnectionCounts {
         return failed.sum();
     }
 
-    /** Connections that broke or went silent, unlike those that the library no longer needed. */
+    /** Connections that broke or went silent. Connections that the library closed as unneeded do not count. */
     public long lost() {
         return lost.sum();
     }

@@ -84,9 +84,11 @@ public final class Dialer {
         if (!hasConnected || firstTry) {
             return NotSent.preparing("no connection had been made");
         }
-        if (lastFailure == null) { return new NotSent(Obstacle.RECONNECTING, "Redis was not connected", null); }
-Obstacle obstacle = waitsForReconnect() ? Obstacle.RECONNECTING : Obstacle.REFUSED;
-return new NotSent(obstacle, lastFailure.reason(), lastFailure.cause());
+        if (lastFailure == null) {
+            return new NotSent(Obstacle.RECONNECTING, "Redis was not connected", null);
+        }
+        Obstacle obstacle = waitsForReconnect() ? Obstacle.RECONNECTING : Obstacle.REFUSED;
+        return new NotSent(obstacle, lastFailure.reason(), lastFailure.cause());
     }
 
     /** What a caller is told after a failure. Redis is waited for only if it has been reached before. */
@@ -179,7 +181,7 @@ return new NotSent(obstacle, lastFailure.reason(), lastFailure.cause());
                 : reply instanceof Result.Value;
     }
 
-    /** Has every connection replaced by one with the new credentials, without disturbing the commands on it. */
+    /** Replaces every connection with a connection that uses the new credentials. Commands in flight continue. */
     public void renewAll() {
         open.forEach(connection -> connection.listener().credentialsChanged(connection));
     }
@@ -209,7 +211,7 @@ return new NotSent(obstacle, lastFailure.reason(), lastFailure.cause());
     public enum Purpose {
         /** A server whose role does not matter, or that redirects what is not its own. */
         SERVER,
-        /** The one server that the application names. It may be a replica, but a master that is demoted is left. */
+        /** The one server that the application names. The server may be a replica, but the client disconnects from a master that is demoted. */
         STANDALONE,
         /** A master that may have been demoted since the topology named it. */
         MASTER,

@@ -29,7 +29,7 @@ final class Handshake {
         return AUTHENTICATION.matcher(error.text()).find();
     }
 
-    /** Blocks until the server has accepted the connection and has proved to be the right one, and throws otherwise. */
+    /** Blocks until the server has accepted the connection and has proved to be the expected server. Throws otherwise. */
     void perform(Server server, Login.Credentials credentials, Dialer.Purpose purpose, boolean resp3) {
         Login login = server.login;
         logIn(credentials, purpose);
@@ -63,7 +63,7 @@ final class Handshake {
     private void logIn(Login.Credentials credentials, Dialer.Purpose purpose) {
         List<String> auth = credentials.command();
         Result authenticated = auth.isEmpty() ? null : await(connection.ask(auth.toArray(String[]::new)));
-        // Lettuce connects to a server that needs no password though it has one, and Redisson does so to a Sentinel.
+        // Lettuce connects even if it has a password and the server needs none. Redisson does the same with a Sentinel.
         if (authenticated instanceof Result.ServerError error
                 && purpose != Dialer.Purpose.SENTINEL
                 && !error.text().contains("without any password configured")) {

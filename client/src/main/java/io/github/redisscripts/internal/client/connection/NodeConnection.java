@@ -66,7 +66,7 @@ public final class NodeConnection implements Route {
     private final RespReader reader = new RespReader(this::deliver, RespReader.MAX_REPLY_BYTES);
     private int repliesToOldest;
 
-    /** @param serial whether a command is written only once the one before it has been answered */
+    /** @param serial whether a command is written only after the previous command has been answered */
     NodeConnection(
             Channel channel,
             Address address,
@@ -156,7 +156,7 @@ public final class NodeConnection implements Route {
         onLoop(() -> fail(reason, null));
     }
 
-    /** Takes it out of use, and closes it after the grace period. A reply that is read later is ignored. */
+    /** Takes the connection out of use, and closes it after the grace period. A reply that is read later is ignored. */
     public void closeAfter(long graceNanos, String reason) {
         retired = true;
         cutOff = new CutOff(System.nanoTime() + graceNanos, reason);
@@ -168,7 +168,7 @@ public final class NodeConnection implements Route {
         return closed;
     }
 
-    /** While it is leased to a transaction, nobody else writes to it, and it is not closed for being retired. */
+    /** While a transaction leases the connection, nobody else writes to it, and retiring does not close it. */
     public void setLeased(boolean leased) {
         this.leased = leased;
     }
@@ -186,7 +186,7 @@ public final class NodeConnection implements Route {
         return !broken && !retired;
     }
 
-    /** Takes it out of use, and closes it once its commands have ended. */
+    /** Takes the connection out of use, and closes it once its commands have ended. */
     public void retire() {
         retired = true;
     }
@@ -291,7 +291,7 @@ public final class NodeConnection implements Route {
         }
     }
 
-    /** The next tick is timed from the end of this one, so ticks do not pile up while the event loop is held up. */
+    /** The next tick is timed from the end of this tick, so ticks do not pile up while the event loop is held up. */
     private void tickLater() {
         scheduler.schedule(() -> onLoop(this::tick), TimeUnit.MILLISECONDS.toNanos(SilenceWatch.TICK_MILLIS));
     }
@@ -388,16 +388,16 @@ public final class NodeConnection implements Route {
         /** A reply has been due for a second. */
         default void stalled() {}
 
-        /** It answers again, after it had stalled. */
+        /** The connection answers again after a stall. */
         default void recovered() {}
 
-        /** It gets no replies, though its server answers a new connection. */
+        /** The connection gets no replies, though its server answers a new connection. */
         default void silent() {}
 
-        /** Its server is a replica, and should be a master. */
+        /** The connection's server is a replica, but should be a master. */
         default void demoted() {}
 
-        /** The application has new credentials. This one is called on any thread. */
+        /** The application has new credentials. This method is called on any thread. */
         default void credentialsChanged(NodeConnection affected) {
             affected.retire();
         }

@@ -46,7 +46,7 @@ final class Sockets {
     private final ServerSettings.@Nullable HostNames hostNames;
     private final Map<Class<? extends EventLoopGroup>, EventLoopGroup> groups = new ConcurrentHashMap<>();
 
-    /** For a name with several addresses, the one that worked last. A dead one may take a whole timeout to fail. */
+    /** For a name with several addresses, the address that worked last. A dead address may take a whole timeout to fail. */
     private final Map<Address, SocketAddress> lastReached = new ConcurrentHashMap<>();
 
     Sockets(ServerSettings settings) {
@@ -84,7 +84,7 @@ final class Sockets {
                 }
                 return new Socket(channel, watchName(address, candidate, channel));
             } catch (IOException | UnsupportedAddressTypeException ex) {
-                // A TLS error from a live address is more useful than the error from a dead one.
+                // A TLS error from a live address is more useful than the error from a dead address.
                 failure = failure instanceof SSLException ? failure : ex;
             }
         }
@@ -177,8 +177,7 @@ final class Sockets {
     }
 
     /**
-     * Lettuce's release is not atomic. After a restart of the factory, the new sockets could get the very event loops that
-     * the old ones are shutting down, so both steps take one lock.
+     * Lettuce's release is not atomic. After a restart of the factory, the new sockets could get the event loops that the old sockets are shutting down, so both steps take the same lock.
      */
     private EventLoopGroup allocate(Class<? extends EventLoopGroup> type) {
         synchronized (resources) {

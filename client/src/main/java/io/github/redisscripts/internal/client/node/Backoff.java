@@ -99,7 +99,7 @@ public final class Backoff {
         failure = failed;
         failures = failed != null ? failures + 1 : 0;
         if (failed != null) {
-            // A delay may have state, so each outage gets a new one.
+            // A delay may have state, so each outage gets a new instance.
             delay = delay == null || failures == 1 ? delayOf(dialer.settings().resources()) : delay;
             dueAt = dialer.now() + delay.createDelay(failures).toNanos();
         }
@@ -108,7 +108,7 @@ public final class Backoff {
         endedAtMark = tryEnded.fire();
     }
 
-    /** The delays of one outage: the application's own, unless it has Lettuce's default, which grows to 30 s. */
+    /** The delays of one outage: the application's own delays, unless the application uses Lettuce's default, which grows to 30 s. */
     static Delay delayOf(@Nullable ClientResources resources) {
         Delay configured = resources != null ? resources.reconnectDelay() : null;
         return configured == null || isLettucesDefault(configured) ? OURS : configured;

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one connection to a server, replaces it when it is closed, and reports what happens to it. */
+/** Keeps one connection to a server, replaces a closed connection, and reports the connection's events. */
 public final class Connector implements NodeConnection.Listener {
 
     private static final NotSent REPLACED = NotSent.unavailable("its node had been replaced");
@@ -80,7 +80,7 @@ public final class Connector implements NodeConnection.Listener {
         } else if (route instanceof NotSent failure && failure.cause() != null && !dialer.isClosed()) {
             String cause = HandshakeException.explain(failure.cause());
             server.logProblem(
-                    (old != null ? "keeps its old login, because a new one failed: " : "cannot be used: ") + cause);
+                    (old != null ? "keeps its old login, because a new login failed: " : "cannot be used: ") + cause);
             if (old == null && !(failure.cause() instanceof HandshakeException refusal && refusal.isAuthentication())) {
                 server.outage().note(started, dialer.now());
             }
@@ -102,7 +102,7 @@ public final class Connector implements NodeConnection.Listener {
         return current != null && current.isUsable() ? current : null;
     }
 
-    /** The connection; or, having asked for one, why there is none. */
+    /** Returns the connection. If there is none, requests a connection and returns the reason why none is ready. */
     public Route route(long waitMark) {
         NodeConnection current = usable();
         if (current != null) {
@@ -121,9 +121,11 @@ public final class Connector implements NodeConnection.Listener {
     /** Completes with the connection, or with the reason that there is none. */
     public CompletableFuture<Route> connected() {
         NodeConnection current = usable();
-        if (current != null) { return CompletableFuture.completedFuture(current); }
-return backoff.request()
-                        .thenApply(failure -> failure != null ? failure : requireNonNullElse(connection, REPLACED));
+        if (current != null) {
+            return CompletableFuture.completedFuture(current);
+        }
+        return backoff.request()
+                .thenApply(failure -> failure != null ? failure : requireNonNullElse(connection, REPLACED));
     }
 
     public CompletableFuture<Result> ask(String... words) {
@@ -180,7 +182,7 @@ return backoff.request()
         }
     }
 
-    /** Stops reconnecting, and applies the action to the current connection and to one that is being opened. */
+    /** Stops reconnecting, and applies the action to the current connection and to any connection that is being opened. */
     public void dispose(Consumer<NodeConnection> how) {
         disposal = how;
         withConnection(how);
@@ -201,7 +203,8 @@ return backoff.request()
     @Override
     public void silent() {
         dialer.counts().lost.increment();
-        server.logProblem("answers a new connection, but not an open one. Its connections are being replaced");
+        server.logProblem(
+                "answers a new connection, but not a connection that is already open. Its connections are being replaced");
         retireSiblings.run();
     }
 

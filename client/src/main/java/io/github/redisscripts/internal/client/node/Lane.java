@@ -21,8 +21,7 @@ public record Lane(String name, boolean serial, boolean replicaReads) {
     }
 
     /**
-     * The lane for a call whose replies were lost this often. It may be the call that breaks the connection, with a reply
-     * that is too large. So its first repeat is among other repeats, and later ones are alone in flight.
+     * The lane for a call whose replies were lost this often. The call itself may break the connection, with a reply that is too large. So its first retry shares a connection only with other retries, and each later retry is alone in flight.
      */
     public Lane afterLosses(int losses) {
         return losses == 0 ? this : new Lane(name + ", repeats", losses > 1);

@@ -16,12 +16,12 @@ public record Hello(List<?> fields) {
         return "replica".equals(field("role"));
     }
 
-    /** Whether it says that it is Redis or Valkey. Dragonfly says so too, but adds a field of its own. */
+    /** Whether the server claims to be Redis or Valkey. Dragonfly says so too, but adds a field of its own. */
     public boolean isRedisOrValkey() {
         return field("server") != null && field("dragonfly_version") == null;
     }
 
-    /** Whether it says that it is Redis or Valkey, in version 6.2 or later. */
+    /** Whether the server claims to be Redis or Valkey, in version 6.2 or later. */
     public boolean isSupportedVersion() {
         String version = field("version");
         return isRedisOrValkey() && version != null && !isBefore62(version);

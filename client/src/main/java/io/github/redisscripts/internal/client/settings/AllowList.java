@@ -190,7 +190,7 @@ final class AllowList {
                 .anyMatch(method -> method.getParameterCount() > 0 && names.contains(method.getName()));
     }
 
-    /** Many defaults are new objects with no {@code equals}, so those are compared field by field. */
+    /** Many defaults are new objects with no {@code equals}, so such objects are compared field by field. */
     private static boolean alike(@Nullable Object one, @Nullable Object other, int depth) {
         if (Objects.deepEquals(one, other)) {
             return true;
@@ -215,7 +215,7 @@ final class AllowList {
     private UnreadableFactoryException refusal(Class<?> type, String name, String fact) {
         if (name.matches("get(Password|Username)")) {
             return new UnreadableFactoryException(
-                    fact + ", and scripts would not follow a change of it. For a token that is"
+                    fact + ", and scripts would not follow a change of this setting. For a token that is"
                             + " renewed, give a LettuceClientConfiguration a RedisCredentialsProviderFactory");
         }
         if (verdictOn(type, name) == null) {

@@ -20,7 +20,7 @@ import org.springframework.util.StringUtils;
 /**
  * How to reach a server and log in to it.
  *
- * @param mapping turns an address that the application or a server names into the one to connect to
+ * @param mapping turns an address that the application or a server names into the address to connect to
  * @param credentials asked for each new connection; it may block
  */
 public record Login(

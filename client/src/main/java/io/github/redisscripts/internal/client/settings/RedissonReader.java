@@ -47,8 +47,7 @@ import org.springframework.util.Assert;
 import reactor.core.publisher.Mono;
 
 /**
- * Reads a Redisson factory from its client's own configuration, wherever that came from. Redisson has most settings
- * twice, at the top and, deprecated, for the servers. The top one wins.
+ * Reads a Redisson factory from its client's own configuration, wherever the configuration came from. Redisson has most settings twice: at the top level, and in a deprecated form for the servers. The top-level setting wins.
  */
 @SuppressWarnings("deprecation")
 final class RedissonReader implements FactoryReader {
@@ -148,7 +147,7 @@ final class RedissonReader implements FactoryReader {
         return settings(new Layout.Sentinel(sentinel.getMasterName(), sentinels), login, sentinel.getScanInterval());
     }
 
-    /** The Sentinels get the data's password only if Redisson has found that they ask for one. */
+    /** The Sentinels get the password of the data nodes only if Redisson has found that they require a password. */
     private @Nullable String passwordFor(SentinelServersConfig sentinel) {
         if (sentinel.getSentinelPassword() != null || password() == null) {
             return sentinel.getSentinelPassword();
@@ -198,7 +197,7 @@ final class RedissonReader implements FactoryReader {
                 recheckMillis > 0 ? Duration.ofMillis(recheckMillis) : null);
     }
 
-    /** A mapper is given a configured address as it is, and one that a server announces as an IP address. */
+    /** A mapper gets a configured address unchanged. An address that a server announces is passed as an IP address. */
     private UnaryOperator<Address> mappingOf(NatMapper mapper, RedisURI uri, List<Address> configured) {
         return address -> {
             Address given = address.isName() && !configured.contains(address)

@@ -3,7 +3,7 @@ package io.github.redisscripts.internal.client.timing;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 
-/** The clock and the timer behind every delay of the library. A test supplies one whose time it can set. */
+/** The clock and the timer behind every delay of the library. A test supplies a scheduler whose time the test can set. */
 public interface Scheduler extends Executor {
 
     /** As {@code System.nanoTime()}. */

@@ -36,7 +36,7 @@ public final class ThreadScheduler implements Scheduler {
 
     @Override
     public void stop() {
-        // Not shutdown(), which would throw at a late call instead of letting it end as "not run".
+        // After shutdown(), a late call would get an exception instead of ending as "not run".
         timer.getQueue().removeIf(task -> ((Delayed) task).getDelay(TimeUnit.NANOSECONDS) > 0);
         timer.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
         Thread last = thread;

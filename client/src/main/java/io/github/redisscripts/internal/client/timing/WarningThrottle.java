@@ -17,7 +17,7 @@ public final class WarningThrottle {
         this.next = new AtomicLong(now);
     }
 
-    /** How many were held back since the last that passed; empty when this one is held back too. */
+    /** How many warnings were suppressed since the last logged warning; empty if this warning is suppressed too. */
     public OptionalLong pass(long now) {
         long due = next.get();
         if (now - due < 0 || !next.compareAndSet(due, now + gap)) {

@@ -18,7 +18,7 @@ final class ClusterSuccession {
 
     private final int seeds;
 
-    /** The views of those that vouch for another cluster, by their ids. */
+    /** The views of the nodes that report another cluster, by node id. */
     private final Map<String, ClusterNodes> witnesses = new HashMap<>();
 
     /** Members that were seen outside the cluster while it still answered. They cannot vouch for a successor. */

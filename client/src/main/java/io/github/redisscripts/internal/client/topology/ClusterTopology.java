@@ -224,8 +224,8 @@ final class ClusterTopology extends Topology {
             adopt(winner);
             return null;
         }
-        String reason = "the seeds belong to different clusters, and none has the most of them: " + vote.camps()
-                + ". Correct spring.data.redis.cluster.nodes";
+        String reason = "the seeds belong to different clusters, and no cluster has more seeds than the others: "
+                + vote.camps() + ". Correct spring.data.redis.cluster.nodes";
         tieWarnings.pass(dialer.now()).ifPresent(held -> logger.warn("No call is sent, because " + reason));
         return NotSent.refused(reason);
     }
@@ -279,7 +279,7 @@ final class ClusterTopology extends Topology {
         Set<Node> current = alive.stream().map(this::nodeOf).collect(Collectors.toSet());
         nodes.retire(node -> !addresses.contains(node.address()), true);
         nodes.retire(node -> !current.contains(node), false);
-        // Losing a connection is how an idle application learns that a node has gone, so every node gets one.
+        // An idle application learns that a node has gone only by losing a connection, so every node gets a connection.
         usableNodes(adopted)
                 .map(Node::shared)
                 .filter(connector -> !connector.hasFailed())

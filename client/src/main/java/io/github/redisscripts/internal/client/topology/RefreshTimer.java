@@ -21,7 +21,7 @@ final class RefreshTimer {
         this.dialer = topology.dialer;
     }
 
-    /** It runs until the dialer is closed. */
+    /** The timer runs until the dialer is closed. */
     void start() {
         refreshedAt = dialer.now();
         faultsAtRefresh = faults();

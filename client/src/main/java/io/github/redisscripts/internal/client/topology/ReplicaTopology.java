@@ -99,7 +99,7 @@ final class ReplicaTopology extends Topology {
 
     private void publish() {
         Shard old = shard;
-        // Of two that claim to be the master, the one in use stays.
+        // If two nodes claim to be the master, keep the node that is in use.
         Address master = old != null && roles.getOrDefault(old.master().address(), false)
                 ? old.master().address()
                 : roles.keySet().stream().filter(roles::get).findFirst().orElse(null);

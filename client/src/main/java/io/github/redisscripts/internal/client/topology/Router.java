@@ -64,7 +64,7 @@ public final class Router {
         return topology.settings.isCurrent().getAsBoolean();
     }
 
-    /** Every node; or, while they are not known, one member whose route says why. */
+    /** Every node. While the nodes are not known, a single member whose route gives the reason. */
     public List<Member> members(long waitMark) {
         List<Member> members = topology.members(node -> routeTo(node, Lane.SHARED, waitMark));
         if (!members.isEmpty()) {
@@ -106,7 +106,7 @@ public final class Router {
                 .toList();
     }
 
-    /** The route to one of the {@link #masters}, as long as it is one. */
+    /** The route to one of the {@link #masters}, as long as that node is a master. */
     public Route routeToMaster(Address master, Lane lane, long waitMark) {
         if (!topology.isKnown()) {
             return undiscovered(waitMark);
@@ -121,7 +121,7 @@ public final class Router {
     public Node.Lease lease(int slot, @Nullable Address redirect, long waitNanos, BooleanSupplier refusing) {
         Shard shard = topology.shardOf(slot);
         Node master = shard != null ? shard.master() : null;
-Node node = redirect != null ? topology.nodes.node(redirect, true) : master;
+        Node node = redirect != null ? topology.nodes.node(redirect, true) : master;
         if (node == null) {
             return this::undiscovered;
         }

@@ -20,8 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The master that the Sentinels name. During an orderly failover the old master goes on accepting writes that the new one
- * will never have. So writes are held from the start of a failover until it has named a new master, or has been aborted.
+ * The master that the Sentinels name. During an orderly failover the old master goes on accepting writes that the new master will never have. So writes are held from the start of a failover until it has named a new master, or has been aborted.
  */
 final class SentinelTopology extends Topology {
 
@@ -112,7 +111,7 @@ final class SentinelTopology extends Topology {
             // Soon a reply from this master could report a write that its replica will never get.
             current.master().forEachConnection(connection -> connection.closeAfter(DRAIN, REPLACED));
         }
-        // The hold ends after the master has changed, so that no write is routed to the old one in between.
+        // The hold ends after the master has changed, so that no write is routed to the old master in between.
         shard = current;
         holding = held;
         nodes.retire(node -> node != current.master() && !current.replicas().contains(node), true);
@@ -134,7 +133,7 @@ final class SentinelTopology extends Topology {
                 .toList();
     }
 
-    /** Only the Sentinel that leads a failover announces it, and the application may not list that one. */
+    /** Only the Sentinel that leads a failover announces the failover, and the application might not list that Sentinel. */
     private void followPeers(List<SentinelWatch.Report> reports) {
         Set<Address> wanted = new HashSet<>(layout.sentinels().keySet());
         reports.forEach(report -> wanted.addAll(report.peers()));

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows what one Sentinel says about the master: its events, and once a second its answers, since events can be lost. */
+/** Follows what one Sentinel says about the master: listens to its events, and also asks once a second, because events can be lost. */
 final class SentinelWatch {
 
     private static final String FAILOVER_BEGINS = "+try-failover";
@@ -58,7 +58,7 @@ final class SentinelWatch {
         this.onNews = onNews;
     }
 
-    /** Its latest answer, or null. */
+    /** The Sentinel's latest answer, or null. */
     @Nullable Report report() {
         return report;
     }
@@ -145,7 +145,7 @@ final class SentinelWatch {
                         connection.onMessage(message -> noteEvent(textOf(message.get(1)), textOf(message.get(2))));
                         EVENTS.forEach(event -> connection.ask("SUBSCRIBE", event));
                     }
-                    // Without a PING, a dead subscription would look like a quiet one.
+                    // Without a PING, a dead subscription would look like a quiet subscription.
                     return connection.ask("PING").result();
                 })
                 .whenComplete((pong, ex) -> subscribing.set(false));

@@ -36,7 +36,7 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
     /** Wakes the callers that only a change of the topology can help. */
     final WaitQueue.Signal changed;
 
-    /** The only shard, or null while it is not known. A cluster has one for each master instead. */
+    /** The only shard, or null while it is not known. A cluster has a shard for each master instead. */
     volatile @Nullable Shard shard;
 
     Topology(Dialer dialer) {
@@ -81,7 +81,7 @@ abstract sealed class Topology permits StandaloneTopology, ReplicaTopology, Sent
         return "master";
     }
 
-    /** Whether another node can take over from one that does not answer, so that new calls should wait. */
+    /** Whether another node can take over from a node that does not answer, so that new calls should wait. */
     boolean hasFailover() {
         return true;
     }

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks nodes about the topology. Each node has one question at a time, so that none pile up for one that is frozen. */
+/** Asks nodes about the topology. Each node gets one query at a time, so that queries do not pile up for a frozen node. */
 final class TopologyQueries {
 
     /** How long the slower servers get, where a wrong first answer is soon corrected. */

@@ -74,7 +74,7 @@ public final class Binder {
                 .toArray(EntryWriter[]::new);
     }
 
-    /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when one cannot be sent. */
+    /** Throws {@link InvalidScriptArgumentException}, naming the parameter, when a value cannot be sent. */
     public Bound bind(@Nullable Object[] parameters) {
         try {
             @Nullable Object[] inputs = supplied.isEmpty() ? parameters : withSuppliedValues(parameters, supplied);

@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /**
  * Writes nested values as {@link CanonicalBytes} does, into one array. Each value follows its length, so the values
- * inside another one are already its {@linkplain CanonicalBytes#list list}.
+ * inside another value are already its {@linkplain CanonicalBytes#list list}.
  */
 final class CanonicalBuffer {
 

@@ -102,7 +102,11 @@ final class CanonicalBytes {
             last--;
         }
         long exponent = e < 0 ? 0 : Long.parseLong(numeral, e + 1, numeral.length(), 10);
-if (point < 0) { exponent += end - last; } else { exponent += point < last ? point + 1 - last : point - last; }
+        if (point < 0) {
+            exponent += end - last;
+        } else {
+            exponent += point < last ? point + 1 - last : point - last;
+        }
         TextForms.checkScale(exponent);
         return sign + numeral.substring(first, last).replace(".", "") + (exponent == 0 ? "" : "e" + exponent);
     }

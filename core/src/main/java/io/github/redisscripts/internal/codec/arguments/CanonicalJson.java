@@ -95,7 +95,7 @@ final class CanonicalJson {
         for (int i = 0; i < names.size(); i++) {
             int name = names.get(i);
             if (i > 0 && out.compare(names.get(i - 1), name) == 0) {
-                // A reader keeps the last of two members with one name, so their order counts.
+                // If two members have the same name, a JSON reader keeps the last member, so their order matters.
                 byte[] both = CanonicalBytes.pair(out.valueAt(lastValue), out.valueAt(out.endOf(name)));
                 out.truncate(lastValue);
                 out.add('2', both, 0, both.length);

@@ -145,10 +145,12 @@ final class Encoders {
         }
         try {
             long unitNanos = unit.getDuration().toNanos();
-            if (unitNanos >= 1_000_000_000) { return duration.toSeconds() / unit.getDuration().toSeconds(); }
-long ofSeconds = Math.multiplyExact(duration.toSeconds(), 1_000_000_000 / unitNanos);
-long ofNanos = duration.toNanosPart() / unitNanos + (whole ? 0 : 1);
-return Math.addExact(ofSeconds, ofNanos);
+            if (unitNanos >= 1_000_000_000) {
+                return duration.toSeconds() / unit.getDuration().toSeconds();
+            }
+            long ofSeconds = Math.multiplyExact(duration.toSeconds(), 1_000_000_000 / unitNanos);
+            long ofNanos = duration.toNanosPart() / unitNanos + (whole ? 0 : 1);
+            return Math.addExact(ofSeconds, ofNanos);
         } catch (ArithmeticException ex) {
             throw new ConversionFailure("is too large to count in " + unit.name());
         }

@@ -74,8 +74,8 @@ final class KeyEncoder implements EntryWriter {
         if (after.length > 0
                 ? separator.mayContinue(type)
                 : Stream.of(UUID.class, Boolean.class, LocalDate.class).noneMatch(type::is)) {
-String following = after.length > 0 ? "text that may be part of a " + type : "nothing";
-String remedy = after.length > 0 ? "Use another" : "Add a";
+            String following = after.length > 0 ? "text that may be part of a " + type : "nothing";
+            String remedy = after.length > 0 ? "Use another" : "Add a";
             problems.accept("The key template \"" + key.template() + "\" has "
                     + following + " after <"
                     + value.path() + ">, so different values could give the same key. "

@@ -56,7 +56,7 @@ final class KeySeparator {
         return matcher != null && (matcher.lookingAt() || matcher.hitEnd());
     }
 
-    /** What can make one whole value into another. Null if the format shows its own end, as that of a UUID does. */
+    /** The text that can extend a complete value into another valid value. Null if the format has a clear end, as a UUID has. */
     private static @Nullable Pattern continuationOf(ValueType type) {
         if (type.isFractional()) {
             return FRACTION;

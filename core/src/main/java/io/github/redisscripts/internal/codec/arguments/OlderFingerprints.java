@@ -132,10 +132,16 @@ final class OlderFingerprints extends CanonicalForms {
             elements.forEach(element -> parts.add(ofTree(element, sources.hasNext() ? sources.next() : null)));
             return prefixed('[', source instanceof Set ? CanonicalBytes.set(parts) : CanonicalBytes.list(parts));
         }
-        if (json == null) { return null; }
-char prefix = 'n';
-if (json instanceof String) { prefix = 's'; } else if (json instanceof Boolean) { prefix = 'b'; }
-return prefixed(prefix, scalar(json, requireNonNull(TextForms.writer(json.getClass()))));
+        if (json == null) {
+            return null;
+        }
+        char prefix = 'n';
+        if (json instanceof String) {
+            prefix = 's';
+        } else if (json instanceof Boolean) {
+            prefix = 'b';
+        }
+        return prefixed(prefix, scalar(json, requireNonNull(TextForms.writer(json.getClass()))));
     }
 
     private static Function<String, @Nullable Object> propertiesOf(@Nullable Object source) {

@@ -64,7 +64,8 @@ final class RequestIdentifier {
     private Function<@Nullable Object[], byte[]> idEncoder(CallInput input, Consumer<String> problems) {
         String label = "the @RequestId in " + input.label();
         ValueType type = encoders.converted(input.type());
-        // 1.0 and 1.00 would be two ids, and two large doubles one.
+        // A decimal cannot be a request id: 1.0 and 1.00 have different texts, and two large doubles can round to the
+        // same value.
         boolean stable = !type.isFractional() && !type.is(Boolean.class) && encoders.hasTextForm(type);
         if (!stable) {
             problems.accept("Type " + type + " of " + label + " has no stable text form. Use a String, a UUID, an"
@@ -145,7 +146,7 @@ final class RequestIdentifier {
         }
     }
 
-    /** The name of its {@code @Arg}, so that the parameter can be renamed. No two inputs get one name. */
+    /** The name of its {@code @Arg}, so that the parameter can be renamed. No two inputs get the same name. */
     private String nameOf(CallInput input) {
         String name = input.nameOrPosition();
         boolean taken =
@@ -157,7 +158,7 @@ final class RequestIdentifier {
                 .orElse(taken ? name + " as key" : name);
     }
 
-    /** The name by which {@code ignore} knows the input: that of its {@code @Arg}, or the one in Java. */
+    /** The name by which {@code ignore} knows the input: the name of its {@code @Arg}, or its Java name. */
     private String pathOf(CallInput input, String name) {
         boolean byArgument = caller.ignored().stream().anyMatch(path -> (path + ".").startsWith(name + "."))
                 && caller.compared().stream().noneMatch(other -> name.equals(other.name()));
@@ -181,7 +182,7 @@ final class RequestIdentifier {
         return List.copyOf(parts.values());
     }
 
-    /** Whether a key reads a property that may be missing from its parameter's form, as one with {@code @JsonIgnore} is. */
+    /** Whether a key reads a property that may be missing from its parameter's form, such as a property with {@code @JsonIgnore}. */
     private boolean isMissedBy(CanonicalForms forms, Placeholder value, String root, Usage usage) {
         List<Property> steps = Stream.concat(Stream.ofNullable(value.elementOf()), Stream.of(value))
                 .flatMap(part -> part.properties().stream())
@@ -275,7 +276,8 @@ final class RequestIdentifier {
         } catch (ConversionFailure ex) {
             throw ex;
         } catch (RuntimeException ex) {
-            throw new ConversionFailure("its parameters could not be read, to compare them with those of a repeat", ex);
+            throw new ConversionFailure(
+                    "its parameters could not be read, to compare them with the parameters of a repeat", ex);
         }
     }
 }

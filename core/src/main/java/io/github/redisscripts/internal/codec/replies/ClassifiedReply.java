@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reply as the method's value would get it; for a tuple, its elements
  * @param fields the table of a {@code RESULT}; else null
- * @param code a {@code Long} or a {@code byte[]} where the reply has one that could be a code; else null
+ * @param code a {@code Long} or a {@code byte[]} if the reply has a value that could be a code; else null
  */
 record ClassifiedReply(
         @Nullable Object reply,
@@ -45,7 +45,7 @@ record ClassifiedReply(
         return new ClassifiedReply(seen, tuple, result, code, statusOf(spec, code, tuple));
     }
 
-    /** A table that starts like a tuple and has other keys too counts as one, so that its code is never taken for data. */
+    /** A table that starts like a tuple and has other keys too counts as a tuple, so that its code is never taken for data. */
     private static boolean isTuple(@Nullable Object seen, ResultSpec spec) {
         if (seen instanceof LuaTable table) {
             return spec.reply() != Reply.BARE && table.hasElements();
@@ -56,7 +56,7 @@ record ClassifiedReply(
         return spec.reply() == Reply.TUPLE || (spec.reply() == Reply.EITHER && seen instanceof List);
     }
 
-    /** A table stays one where the method's value reads its keys. */
+    /** The reply as the method sees it. A table stays a table if the method's result type reads its keys. */
     private static @Nullable Object seen(@Nullable Object reply, ResultType type, Reading reading) {
         if (!(reply instanceof LuaTable table)) {
             return reply instanceof Boolean truth ? reading.numberOf(truth) : reply;
@@ -78,7 +78,7 @@ record ClassifiedReply(
         return text != null ? spec.statusOf(text, inTuple) : null;
     }
 
-    /** Whether another version of the method could have had a status for it. */
+    /** Whether another version of the method could have had a status for this reply. */
     boolean mayBeStatus() {
         return code != null && !(tuple && SUCCESS.equals(code));
     }

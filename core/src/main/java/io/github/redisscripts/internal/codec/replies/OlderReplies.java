@@ -56,7 +56,9 @@ final class OlderReplies {
                 : now.spec().reply();
         // A RESULT without fields was a bare code, or under EITHER a tuple unless its code was negative.
         BareCodes ofResult = form == Reply.BARE ? BareCodes.ALL : BareCodes.NEGATIVE;
-ResultSpec spec = now.spec().withReply(form).withBareCodes(raised -> raised.bare() != BareCodes.NONE ? raised.bare() : ofResult);
+        ResultSpec spec = now.spec()
+                .withReply(form)
+                .withBareCodes(raised -> raised.bare() != BareCodes.NONE ? raised.bare() : ofResult);
         ResultType then = now.with(spec);
         if (!stored.hasRemaining()) {
             return then;
@@ -115,5 +117,13 @@ ResultSpec spec = now.spec().withReply(form).withBareCodes(raised -> raised.bare
                 .collect(Collectors.joining(",", "(", ")"));
     }
 
-private static String formatOf(ValueType type) { if (type.json()) { return "json "; } if (type.serializer() != null) { return "serialized "; } return type.fields() ? "fields " : ""; }
+    private static String formatOf(ValueType type) {
+        if (type.json()) {
+            return "json ";
+        }
+        if (type.serializer() != null) {
+            return "serialized ";
+        }
+        return type.fields() ? "fields " : "";
+    }
 }

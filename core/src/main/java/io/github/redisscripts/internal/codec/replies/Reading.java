@@ -30,7 +30,9 @@ record Reading(boolean named, boolean resp3, @Nullable Set<Decoder> byPosition) 
 
     /** What a type other than a boolean gets for a Lua boolean. */
     @Nullable Object numberOf(boolean truth) {
-        if (truth) { return 1L; }
-return resp3 && !named ? (Object) 0L : null;
+        if (truth) {
+            return 1L;
+        }
+        return resp3 && !named ? (Object) 0L : null;
     }
 }

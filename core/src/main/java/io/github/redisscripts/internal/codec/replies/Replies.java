@@ -111,12 +111,16 @@ final class Replies {
     /** The reply's shape. Its content may be users' data, so that is left out. */
     static String describe(@Nullable Object reply) {
         if (reply instanceof byte[] bytes) {
-            if (isOk(bytes)) { return "'OK'"; }
-return Sample.isOfUnknownSize(bytes) ? "a string" : "a string of " + count(bytes.length, "byte");
+            if (isOk(bytes)) {
+                return "'OK'";
+            }
+            return Sample.isOfUnknownSize(bytes) ? "a string" : "a string of " + count(bytes.length, "byte");
         }
         if (reply instanceof List<?> elements) {
-            if (Sample.isOfUnknownSize(elements)) { return "an array"; }
-return elements.isEmpty() ? "an empty array" : "an array of " + count(elements.size(), "element");
+            if (Sample.isOfUnknownSize(elements)) {
+                return "an array";
+            }
+            return elements.isEmpty() ? "an empty array" : "an array of " + count(elements.size(), "element");
         }
         if (reply instanceof LuaTable table) {
             return describe(table);
@@ -161,8 +165,9 @@ return elements.isEmpty() ? "an empty array" : "an array of " + count(elements.s
 
     static ConversionFailure wrongLength(Object type, int expected, int given, boolean afterCode) {
         String place = afterCode ? " after the code" : "";
-String hint = given < expected ? ". Lua keeps no nil at the end of a table: return false in its place" : "";
-return new ConversionFailure("expected " + count(expected, "element") + place + " for " + type + ", got " + given + ". Change one to match the other" + hint);
+        String hint = given < expected ? ". Lua keeps no nil at the end of a table: return false in its place" : "";
+        return new ConversionFailure("expected " + count(expected, "element") + place + " for " + type + ", got "
+                + given + ". Change one to match the other" + hint);
     }
 
     static ConversionFailure unexpected(Object expected, @Nullable Object reply, String remedy) {

@@ -34,7 +34,7 @@ public record ResultType(ResultSpec spec, ValueDecoder value, List<List<RecordDe
                 spec.statuses().stream().map(decoders::constructorsOf).toList());
     }
 
-    /** The same tree, for replies in another form. The statuses must be the same ones, in the same order. */
+    /** The same tree, for replies in another form. The statuses must be the same statuses, in the same order. */
     public ResultType with(ResultSpec other) {
         return new ResultType(other, value, constructors);
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /**
- * Decodes a type that one number or string becomes.
+ * Decodes a single number or string into a Java type.
  *
  * @param builtIn false where the conversion runs the application's code
  * @param structure gives the list, map or record that a document holds, for the signature; else null
@@ -57,16 +57,20 @@ record ScalarDecoder(
         Decoder inside = structure.get();
         ChronoUnit unit = type.unit();
         String name = inside != null ? inside.label() : typeName();
-return formatPrefix() + name + (unit != null ? " " + unit.name() : "");
-}
+        return formatPrefix() + name + (unit != null ? " " + unit.name() : "");
+    }
 
-private String typeName() {
-return type.raw().isEnum() && (builtIn || type.json()) ? "enum" : ClassUtils.resolvePrimitiveIfNecessary(type.raw()).getSimpleName();
-}
+    private String typeName() {
+        return type.raw().isEnum() && (builtIn || type.json())
+                ? "enum"
+                : ClassUtils.resolvePrimitiveIfNecessary(type.raw()).getSimpleName();
+    }
 
-private String formatPrefix() {
-if (type.json()) { return "json "; }
-return type.isDocument() ? "serialized " : "";
+    private String formatPrefix() {
+        if (type.json()) {
+            return "json ";
+        }
+        return type.isDocument() ? "serialized " : "";
     }
 
     @Override

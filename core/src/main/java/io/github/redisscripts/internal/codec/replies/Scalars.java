@@ -70,8 +70,12 @@ record Scalars(boolean exact) {
         if (raw == Long.class) {
             return reply -> reply instanceof Long ? reply : parsing.apply(reply);
         }
-        if (raw != Double.class) { return parsing; }
-return reply -> reply instanceof Number number && !Double.isNaN(number.doubleValue()) ? (Object) number.doubleValue() : parsing.apply(reply);
+        if (raw != Double.class) {
+            return parsing;
+        }
+        return reply -> reply instanceof Number number && !Double.isNaN(number.doubleValue())
+                ? (Object) number.doubleValue()
+                : parsing.apply(reply);
     }
 
     /** A {@code Long} for an integer; otherwise a {@code Double} for a Lua number, and a {@code BigDecimal} for a text. */
@@ -105,7 +109,7 @@ return reply -> reply instanceof Number number && !Double.isNaN(number.doubleVal
             return reader.apply(text);
         } catch (RuntimeException ex) {
             // The exception is not kept as the cause, because its message quotes the text.
-String remedy = remedyForText(text, type);
+            String remedy = remedyForText(text, type);
             String invalid = Replies.describe(reply) + " that is not a valid " + type + ". " + remedy;
             throw new ConversionFailure(
                     "expected " + type + ", got " + (NOT_FINITE.matcher(text).matches() ? INFINITY : invalid));
@@ -147,11 +151,15 @@ String remedy = remedyForText(text, type);
 
     private String text(Object reply, ValueType type) {
         String text;
-if (reply instanceof byte[] bytes) { text = Replies.text(bytes); } else { text = reply instanceof Double number ? textOf(number, type) : reply.toString(); }
+        if (reply instanceof byte[] bytes) {
+            text = Replies.text(bytes);
+        } else {
+            text = reply instanceof Double number ? textOf(number, type) : reply.toString();
+        }
         if (text == null) {
             throw new ConversionFailure("expected " + type + ", got bytes that are not UTF-8. "
                     + (isOfJdk(reply)
-                            ? "They are those of the JDK's serializer. " + serializedAs(type)
+                            ? "The bytes are those of the JDK's serializer. " + serializedAs(type)
                             : "Declare byte[] for binary data, or @Serialized for that of a serializer"));
         }
         return text;
@@ -161,9 +169,13 @@ if (reply instanceof byte[] bytes) { text = Replies.text(bytes); } else { text =
     private String textOf(double number, ValueType type) {
         double size = Math.abs(number);
         if (type.is(Double.class) || type.is(Float.class)) {
-            if (Double.isFinite(number)) { return Double.toString(number); }
-if (Double.isNaN(number)) { return "nan"; }
-return number > 0 ? "inf" : "-inf";
+            if (Double.isFinite(number)) {
+                return Double.toString(number);
+            }
+            if (Double.isNaN(number)) {
+                return "nan";
+            }
+            return number > 0 ? "inf" : "-inf";
         }
         if (!(size < FIRST_ROUNDED)
                 && !(type.is(BigDecimal.class) && (size == FIRST_ROUNDED || (!exact && Double.isFinite(number))))) {
@@ -209,22 +221,25 @@ return number > 0 ? "inf" : "-inf";
             number = (long) digit[0] - '0';
         }
         if (number != 0 && number != 1) {
-            throw Replies.unexpected(
-                    A_BOOLEAN,
-                    reply,
-                    remedyForBoolean(reply));
+            throw Replies.unexpected(A_BOOLEAN, reply, remedyForBoolean(reply));
         }
         return number == 1;
     }
 
-private static String remedyForText(String text, ValueType type) {
-if (text.startsWith("\"") || text.startsWith("[\"")) { return "It is quoted, as a JSON serializer stores it. " + serializedAs(type); }
-return type.takesUnit() ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)" : "If it is a status, give it a meaning with @OnStatus";
-}
+    private static String remedyForText(String text, ValueType type) {
+        if (text.startsWith("\"") || text.startsWith("[\"")) {
+            return "It is quoted, as a JSON serializer stores it. " + serializedAs(type);
+        }
+        return type.takesUnit()
+                ? "To read a number, declare its unit, as in @Unit(ChronoUnit.MILLIS)"
+                : "If it is a status, give it a meaning with @OnStatus";
+    }
 
-private static String remedyForBoolean(Object reply) {
-if (reply instanceof Double) { return "Return a comparison, such as n > 0"; }
-boolean serialized = isOfJdk(reply) || (reply instanceof byte[] text && text.length > 0 && text[0] == '"');
-return serialized ? serializedAs(ValueType.of(boolean.class)) : "Declare a @Status enum, or an @OnStatus";
-}
+    private static String remedyForBoolean(Object reply) {
+        if (reply instanceof Double) {
+            return "Return a comparison, such as n > 0";
+        }
+        boolean serialized = isOfJdk(reply) || (reply instanceof byte[] text && text.length > 0 && text[0] == '"');
+        return serialized ? serializedAs(ValueType.of(boolean.class)) : "Declare a @Status enum, or an @OnStatus";
+    }
 }

@@ -38,7 +38,7 @@ final class SerializedValues {
         return value;
     }
 
-    // Elements are checked too, or a wrong one would fail later, in the caller's code.
+    // Elements are checked too, or a wrong element would fail later, in the caller's code.
     private static boolean isInstance(ResolvableType type, @Nullable Object value) {
         if (value == null || type.toClass() == Object.class) {
             return true;

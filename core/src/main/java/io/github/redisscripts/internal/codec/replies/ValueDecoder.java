@@ -101,7 +101,7 @@ public final class ValueDecoder {
     /** What the content gets of a Lua value; null if the value counts as missing. */
     @Nullable Object view(@Nullable Object reply, Reading reading) {
         if (reply instanceof LuaTable table) {
-            // Within names, err may be one field of the data among others.
+            // In a table with named fields, err may be an ordinary field of the data.
             String error = !reading.named() || table.isOnlyError() ? table.error() : null;
             if (error != null) {
                 throw new ErrorInReply(error, null);

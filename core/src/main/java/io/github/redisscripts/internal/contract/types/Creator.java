@@ -55,13 +55,16 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
     }
 
     /**
-     * How well it suits fields with these names; higher is better. A field that it takes counts for more than any number
-     * of required parameters that get none, and those for more than the optional ones.
+     * How well this creator suits fields with these names; higher is better. The number of fields that it takes matters most, then the number of required parameters without a field, and then the number of optional parameters without a field.
      */
     public long fit(Predicate<String> given) {
         return parameters.stream()
-                .mapToLong(
-                        parameter -> { if (given.test(parameter.name())) { return 1 << 20; } return parameter.isRequired() ? -(1 << 10) : -1; })
+                .mapToLong(parameter -> {
+                    if (given.test(parameter.name())) {
+                        return 1 << 20;
+                    }
+                    return parameter.isRequired() ? -(1 << 10) : -1;
+                })
                 .sum();
     }
 

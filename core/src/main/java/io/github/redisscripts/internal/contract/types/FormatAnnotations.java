@@ -38,11 +38,11 @@ record FormatAnnotations(
                 annotations.get(Unit.class).getValue("value", ChronoUnit.class).orElse(null));
     }
 
-    /** Combines both. If both have a serializer or a unit, this one's wins. */
+    /** Combines two sets of annotations. If both have a serializer or a unit, this set wins. */
     FormatAnnotations and(FormatAnnotations other) {
         String combinedSerializer = serializer != null ? serializer : other.serializer;
-ChronoUnit combinedUnit = unit != null ? unit : other.unit;
-return new FormatAnnotations(json || other.json, combinedSerializer, fields || other.fields, combinedUnit);
+        ChronoUnit combinedUnit = unit != null ? unit : other.unit;
+        return new FormatAnnotations(json || other.json, combinedSerializer, fields || other.fields, combinedUnit);
     }
 
     boolean isDocument() {

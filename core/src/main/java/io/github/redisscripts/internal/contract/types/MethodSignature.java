@@ -79,8 +79,10 @@ public final class MethodSignature {
     /** Null when a Java class was compiled without {@code -parameters}. */
     public @Nullable String parameterName(int index) {
         Parameter parameter = method.getParameters()[index];
-        if (parameter.isNamePresent()) { return parameter.getName(); }
-return kotlin != null ? kotlin.parameterName(index) : null;
+        if (parameter.isNamePresent()) {
+            return parameter.getName();
+        }
+        return kotlin != null ? kotlin.parameterName(index) : null;
     }
 
     public ValueType parameter(int index) {
@@ -97,7 +99,7 @@ return kotlin != null ? kotlin.parameterName(index) : null;
         return ValueType.of(type.with(format, false));
     }
 
-    /** The type of the result; for a suspending function, the one that it declares. */
+    /** The type of the result; for a suspending function, the type that the function declares. */
     public ValueType result() {
         TypeUse type = kotlin != null
                 ? kotlin.result(variables)

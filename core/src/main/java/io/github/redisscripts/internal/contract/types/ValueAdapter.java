@@ -18,7 +18,7 @@ public record ValueAdapter(
         this(toJava, fromJava, List.of());
     }
 
-    /** Chains two adapters: the Java value of this one is the Kotlin value of the next. */
+    /** Chains two adapters: the Java value of this adapter is the Kotlin value of the next adapter. */
     ValueAdapter then(@Nullable ValueAdapter next) {
         return next == null
                 ? this
@@ -30,10 +30,7 @@ public record ValueAdapter(
 
     /** The same, but null stays null. */
     ValueAdapter orNull() {
-        return new ValueAdapter(
-                value -> value == null ? null : toJava.apply(value),
-                value -> value == null ? null : fromJava.apply(value),
-                classes);
+        return new ValueAdapter(keepingNull(toJava), keepingNull(fromJava), classes);
     }
 
     ValueAdapter reversed() {
@@ -42,5 +39,9 @@ public record ValueAdapter(
 
     ValueAdapter calling(Class<?> type) {
         return new ValueAdapter(toJava, fromJava, List.of(type));
+    }
+
+    private static UnaryOperator<@Nullable Object> keepingNull(UnaryOperator<@Nullable Object> function) {
+        return value -> value == null ? null : function.apply(value);
     }
 }

@@ -24,7 +24,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /**
- * The type of an argument or a result, or of a part of one, with its annotations and its nullability.
+ * The type of an argument or a result, or of a part of either, with its annotations and its nullability.
  *
  * <p>A Kotlin value class appears as its Java equivalent: the {@link #raw()} of a {@code UInt} is {@code Long}, and the
  * {@link #adapter()} converts the values.
@@ -124,7 +124,7 @@ public final class ValueType {
         return equivalent.format().fields() && !isDocument() && record() != null;
     }
 
-    /** The unit in which this is counted. Only a type that {@linkplain #takesUnit takes one} has one. */
+    /** The unit in which this is counted. Only a type that {@linkplain #takesUnit takes a unit} can have a unit. */
     public @Nullable ChronoUnit unit() {
         return takesUnit() && !isDocument() ? equivalent.format().unit() : null;
     }
@@ -169,7 +169,7 @@ public final class ValueType {
         return isTime() || is(Date.class) || is(ZonedDateTime.class) || is(OffsetDateTime.class);
     }
 
-    /** Says where a unit belongs, to one who has put it on this type. */
+    /** Says where a unit belongs. This is advice for a user who has put a unit on this type. */
     public String whyNoUnit() {
         if (anyPart(part -> part.is(LocalDateTime.class) || part.is(LocalDate.class))) {
             return "A LocalDateTime or a LocalDate has no zone, and so is no point in time. Declare an Instant or a ZonedDateTime.";
@@ -200,7 +200,7 @@ public final class ValueType {
     }
 
     private ValueType inner(TypeUse part) {
-        // The part's own unit comes before the one around it.
+        // The part's own unit wins over the unit of the enclosing type.
         return of(part.with(part.format().and(equivalent.format()), false));
     }
 
@@ -226,14 +226,18 @@ public final class ValueType {
             return List.of();
         }
         List<Class<?>> subclasses = List.of();
-if (raw.isSealed()) { subclasses = List.of(raw.getPermittedSubclasses()); } else if (TypeUse.isKotlin(raw)) { subclasses = KotlinTypes.sealedSubclassesOf(raw); }
+        if (raw.isSealed()) {
+            subclasses = List.of(raw.getPermittedSubclasses());
+        } else if (TypeUse.isKotlin(raw)) {
+            subclasses = KotlinTypes.sealedSubclassesOf(raw);
+        }
         return subclasses.stream()
                 .map(equivalent::subtype)
                 .map(subtype -> new ValueType(subtype, withFormatOfClass(subtype), null))
                 .toList();
     }
 
-    /** The type inside the {@code Optional}, or this type if it is not one. */
+    /** The type inside the {@code Optional}, or this type if it is not an {@code Optional}. */
     public ValueType withoutOptional() {
         return is(Optional.class) ? argument(0) : this;
     }
@@ -259,7 +263,7 @@ if (raw.isSealed()) { subclasses = List.of(raw.getPermittedSubclasses()); } else
             problems.add("The @Fields on " + label + " would be ignored. Put it on a record"
                     + (anyPart(ValueType::isDocument) ? " that has no @Json or @Serialized." : "."));
         }
-        // Check only the annotations of each type argument itself, since the inherited ones were checked above.
+        // Check only the annotations of each type argument itself, since the inherited annotations were checked above.
         writtenParts()
                 .forEach(part -> problems.addAll(
                         of(part.with(format.ofDocument(), false)).problems(label)));
