@@ -64,7 +64,7 @@ final class ArgumentNumbers implements NumberConversions.Listener {
         }
     }
 
-    // A contract has one object for each value, and a record's own hash would walk all its parts.
+    // A contract has one object for each value, so identity is enough. A record's hashCode would visit all its parts.
     private static Set<ArgumentShape.Value> identitySet() {
         return Collections.newSetFromMap(new IdentityHashMap<>());
     }

@@ -17,7 +17,7 @@ final class ArgumentReads {
 
     private ArgumentReads() {}
 
-    /** The places that read the argument, or the part of one, at a {@link Value#path}. */
+    /** The places that read the argument, or the part of an argument, at a {@link Value#path}. */
     static List<Expression> byName(LuaScript script, List<String> path) {
         List<Expression> reads = script.mentionsOf(Input.ARGV, path.get(0));
         for (String step : path.subList(1, path.size())) {

@@ -52,7 +52,7 @@ record ConversionCheck(MethodContract contract, List<ValueType> results, Convers
 
     private static boolean hasVariable(Type type, Class<?> owner) {
         if (type instanceof TypeVariable<?> variable) {
-            // A parent interface's variable stands for what its child has written.
+            // A type variable of a parent interface stands for the type argument that the child interface gives.
             return !(variable.getGenericDeclaration() instanceof Class<?> parent
                             && ResolvableType.forClass(owner).as(parent).getType() instanceof ParameterizedType written)
                     || hasVariable(

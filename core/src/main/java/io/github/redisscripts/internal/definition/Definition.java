@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One method, read and checked. Making it takes no Redis.
+ * One method, read and checked. Creating a definition needs no connection to Redis.
  *
  * @param subject how messages name the method and its file
  * @param target what its checks assumed of the server

@@ -74,7 +74,7 @@ final class GuaranteeCheck {
                     null,
                     "A retry could run the script twice" + reason + ". Add a @RequestId. " + remedy);
         }
-        // A body may call any method of the interface, and with a new request id each time.
+        // The body of a default method may call any method of the interface, and with a new request id each time.
         for (Method method : type.getMethods()) {
             String ofBody =
                     MethodSignature.hasBody(method) && !method.isBridge() && !Modifier.isStatic(method.getModifiers())
@@ -91,7 +91,10 @@ final class GuaranteeCheck {
         }
     }
 
-    /** Null unless the method has an unsafe retry. Its own annotation replaces the same one on the interface. */
+    /**
+     * Null unless the method has an unsafe retry. An annotation on the method overrides the same annotation on the
+     * interface.
+     */
     private static @Nullable String remedyFor(Class<?> type, Method method) {
         for (String name : RETRY_ANNOTATIONS) {
             MergedAnnotation<?> own = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)

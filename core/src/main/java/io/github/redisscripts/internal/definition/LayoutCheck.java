@@ -45,7 +45,7 @@ final class LayoutCheck {
                     .accept((last
                                     ? "The parts of " + spread + " vary in length, so they have no fixed position. "
                                     : "Only the last " + noun + " may spread by position, but " + spread
-                                            + " spreads: those after it would have no fixed position. ")
+                                            + " spreads: the entries after it would have no fixed position. ")
                             + remedy(input, entry));
         }
         if (allByName && layout.clearPositions() < EntryLayout.ALL) {
@@ -68,7 +68,10 @@ final class LayoutCheck {
         return "Name it with " + annotation + ", and read it by that name as a Lua table.";
     }
 
-    /** The places where the script depends on the positions from {@code first} on. The table's length is not one. */
+    /**
+     * The places where the script depends on the positions from {@code first} on. Reading the table's length does not
+     * count.
+     */
     private static List<Expression> readsFrom(LuaScript script, Input input, int first) {
         return Flow.usesOf(script.mentionsOf(input.name())).stream()
                 .filter(use -> !use.parent().is(Operator.LENGTH) && mayReach(use.indexedBy(), first))

@@ -35,9 +35,9 @@ final class MapUse {
     private enum Kind {
         KEYED,
         FLAT,
-        /** It works with both, and means something else with each. */
+        /** The use works with both forms, but has a different meaning in each form. */
         OPEN,
-        /** It means the same with both. */
+        /** The use has the same meaning in both forms. */
         NEUTRAL
     }
 
@@ -108,7 +108,10 @@ final class MapUse {
         return isText(origin, new HashSet<>()) ? Kind.KEYED : Kind.OPEN;
     }
 
-    /** Whether it is text, or a part of the input or of a reply. The checks report one that turns out to be a number. */
+    /**
+     * Whether the expression is text, or a part of the input or of a reply. The checks report a key that turns out to
+     * be a number.
+     */
     private static boolean isText(Expression expression, Set<Expression> seen) {
         Expression origin = expression.origin();
         if (seen.size() > MAX_STEPS || !seen.add(origin)) {

@@ -107,7 +107,7 @@ final class NamedTables {
         return fields;
     }
 
-    // Only the last spread may lack a name. It is listed too, since its size comes before those of ARGV.
+    // Only the last spread may lack a name. That spread is listed too, since its size comes before the sizes for ARGV.
     private static String nameOf(Entry entry) {
         return Objects.requireNonNullElse(entry.rootName(), "");
     }
@@ -162,7 +162,7 @@ final class NamedTables {
         return "list(" + count(width) + ", function() return " + element + " end)";
     }
 
-    /** The number of elements that the spread has, where each fills so many entries. */
+    /** The number of elements that the spread has, given the number of entries that each element fills. */
     private String count(int width) {
         return layout.needsSizes() ? "size()" : "(#" + input + " - at) / " + width;
     }

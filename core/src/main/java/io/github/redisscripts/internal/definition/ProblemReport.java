@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the problems of all interfaces, so that one start shows them all. */
+/** Collects the problems of all interfaces, so that a single startup reports them all. */
 public final class ProblemReport {
 
     private final Set<Problem> problems = new LinkedHashSet<>();
@@ -22,7 +22,7 @@ public final class ProblemReport {
         add(new Problem(Problem.Level.ERROR, rule, subject, location, message));
     }
 
-    /** Takes what is wrong with a Java declaration. */
+    /** Receives the problems of a Java declaration. */
     public Consumer<String> declarationOf(String subject) {
         return message -> error("declaration", subject, null, message);
     }

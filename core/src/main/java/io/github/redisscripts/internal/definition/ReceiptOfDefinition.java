@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@code @ReceiptOf} method, read and checked.
  *
- * @param scripts the methods whose receipts it can decode. The first also names the receipt
+ * @param scripts the methods whose receipts it can decode. The first method also determines the receipt's key
  * @param positions for each of its parameters, that parameter's position in the first script's method
  * @param optional whether it returns an {@code Optional}, and not a nullable value
  * @param inReceipt whether the outcome's value is in a {@code Receipt}
@@ -25,7 +25,9 @@ public record ReceiptOfDefinition(
         boolean inReceipt,
         ValueType value) {
 
-    /** The parameters of a call of the first script's method. Those that do not name the receipt are null. */
+    /**
+     * The parameters of a call of the first script's method. Parameters that the receipt's key does not use are null.
+     */
     public @Nullable Object[] parametersOfScript(@Nullable Object[] own) {
         @Nullable Object[] all = new Object[scripts.get(0).contract().method().getParameterCount()];
         for (int i = 0; i < own.length; i++) {

@@ -51,7 +51,7 @@ final class ReceiptOfReader {
     }
 
     /**
-     * Null after reporting a problem.
+     * Returns null after it has reported a problem.
      *
      * @param scripts all the script methods of the interface
      */
@@ -120,14 +120,14 @@ final class ReceiptOfReader {
                 : nameOf(value).equals(nameOf(result.value()));
     }
 
-    /** With its package, and boxed. */
+    /** The name of the boxed type, with its package. */
     private static String nameOf(ValueType value) {
         Class<?> declared = ClassUtils.resolvePrimitiveIfNecessary(value.declaredClass());
         return declared.getName()
                 + (declared == value.raw() ? List.of(value.type().getGenerics()) : List.of());
     }
 
-    /** The id and the parameters in its key. */
+    /** The request id, and the parameters that the receipt's key uses. */
     private static List<CallInput> inputsOf(Definition script) {
         Guarantee.CallerId id = requireNonNull(script.contract().guarantee().callerId());
         return Stream.concat(Stream.of(id.input()), id.key().placeholders().map(KeySpec.Placeholder::input))

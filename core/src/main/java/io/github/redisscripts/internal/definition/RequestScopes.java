@@ -19,7 +19,9 @@ final class RequestScopes {
 
     private final MultiValueMap<Object, Definition> claimed = new LinkedMultiValueMap<>();
 
-    /** Checks the methods of an interface against one another and against those of the interfaces before it. */
+    /**
+     * Checks the methods of an interface against one another and against the methods of the interfaces checked earlier.
+     */
     synchronized void claim(Object claimant, List<Definition> definitions, ProblemReport report) {
         for (Definition definition : definitions) {
             Guarantee.CallerId id = definition.contract().guarantee().callerId();

@@ -49,7 +49,10 @@ final class Body {
         }
     }
 
-    /** What code mentions a function by: a variable, the text of a global or a field, or the function itself when it has no name. */
+    /**
+     * The name by which code refers to a function: a variable, the text of a global or a field, or the function itself
+     * when it has no name.
+     */
     private static Object nameOf(FunctionLiteral function) {
         Expression target = function.target();
         if (target != null) {

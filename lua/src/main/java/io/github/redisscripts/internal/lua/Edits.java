@@ -14,7 +14,10 @@ import org.springframework.util.StringUtils;
  */
 public final class Edits {
 
-    /** The order of edits at one offset: the wrapper of one expression closes before that of the next opens. */
+    /**
+     * The order of edits at one offset: the wrapper of one expression closes before the wrapper of the next expression
+     * opens.
+     */
     private enum Phase {
         PRELUDE,
         CLOSE,
@@ -22,7 +25,7 @@ public final class Edits {
         REPLACE
     }
 
-    /** Of two edits in one phase at one offset, the lower rank comes first. */
+    /** If two edits have the same phase and offset, the edit with the lower rank comes first. */
     private record Edit(int start, int end, Phase phase, int rank, String lua) {}
 
     private static final Comparator<Edit> ORDER =

@@ -19,12 +19,12 @@ public abstract sealed class Expression extends LuaNode {
         super(children);
     }
 
-    /** The local that it names; null for a global, and for any other expression. */
+    /** The local that this expression names; null for a global, and for any other expression. */
     public @Nullable Variable variable() {
         return this instanceof Name name ? name.local : null;
     }
 
-    /** Whether it names a function's parameter. */
+    /** Whether this expression names a function's parameter. */
     public boolean isParameter() {
         Variable variable = variable();
         return variable != null && variable.declaredBy() instanceof FunctionLiteral;
@@ -34,7 +34,10 @@ public abstract sealed class Expression extends LuaNode {
         return this instanceof Name name && name.local == null && name.text.equals(global);
     }
 
-    /** The expression that gave it its value, looking through parentheses and locals that are never reassigned. */
+    /**
+     * The expression that gave this expression its value, looking through parentheses and locals that are never
+     * reassigned.
+     */
     public Expression origin() {
         Expression node = this;
         while (node instanceof Parentheses parentheses) {
@@ -59,7 +62,7 @@ public abstract sealed class Expression extends LuaNode {
         return origin() instanceof StringLiteral literal ? literal.text : null;
     }
 
-    /** Whether it is certainly one number, string, boolean or nil. */
+    /** Whether this expression is certainly one number, string, boolean or nil. */
     public boolean isConstant() {
         Expression origin = origin();
         return origin instanceof StringLiteral
@@ -68,12 +71,12 @@ public abstract sealed class Expression extends LuaNode {
                 || number() != null;
     }
 
-    /** Whether it is certainly nil or false. */
+    /** Whether this expression is certainly nil or false. */
     public boolean isFalsy() {
         return origin() instanceof NilLiteral || (origin() instanceof BooleanLiteral literal && !literal.value);
     }
 
-    /** Whether it is certainly {@code library.member}, such as {@code math.floor}. */
+    /** Whether this expression is certainly {@code library.member}, such as {@code math.floor}. */
     public boolean isMember(String library, String member) {
         return origin() instanceof Index index
                 && index.key().origin() instanceof StringLiteral name
@@ -81,19 +84,19 @@ public abstract sealed class Expression extends LuaNode {
                 && index.table().origin().isGlobal(library);
     }
 
-    /** Whether, at the end of a list, it may stand for any number of values. */
+    /** Whether, at the end of a list, this expression may stand for any number of values. */
     public boolean mayExpand() {
         return this instanceof Vararg
                 || (this instanceof Call && !calls("tonumber") && !calls("tostring") && !callsCommand());
     }
 
-    /** Whether it stands to the left of {@code =}, other than in a declaration. */
+    /** Whether this expression stands to the left of {@code =}, other than in a declaration. */
     public boolean isAssignedTo() {
         return parent() instanceof Assignment assignment
                 && position < assignment.targets().size();
     }
 
-    /** The name or field that it is assigned to, or null. */
+    /** The name or field that this expression is assigned to, or null. */
     public @Nullable Expression target() {
         if (!(parent() instanceof Binding binding)) {
             return null;
@@ -112,17 +115,17 @@ public abstract sealed class Expression extends LuaNode {
                 : null;
     }
 
-    /** The {@code t[k]} of which it is the {@code t}, or null. */
+    /** The {@code t[k]} of which this expression is the {@code t}, or null. */
     public @Nullable Index indexedBy() {
         return parent() instanceof Index index && index.table() == this ? index : null;
     }
 
-    /** The {@code f(x)} of which it is the {@code f}, or null. */
+    /** The {@code f(x)} of which this expression is the {@code f}, or null. */
     public @Nullable FunctionCall calledBy() {
         return parent() instanceof FunctionCall call && call.function() == this ? call : null;
     }
 
-    /** Its position among the arguments of a call, from 0; or -1 if it is no argument. */
+    /** Its position among the arguments of a call, from 0; or -1 if the expression is not an argument. */
     public int argumentIndex() {
         return parent() instanceof Call ? position - 1 : -1;
     }
@@ -139,7 +142,7 @@ public abstract sealed class Expression extends LuaNode {
                 || (parent().isLogical() && position == 0);
     }
 
-    /** The origin of what it is compared with by {@code ==} or {@code ~=}, or null. */
+    /** The origin of what this expression is compared with by {@code ==} or {@code ~=}, or null. */
     public @Nullable Expression comparedWith() {
         return parent() instanceof Binary binary && binary.isEquality()
                 ? binary.other(this).origin()
@@ -224,7 +227,7 @@ public abstract sealed class Expression extends LuaNode {
             return child(1);
         }
 
-        /** The key if it is a string that is spelled out right here, else null. */
+        /** The key if this expression is a string that is spelled out right here, else null. */
         public @Nullable String spelledKey() {
             return key() instanceof StringLiteral name ? name.text : null;
         }
@@ -243,7 +246,7 @@ public abstract sealed class Expression extends LuaNode {
             return arguments;
         }
 
-        /** Null if fewer are written. */
+        /** Null if the call has fewer arguments. */
         public @Nullable Expression argument(int index) {
             return index < arguments.size() ? arguments.get(index) : null;
         }
@@ -318,7 +321,7 @@ public abstract sealed class Expression extends LuaNode {
             super(items);
         }
 
-        /** Each is an expression or a {@link Field}. */
+        /** Each item is an expression or a {@link Field}. */
         public List<LuaNode> items() {
             return Collections.unmodifiableList(children());
         }

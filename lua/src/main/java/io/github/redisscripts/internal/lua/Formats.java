@@ -23,7 +23,7 @@ public final class Formats {
                 .toList();
     }
 
-    /** The same for a format of {@code struct.pack}. */
+    /** As {@link #takesText}, for a format of {@code struct.pack}. */
     public static List<Boolean> packsText(String format) {
         return PACKED.matcher(format)
                 .results()

@@ -172,7 +172,7 @@ final class Lexer {
         if (end < 0) {
             throw source.syntaxError(opening, content, "This " + what + " never ends. Close it with " + closing + ".");
         }
-        // Debian's build of Redis accepts [[ inside [[...]] and others do not, so that is left to the server.
+        // Debian's build of Redis accepts [[ inside [[...]] and others do not, so the server decides.
         position = end + closing.length();
         return code.substring(at(content) == '\n' ? content + 1 : content, end);
     }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A part of a script's syntax tree, unchanging once the script is parsed.
  *
- * <p>A chain such as {@code a + b + c + ...} is as deep as it is long, and Lua sets it no limit. So walk expressions
- * with a loop, or find them by {@link LuaScript#all}.
+ * <p>A chain such as {@code a + b + c + ...} is as deep as it is long, and Lua does not limit its length. So walk
+ * expressions with a loop, or find them by {@link LuaScript#all}.
  */
 @SuppressWarnings("NullAway.Init") // The parser calls place() right after the constructor.
 public abstract sealed class LuaNode permits Expression, Statement, Field {
@@ -29,7 +29,7 @@ public abstract sealed class LuaNode permits Expression, Statement, Field {
     /** Its position among its parent's children. */
     int position;
 
-    /** The function that it stands in. */
+    /** The function that this node stands in. */
     Body owner;
 
     LuaNode(List<? extends LuaNode> children) {
@@ -99,7 +99,7 @@ public abstract sealed class LuaNode permits Expression, Statement, Field {
         return (Block) statement().parent();
     }
 
-    /** The innermost loop around it in its own function, or null. */
+    /** The innermost loop around this node in its own function, or null. */
     public @Nullable Loop loop() {
         for (LuaNode around = parent;
                 !(around instanceof FunctionLiteral) && !around.isRoot();
@@ -111,12 +111,12 @@ public abstract sealed class LuaNode permits Expression, Statement, Field {
         return null;
     }
 
-    /** The innermost function around it, or null. */
+    /** The innermost function around this node, or null. */
     public @Nullable FunctionLiteral enclosingFunction() {
         return owner.function;
     }
 
-    /** Whether it stands in a function, and not in the script itself. */
+    /** Whether this node stands in a function, and not in the script itself. */
     public boolean isInFunction() {
         return owner.function != null;
     }
@@ -130,42 +130,42 @@ public abstract sealed class LuaNode permits Expression, Statement, Field {
         return this instanceof Operation operation && operation.operator() == operator;
     }
 
-    /** Whether it is an {@code and} or an {@code or}. */
+    /** Whether this node is an {@code and} or an {@code or}. */
     public boolean isLogical() {
         return is(Operator.AND) || is(Operator.OR);
     }
 
-    /** Whether it is an {@code ==} or a {@code ~=}. */
+    /** Whether this node is an {@code ==} or a {@code ~=}. */
     public boolean isEquality() {
         return is(Operator.EQUAL) || is(Operator.UNEQUAL);
     }
 
-    /** Whether it is one of {@code < <= > >=}. */
+    /** Whether this node is one of {@code < <= > >=}. */
     public boolean isOrdering() {
         return is(Operator.LESS) || is(Operator.AT_MOST) || is(Operator.GREATER) || is(Operator.AT_LEAST);
     }
 
-    /** Whether it is one of {@code + - * / % ^}, or a negation. */
+    /** Whether this node is one of {@code + - * / % ^}, or a negation. */
     public boolean isArithmetic() {
         return this instanceof Operation operation && ARITHMETIC.contains(operation.operator());
     }
 
-    /** Whether it calls the global function of this name. */
+    /** Whether this node calls the global function of this name. */
     public boolean calls(String function) {
         return this instanceof FunctionCall call && call.function().origin().isGlobal(function);
     }
 
-    /** Whether it calls {@code library.member}, such as {@code math.floor}. */
+    /** Whether this node calls {@code library.member}, such as {@code math.floor}. */
     public boolean calls(String library, String member) {
         return this instanceof FunctionCall call && call.function().isMember(library, member);
     }
 
-    /** Whether it calls {@code redis.function}, or {@code server.function} as Valkey also spells it. */
+    /** Whether this node calls {@code redis.function}, or {@code server.function} as Valkey also spells it. */
     public boolean callsRedis(String function) {
         return calls("redis", function) || calls("server", function);
     }
 
-    /** Whether it is a {@code redis.call} or a {@code redis.pcall}. */
+    /** Whether this node is a {@code redis.call} or a {@code redis.pcall}. */
     public boolean callsCommand() {
         return callsRedis("call") || callsRedis("pcall");
     }

@@ -47,7 +47,7 @@ public final class LuaScript {
         Body.markReachable(this);
     }
 
-    /** Reads a file that reports call {@code name}. The names of included files are derived from it. */
+    /** Reads a file. Reports show the file as {@code name}, and derive the names of included files from that name. */
     public static LuaScript read(Resource file, String name) throws InvalidLuaException {
         return new LuaScript(name, new SourceReader(file, name));
     }
@@ -57,7 +57,7 @@ public final class LuaScript {
         new Parser(new Source("", new String(source, ISO_8859_1))).script();
     }
 
-    /** Whether it has so many locals, upvalues or levels that a rewriting of it may exceed Lua's limits. */
+    /** Whether the script has so many locals, upvalues or levels that the rewritten script may exceed Lua's limits. */
     public boolean isNearLimits() {
         return nearLimits;
     }
@@ -80,7 +80,7 @@ public final class LuaScript {
         return new Edits(source);
     }
 
-    /** Where a line of the bytes sent came from, or null if they have no such line. */
+    /** The file and line from which a line of the sent script came, or null if the sent script has no such line. */
     public @Nullable SourceLocation locate(int line) {
         return source.locateLine(line);
     }
@@ -140,7 +140,10 @@ public final class LuaScript {
         return globals().getOrDefault(global, List.of());
     }
 
-    /** Whether the script only reads the entries of a global table. It neither assigns to one nor passes the table on. */
+    /**
+     * Whether the script only reads the entries of a global table. The script neither assigns to an entry nor passes
+     * the table to other code.
+     */
     public boolean onlyReads(String global) {
         return mentionsOf(global).stream().allMatch(table -> {
             Index index = table.indexedBy();

@@ -35,7 +35,7 @@ public final class NameRewriter {
     }
 
     /**
-     * Rewrites these names; others stay. Positions count from 1.
+     * Rewrites the given names, and leaves other names unchanged. Positions count from 1.
      *
      * @return whether the script reads one of the tables
      */

@@ -9,14 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One use of {@code RESULT}. A constant, or a case without fields, is rewritten to its code. Any other becomes a marked
- * table: <code>RESULT.SoldOut{available = stock}</code> is sent as <code>{200, [true] = true, available = stock}</code>.
- * No data has the key {@code true} beside a code, so the table is never taken for a value, nor a value for it.
+ * One use of {@code RESULT}. A constant, or a case without fields, is rewritten to its code. Any other use becomes a
+ * marked table: <code>RESULT.SoldOut{available = stock}</code> is sent as <code>{200, [true] = true, available =
+ * stock}</code>. No data has the key {@code true} beside a code, so the marked table and an ordinary value cannot be
+ * confused.
  *
  * @param node the whole of {@code RESULT.Name} or <code>RESULT.Name{...}</code>
  * @param start the code, a {@code Long} or a {@code String}, and any constant that follows it in the table
  * @param items what the script has written in the braces
- * @param marked false if the code alone stands for it
+ * @param marked false if the use is rewritten to its bare code
  */
 public record NamedResult(Expression node, List<Object> start, List<LuaNode> items, boolean marked) {
 

@@ -60,7 +60,7 @@ final class Parser {
         Block root = statements();
         if (!lexer.is(Lexer.EOF)) {
             throw errors.here("This " + errors.found()
-                    + " belongs to no open block. Remove it, or look for an 'end' too many above.");
+                    + " belongs to no open block. Remove it, or look for an extra 'end' above.");
         }
         for (LuaNode node : nodes) {
             if (node instanceof Break && node.loop() == null) {
@@ -236,7 +236,7 @@ final class Parser {
             do {
                 if (take("...")) {
                     scopes.function().vararg = true;
-                    // Lua 5.1 still gives such a function the local that Lua 5.0 did.
+                    // Like Lua 5.0, Lua 5.1 gives a vararg function a hidden local named arg.
                     scopes.declare("arg", opening, opening + 1);
                     break;
                 }

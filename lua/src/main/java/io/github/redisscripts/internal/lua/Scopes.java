@@ -25,7 +25,7 @@ final class Scopes {
         boolean vararg;
     }
 
-    /** Whether the script comes so near to a limit that a rewriting of it may exceed that. */
+    /** Whether the script comes so near to a limit that the rewritten script may exceed the limit. */
     boolean nearLimits;
 
     final List<Variable> declared = new ArrayList<>();

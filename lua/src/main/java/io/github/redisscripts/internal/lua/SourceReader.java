@@ -31,7 +31,7 @@ final class SourceReader {
     private static final Pattern INCLUDE =
             Pattern.compile("---[ \t]*@include[ \t]*(?:\"([^\"]+)\"|'([^']+)')[ \t;]*(?:--.*)?", Pattern.DOTALL);
 
-    /** By the names that reports use, in the order of insertion. */
+    /** The files by the names that reports use, in the order in which they were included. */
     final Map<String, Resource> files = new LinkedHashMap<>();
 
     private final StringBuilder code = new StringBuilder();
@@ -55,7 +55,8 @@ final class SourceReader {
         files.put(name, file);
         segments.add(new Segment(code.length(), name, 1));
         int copied = 0;
-        // An included file is always scanned by itself, so that a comment it leaves open cannot swallow its includer.
+        // An included file is always scanned by itself, so that a comment it leaves open cannot hide code of the
+        // including file.
         if (directive != null || text.contains("@include")) {
             for (int start : Lexer.includeDirectives(source, directive == null ? source.shebangLength() : 0)) {
                 int end = source.endOfLine(start);

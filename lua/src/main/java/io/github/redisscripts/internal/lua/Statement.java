@@ -91,7 +91,7 @@ public abstract sealed class Statement extends LuaNode {
         }
 
         public boolean isFunctionStatement() {
-            // Only there does the function start where the statement does.
+            // Only in that form do the function and the statement start at the same offset.
             return values().get(0).start() == start();
         }
     }

@@ -11,7 +11,8 @@ import org.springframework.util.StringUtils;
  *
  * @param start the offset of the comment
  * @param rules the ids as written
- * @param statement the one that follows it; null if none does, or if the comment shares its line with code
+ * @param statement the statement that follows the comment; null if no statement follows, or if the comment shares its
+ *     line with code
  */
 public record UncheckedComment(
         int start, List<String> rules, @Nullable Statement statement) {

@@ -34,7 +34,7 @@ public final class Variable {
         this.slot = slot;
     }
 
-    /** A small number that no other variable has while this one is in scope. */
+    /** A small number that no other variable has while this variable is in scope. */
     public int slot() {
         return slot;
     }
@@ -53,17 +53,17 @@ public final class Variable {
         return reassigned;
     }
 
-    /** Whether a nested function mentions it. */
+    /** Whether a nested function mentions this variable. */
     public boolean isCaptured() {
         return captured;
     }
 
-    /** Whether a nested function assigns to it, so that any call may change it. */
+    /** Whether a nested function assigns to this variable, so that any call may change it. */
     public boolean isAssignedByClosure() {
         return assignedByClosure;
     }
 
-    /** Whether it is declared outside a block, and certainly keeps its value while that block runs. */
+    /** Whether this variable is declared outside a block, and certainly keeps its value while that block runs. */
     public boolean isFixedDuring(Block block) {
         return declaration != null
                 && !block.contains(declaration)
@@ -72,12 +72,12 @@ public final class Variable {
                         .noneMatch(use -> block.contains(use) || use.owner != block.owner);
     }
 
-    /** The {@code local}, the loop or the function that declares it. */
+    /** The {@code local}, the loop or the function that declares this variable. */
     public @Nullable LuaNode declaredBy() {
         return declaration == null ? null : declaration.parent();
     }
 
-    /** The counting loop whose counter it is, unless the script assigns to it. */
+    /** The counting loop whose counter this variable is, unless the script assigns to it. */
     public @Nullable NumericFor countedBy() {
         return !reassigned && declaredBy() instanceof NumericFor loop ? loop : null;
     }

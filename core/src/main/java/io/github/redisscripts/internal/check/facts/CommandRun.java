@@ -40,7 +40,7 @@ public record CommandRun(RedisCall call, Analysis types, List<LuaNode> path) {
         return Integer.compare(one.path.get(fork).id(), other.path.get(fork).id());
     }
 
-    /** The first step at which two paths differ, or the last of the shorter. */
+    /** The first step at which two paths differ, or the last step of the shorter path. */
     private int forkWith(CommandRun other) {
         int step = 0;
         while (step + 1 < Math.min(path.size(), other.path.size()) && path.get(step) == other.path.get(step)) {

@@ -17,7 +17,7 @@ public record Condition(Expression node, boolean negated, boolean defaulted) {
     /** A chain of operators may be of any length, so a limit keeps the time linear. */
     private static final int MAX_DEPTH = 200;
 
-    /** Null if the expression is no condition, or is made of others. */
+    /** Null if the expression is not a condition, or consists of other conditions. */
     public static @Nullable Condition at(Expression node) {
         if (isTransparent(node) || node.isEquality() || node.isOrdering()) {
             return null;
@@ -43,12 +43,12 @@ public record Condition(Expression node, boolean negated, boolean defaulted) {
         return node instanceof Parentheses || node.isLogical() || node.is(Operator.NOT);
     }
 
-    /** Whether it is the {@code b} of {@code a and b or c}, which the script assumes to be true. */
+    /** Whether the condition is the {@code b} of {@code a and b or c}, which the script assumes to be true. */
     public boolean isChosenValue() {
         return defaulted && !node.isCondition() && node.parent().is(Operator.AND);
     }
 
-    /** The one block that runs when it is true, if that is all that depends on it; else null. */
+    /** The block that runs when the condition is true, if nothing else depends on the condition; else null. */
     public @Nullable Block onlyBlock() {
         return !negated
                         && node.statement() instanceof If choice

@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where and how a script looks at each value. A suspect test is no fault if another one makes up for it, as in
- * {@code v == 0 or v == '0'}. A value is known by its origin, or else by the variable that holds it.
+ * Where and how a script looks at each value. A suspect test is not a fault if another test covers the case, as in
+ * {@code v == 0 or v == '0'}. A value is identified by its origin, or else by the variable that holds it.
  */
 public final class Guards {
 
@@ -57,12 +57,12 @@ public final class Guards {
         return Stream.of(kinds).anyMatch(kind -> find(region, expression, kind));
     }
 
-    /** Whether the script looks at it in this way in the same statement, outside that statement's blocks. */
+    /** Whether the script looks at the value in this way in the same statement, outside that statement's blocks. */
     public boolean hasBeside(Expression expression, UseKind kind) {
         return findBeside(expression.statement(), expression, kind);
     }
 
-    /** Whether it is compared with some spelling of a constant, anywhere. */
+    /** Whether the value is compared with some spelling of a constant, anywhere. */
     public boolean isComparedWith(Expression expression, Value constant) {
         return find(facts.script().root(), expression, meaningOf(constant));
     }
@@ -235,7 +235,7 @@ public final class Guards {
         }
     }
 
-    /** Whether it is compared with this very string, anywhere. */
+    /** Whether the value is compared with exactly this string, anywhere. */
     public boolean isComparedWithText(Expression expression, String text) {
         return find(facts.script().root(), expression, Value.string(text));
     }

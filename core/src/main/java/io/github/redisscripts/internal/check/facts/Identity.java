@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether two expressions have the same value, as {@code KEYS.user .. ':cart'} does wherever it is written. */
 public final class Identity {
-    /** A chain of locals that each join the last one to itself would take exponential time. */
+    /**
+     * Without a limit, a chain of locals that each concatenate the previous local with itself would take exponential
+     * time.
+     */
     private static final int MAX_STEPS = 64;
 
     private final boolean certain;
@@ -30,12 +33,15 @@ public final class Identity {
         this.certain = certain;
     }
 
-    /** Equal for two expressions only if their values are, in one round of any loop. */
+    /** The results for two expressions are equal only if their values are equal within one iteration of any loop. */
     public static Object certain(Expression expression, Analysis types) {
         return new Identity(true).add(expression, types).parts;
     }
 
-    /** Also equal for two that are written alike, although a variable or a function may have changed in between. */
+    /**
+     * The results are also equal for two expressions that are written alike, although a variable or a function may have
+     * changed in between.
+     */
     public static Object likely(Expression expression, Analysis types) {
         return new Identity(false).add(expression, types).parts;
     }
@@ -72,7 +78,7 @@ public final class Identity {
         return call;
     }
 
-    /** Adds what a value is made of. False if that does not decide the value. */
+    /** Adds the parts from which a value is built. Returns false if those parts do not determine the value. */
     private boolean addParts(Expression expression, Analysis types) {
         if (expression instanceof Name name && name.variable() == null) {
             parts.add(List.of(name.text()));

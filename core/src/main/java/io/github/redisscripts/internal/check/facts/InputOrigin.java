@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The origin of a value that the method sends: a key, an argument, or the same part of each element of a spread. Two
- * are equal only if they are the same object.
+ * origins are equal only if they are the same object.
  */
 public final class InputOrigin implements Origin {
 
@@ -79,12 +79,15 @@ public final class InputOrigin implements Origin {
         return argument;
     }
 
-    /** Whether it stands for any number of values. */
+    /** Whether this origin stands for any number of values. */
     public boolean isSpread() {
         return spread;
     }
 
-    /** The boxed Java class whose text it is; {@code String} for a key, and {@code Object} for a document. */
+    /**
+     * The boxed Java class of the value that is sent as text; {@code String} for a key, and {@code Object} for a
+     * document.
+     */
     public Class<?> javaClass() {
         if (argument == null) {
             return String.class;

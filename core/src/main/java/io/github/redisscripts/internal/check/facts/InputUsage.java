@@ -114,7 +114,7 @@ public final class InputUsage {
         readFrom = Math.min(readFrom, position == null ? 1 : position);
     }
 
-    /** The least that a constant, a rising counter or a sum with a constant can be; null for anything else. */
+    /** The lowest possible value of a constant, a rising counter or a sum with a constant; null for anything else. */
     private static @Nullable Double leastOf(Expression position, int depth) {
         Expression origin = position.origin();
         Variable counter = origin.variable();
@@ -136,7 +136,7 @@ public final class InputUsage {
         return origin.number();
     }
 
-    // Whether each call of a function passes this very table, so that the parameter is an alias of it.
+    // Whether each call of a function passes this same table, so that the parameter is an alias of the table.
     private boolean isParameter(Expression table) {
         Variable variable = table.variable();
         List<Expression> arguments = variable == null ? List.of() : Flow.argumentsFor(variable);
@@ -171,12 +171,12 @@ public final class InputUsage {
         return byPosition.getOrDefault((double) position, List.of());
     }
 
-    /** Whether the script asks how many there are. */
+    /** Whether the script reads the number of entries. */
     public boolean isCounted() {
         return counted;
     }
 
-    /** Whether the script reads entries by a computed index or by handing on the table. */
+    /** Whether the script reads entries by a computed index or by passing the table to other code. */
     public boolean isReadAsWhole() {
         return readFrom < Double.POSITIVE_INFINITY;
     }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An {@code ==} or {@code ~=} whose sides can never be equal, and that has no working test beside it.
  *
- * @param operand the side that the script did not spell out, or else the left one
+ * @param operand the side that is not a literal, or else the left side
  */
 public record NeverEqual(Binary comparison, Expression operand, Type type, Type other) {
 
-    /** What a script may test for out of caution, as signs of an absent value. */
+    /** The values that a cautious script may test for, because they can mean that a value is absent. */
     private static final Set<String> ABSENCE = Set.of("", "nil", "null");
 
     public static List<NeverEqual> in(ScriptFacts facts) {
@@ -52,7 +52,7 @@ public record NeverEqual(Binary comparison, Expression operand, Type type, Type 
         return new NeverEqual(comparison, operand, defaulted ? given : type, other);
     }
 
-    /** Whether it is {@code not a == b}, which Lua reads as {@code (not a) == b}. */
+    /** Whether the comparison is {@code not a == b}, which Lua reads as {@code (not a) == b}. */
     public boolean isMisplacedNot() {
         return operand.is(Operator.NOT) && operand == comparison.left() && !isBoolean(other);
     }
@@ -74,7 +74,7 @@ public record NeverEqual(Binary comparison, Expression operand, Type type, Type 
         return sent != null && sent.javaClass() == Boolean.class && isBoolean(other);
     }
 
-    /** Whether both sides are strings, and the argument is never sent as the other. */
+    /** Whether both sides are strings, and the argument is never sent as the string on the other side. */
     public boolean isNeverSent() {
         InputOrigin sent = argument();
         Value constant = other.certain();
@@ -97,7 +97,8 @@ public record NeverEqual(Binary comparison, Expression operand, Type type, Type 
             return false;
         }
         if (type.all(Value::isLiteral) || type.truthy().isNever()) {
-            // A comparison of constants is a switch in the script. Another rule reports a value that is always nil.
+            // A script may compare two constants on purpose, to switch a feature on or off. Another rule reports a
+            // value that is always nil.
             return true;
         }
         if (other.truthy().isNever()) {

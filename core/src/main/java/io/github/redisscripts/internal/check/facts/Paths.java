@@ -23,7 +23,10 @@ import java.util.function.Predicate;
 public final class Paths {
     private Paths() {}
 
-    /** Whether it only runs inside {@code pcall(function() ... end)}, which is how a script asks what a server has. */
+    /**
+     * Whether the node only runs inside {@code pcall(function() ... end)}, which is how a script asks what a server
+     * has.
+     */
     public static boolean isProbed(Expression node) {
         for (FunctionLiteral function = node.enclosingFunction();
                 function != null;
@@ -35,7 +38,7 @@ public final class Paths {
         return false;
     }
 
-    /** Whether it runs in each call of its function, or each run of the script: no condition decides that. */
+    /** Whether it runs in each call of its function, or each run of the script: no condition can skip the node. */
     public static boolean alwaysRuns(LuaNode node) {
         for (LuaNode part = node; !part.isRoot() && !(part.parent() instanceof FunctionLiteral); part = part.parent()) {
             if (isChosen(part)
@@ -47,7 +50,10 @@ public final class Paths {
         return true;
     }
 
-    /** Whether one node may run after another. Each is given by the call sites that lead to it, and then itself. */
+    /**
+     * Whether one node may run after another. Each node is given as a path: the call sites that lead to the node, and
+     * then the node.
+     */
     public static boolean mayRunAfter(List<LuaNode> later, List<LuaNode> earlier) {
         for (int step = 0; step < Math.min(later.size(), earlier.size()); step++) {
             LuaNode one = later.get(step);
@@ -64,7 +70,7 @@ public final class Paths {
         return true;
     }
 
-    /** Whether a condition of its parent decides if it runs. */
+    /** Whether a condition in the parent node decides if this node runs. */
     private static boolean isChosen(LuaNode part) {
         if (part.parent() instanceof If choice) {
             return part != choice.branches().get(0).condition();
@@ -74,7 +80,9 @@ public final class Paths {
         return part.parent() instanceof Binary binary && binary.isLogical() && part == binary.right();
     }
 
-    /** Whether it holds a {@code return}, a {@code break} out of it, or a call of {@code error} or {@code assert}. */
+    /**
+     * Whether the node holds a {@code return}, a {@code break} out of it, or a call of {@code error} or {@code assert}.
+     */
     public static boolean mayLeave(Statement statement) {
         return anyPart(
                 statement,

@@ -84,7 +84,10 @@ public record RedisCall(
         return invocation != null && invocation.command().writes();
     }
 
-    /** Whether it expires or prunes, which is right whatever the outcome. A rate limiter does so before it refuses. */
+    /**
+     * Whether the command sets an expiry or removes old entries, which is right whatever the outcome. A rate limiter
+     * does this before it refuses a request.
+     */
     public boolean isHousekeeping() {
         return HOUSEKEEPING.contains(name);
     }

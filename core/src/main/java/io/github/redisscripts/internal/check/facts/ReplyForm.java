@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Chooses the form of the reply for a method that does not say, by the rule in docs/results.md. */
+/** Chooses the form of the reply for a method that does not declare a form, by the rule in docs/results.md. */
 public final class ReplyForm {
 
     private final ResultType type;
@@ -128,14 +128,16 @@ public final class ReplyForm {
         return Reply.BARE;
     }
 
-    /** Whether all statuses are texts, and the script returns an error, by which it can give them. */
+    /** Whether all statuses are texts, and the script returns an error reply, which can carry such a status. */
     private boolean raisesItsStatuses() {
         return spec.raisesOnlyByText()
                 && (has(ReturnSite.Shape.ERROR)
                         || script.all(FunctionCall.class).stream().anyMatch(call -> call.callsRedis("error_reply")));
     }
 
-    /** Whether it starts with a declared code, reads as <code>{0, value}</code>, or cannot be the method's value. */
+    /**
+     * Whether the array starts with a declared code, reads as <code>{0, value}</code>, or cannot be the method's value.
+     */
     private boolean isTuple(List<LuaNode> array) {
         Object sample = sampleOf(array);
         boolean coded = array.get(0) instanceof Expression first
@@ -159,7 +161,7 @@ public final class ReplyForm {
         return new ReplyDecoder(type.with(spec.withReply(form)), "").refusal(sample) == null;
     }
 
-    /** Types are not known yet, so this takes only what the text shows. */
+    /** Types are not known yet, so this method uses only the script's text. */
     private Object sampleOf(List<LuaNode> array) {
         List<Object> elements = new ArrayList<>();
         int least = 0;

@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each use of {@code RESULT} in a script the reply that it stands for in one method, or says why there is none. */
+/** Resolves each use of {@code RESULT} in a script to a reply of one method, or explains why the use is wrong. */
 public final class ResultNames {
 
     private final ResultSpec spec;
@@ -109,7 +109,7 @@ public final class ResultNames {
         } else {
             requireNoItems(name, items);
         }
-        // A case without fields stays its code, which the script can compare.
+        // A case without fields is rewritten to its bare code, which the script can compare.
         boolean marked = hasFields || status instanceof StatusSpec.Raised || spec.reply() == Reply.TUPLE;
         Object code = codeOf(named);
         if (code == null) {
@@ -172,7 +172,8 @@ public final class ResultNames {
     }
 
     private void checkFields(StatusSpec status, Expression use, List<LuaNode> items) {
-        // An exception's constructor may have lost its parameters' names, and one without a payload gets a message.
+        // An exception's constructor may have lost its parameters' names, and a constructor without a payload gets a
+        // message.
         if (status instanceof StatusSpec.Raised && items.stream().noneMatch(item -> item instanceof Field)) {
             return;
         }
@@ -219,7 +220,7 @@ public final class ResultNames {
     public static String unknownField(String owner, String name, List<String> names) {
         String listed = names.isEmpty() ? "" : " It has " + Wording.list(names) + ".";
         String known = names.contains("arg0")
-                ? " Its parameters have names only if it is compiled with -parameters. Else list the values in order."
+                ? " Its parameters have names only if it is compiled with -parameters. Otherwise, list the values in order."
                 : listed;
         return owner + " has no component named '" + name + "'." + Spelling.suggest(name, names, known);
     }
@@ -228,7 +229,7 @@ public final class ResultNames {
         return owner + " needs the field '" + name + "'. Give it, or declare that component Optional or @Nullable.";
     }
 
-    /** Ends the reading of one use. */
+    /** Stops resolving one use of {@code RESULT}. */
     private static final class Fault extends RuntimeException {
 
         final transient LuaNode at;

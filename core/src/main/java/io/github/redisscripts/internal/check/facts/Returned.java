@@ -23,7 +23,7 @@ import java.util.List;
  */
 public record Returned(ReturnSite result, Type type) {
 
-    /** None while the reply form is {@code AUTO}. */
+    /** The list is empty while the reply form is {@code AUTO}. */
     public static List<Returned> in(TypedScript typed, ResultSpec spec) {
         List<Returned> all = new ArrayList<>();
         for (ReturnSite result : spec.reply() == Reply.AUTO ? List.<ReturnSite>of() : Flow.returnsOf(typed.script())) {
@@ -53,8 +53,8 @@ public record Returned(ReturnSite result, Type type) {
     }
 
     /**
-     * Whether each alternative of an expression in this return gets here on some path. For a variable that is so unless
-     * a condition lies between its assignments and its use, which may let only some of its values pass.
+     * Whether each alternative of an expression in this return gets here on some path. This holds for a variable unless
+     * a condition lies between its assignments and its use. Such a condition may let only some values pass.
      */
     public boolean reachesWithEach(Expression expression, ScriptFacts facts) {
         Type type = facts.typeOf(expression);

@@ -62,7 +62,9 @@ public record ReturnedCode(
                 .flatMap(code -> of(returned, at, code, Form.TUPLE, spec));
     }
 
-    /** Only the script's own literals count. It may have ruled out some of the values of a reply or an argument. */
+    /**
+     * Only the script's own literals count. The script may have ruled out some of the values of a reply or an argument.
+     */
     private static boolean isChosen(Value value, Type among) {
         return value.isLiteral() && (!among.isMerged() || among.single() != null);
     }

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes up replies that stand for all that a script may return, for the decoders to try. */
+/** Builds sample replies that represent everything a script may return, so that the decoders can try them. */
 public record Samples(ResultType result) {
 
     /** A table may contain itself. */
@@ -38,7 +38,7 @@ public record Samples(ResultType result) {
 
     /** Whether no name in the table can make it an error, a status or a RESP3 form. */
     public static boolean isPlain(Table table) {
-        // A name that is not a constant is taken to be none of these.
+        // A name that is not a constant is assumed to be none of these names.
         Set<String> names = table.allNames();
         return isResult(table)
                 || (Stream.of("err", "ok")
@@ -139,7 +139,7 @@ public record Samples(ResultType result) {
         List<@Nullable Object> pairs = namesOf(table, depth);
         if (table.numbered().isNever()) {
             LuaTable names = new LuaTable(pairs, Set.of());
-            // A name that the script makes up may be ok.
+            // A name that the script computes may be "ok".
             boolean mayBeStatus = table.hasComputedNames() && table.named().mayBe(ValueKind.STRING);
             return mayBeStatus ? new Sample(List.of(names, Sample.anyString(result.spec(), false))) : names;
         }
@@ -153,7 +153,7 @@ public record Samples(ResultType result) {
     }
 
     private static boolean hasCertainName(Table table) {
-        // The names of KEYS and ARGV are rewritten, and are no fields.
+        // The names of KEYS and ARGV are rewritten, so they are not fields.
         return table.site() != null
                 && table.names().stream()
                         .anyMatch(name -> !table.field(Bytes.toText(name)).mayBe(ValueKind.NIL));

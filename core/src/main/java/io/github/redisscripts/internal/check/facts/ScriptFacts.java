@@ -133,7 +133,7 @@ public final class ScriptFacts {
         return Flow.usesOf(variable.uses()).stream().filter(Flow::isTest).count();
     }
 
-    /** Whether it is one call of a function, in which more is known than in all its calls together. */
+    /** Whether this object is one call of a function, in which more is known than in all its calls together. */
     public boolean isNarrower() {
         Activation call = types().focus();
         return whole != null && call != null && whole.types().isNarrowerIn(call);

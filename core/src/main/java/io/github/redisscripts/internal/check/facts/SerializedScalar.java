@@ -15,8 +15,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number, a text or a constant that JSON or a serializer sends as something other than its plain text. The checks find
- * that out by having a few values written.
+ * A number, a text or a constant that JSON or a serializer sends as something other than its plain text. The checks
+ * detect this by serializing a few sample values.
  *
  * @param sent what those values were written as, one char for each byte
  * @param complete whether they are all the values of the type
@@ -67,7 +67,10 @@ public record SerializedScalar(InputOrigin argument, ValueType type, List<String
         return reader != null && takesDigits ? List.of(reader.apply("1")) : List.of();
     }
 
-    /** Whether some value may be sent as this text. One that starts as the others do may be meant as its written form. */
+    /**
+     * Whether some value may be sent as this text. A text that starts like the serialized samples may be the serialized
+     * form of another value.
+     */
     public boolean mayBe(String text) {
         String bytes = Bytes.of(text);
         return text.isEmpty()

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the word that a misspelt one was meant to be. */
+/** Suggests the correct spelling of a misspelt word. */
 public final class Spelling {
 
     private static final int LONGEST_WORD = 64;
@@ -20,12 +20,12 @@ public final class Spelling {
     public static @Nullable String nearest(String word, Collection<String> candidates) {
         String plain = plain(word);
         String nearest = null;
-        // One slip in a short word, two in a long one, and none but case in a word of one or two letters.
+        // Allow one typo in a short word and two in a long word. A word of one or two letters may differ only in case.
         int least = Math.min(plain.length() / 3, 2) + 1;
         for (String candidate : candidates) {
             if (!candidate.equals(word) && Math.max(word.length(), candidate.length()) <= LONGEST_WORD) {
                 int distance = distance(plain, plain(candidate));
-                // Of two that are as near, the one with the same first letter is the likelier.
+                // If two names have the same edit distance, suggest the name with the same first letter.
                 boolean likelier = distance == least
                         && nearest != null
                         && !startsAlike(word, nearest)

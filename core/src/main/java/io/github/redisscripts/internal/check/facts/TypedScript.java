@@ -33,7 +33,7 @@ public record TypedScript(LuaScript script, Analysis types, List<RedisCall> call
         return types.writesNothing() && calls.stream().noneMatch(RedisCall::writes);
     }
 
-    /** A command of the script that covers the keys of one node, whichever they are; or null. */
+    /** A command of the script that works on all keys of one node, such as {@code SCAN}; or null. */
     public @Nullable String keyspaceCommand() {
         return calls.stream()
                 .map(RedisCall::name)

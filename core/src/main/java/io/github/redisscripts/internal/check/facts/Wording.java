@@ -17,7 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
-/** Words the parts of messages: types, expressions, units of time, lists and numbers. */
+/** Formats the parts of messages: types, expressions, units of time, lists and numbers. */
 public final class Wording {
 
     private Wording() {}
@@ -39,7 +39,7 @@ public final class Wording {
                 : otherwise + " is " + kind + " from the reply of " + reply.command();
     }
 
-    /** The same for one side of a comparison. */
+    /** Describes one side of a comparison in the same way. */
     public static String describeSide(Type type, Binary comparison, Expression side) {
         return describe(type, nameOf(side, side == comparison.left() ? "The left side" : "The right side"));
     }

@@ -100,12 +100,13 @@ final class AlwaysTrueRule extends Rule {
                         || guards.hasWithin(node.statement(), node, UseKind.EMPTY)
                         || guards.hasBeside(node, UseKind.COMPARED);
         if (!harmless) {
-            // If only Optionals follow, it is nil when they are all empty. Callers may never pass anything else.
+            // If only Optionals follow, the argument is nil when they are all empty. Callers may never pass anything
+            // else.
             report(
                     !type.has(ValueKind.NIL)
                             && (!testedElsewhere || guards.hasWithin(node.statement(), node, UseKind.USED)),
                     node,
-                    sent.label() + " is an Optional that is not the last argument, so an empty one arrives as '',"
+                    sent.label() + " is an Optional that is not the last argument, so an empty Optional arrives as '',"
                             + " which is true and is not nil. Compare it with ''.");
         }
     }

@@ -19,7 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A position of {@code KEYS} or {@code ARGV} that the method never fills, read as if it did. */
+/** A position of {@code KEYS} or {@code ARGV} that the method never fills, but that the script reads. */
 final class ArityRule extends Rule {
 
     @Override
@@ -31,7 +31,8 @@ final class ArityRule extends Rule {
 
     private void check(InputUsage entries) {
         int declared = entries.declared.size();
-        // A script that counts its entries, or tests for one, is taken to know that the later ones may be missing.
+        // A script that counts its entries, or tests for an entry, is assumed to know that later entries may be
+        // missing.
         double optionalFrom = entries.spreads() || entries.isCounted() ? 1 : Double.POSITIVE_INFINITY;
         Map<Double, List<Expression>> untested = new LinkedHashMap<>();
         for (Map.Entry<Double, List<Expression>> places : entries.byPosition.entrySet()) {

@@ -16,7 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** What keeps every other client waiting, since Redis runs nothing else during a script. */
+/** Finds code that keeps every other client waiting, since Redis runs nothing else during a script. */
 final class BlocksServerRule extends Rule {
 
     @Override

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a script against the method that calls it. */
 public final class Checks {
 
-    /** These are enforced by the parser, by the reading of declarations, or at each call. */
+    /** These rules are enforced by the parser, by the reading of declarations, or at each call. */
     public static final List<String> ENFORCED_ELSEWHERE = List.of(
             "syntax",
             "unsafe-retry",
@@ -69,7 +69,7 @@ public final class Checks {
         }
         return comment.statement() != null
                 ? null
-                : "This comment applies to no statement. Put it on a line of its own, right before one.";
+                : "This comment applies to no statement. Put it on a line of its own, right before a statement.";
     }
 
     private static String unknown(String id) {

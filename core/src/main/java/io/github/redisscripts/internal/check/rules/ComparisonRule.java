@@ -47,11 +47,11 @@ final class ComparisonRule extends Rule {
             report(!covered, side.parent(), serialized.message("is never '" + text + "'"));
         }
         if (other instanceof TableConstructor) {
-            // Beside a test that works, it does no harm.
+            // Beside a test that works, this comparison does no harm.
             report(
                     !facts.guards().hasBeside(side, UseKind.EMPTY),
                     side.parent(),
-                    "Lua compares tables by identity, so a new table equals nothing. Test for an empty one with next(t) == nil.");
+                    "Lua compares tables by identity, so a new table equals nothing. Test for an empty table with next(t) == nil.");
         }
     }
 
@@ -60,7 +60,7 @@ final class ComparisonRule extends Rule {
                 argument.constants().stream().map(text -> "'" + text + "'").toList();
         String cause = argument.label() + " is never " + constant + ": ";
         if (argument.javaClass() == Boolean.class) {
-            return cause + "a boolean arrives as '1' or '0'. Compare it with one of those.";
+            return cause + "a boolean arrives as '1' or '0'. Compare it with '1' or '0'.";
         }
         String type = argument.javaClass().getSimpleName();
         return sent.isEmpty()

@@ -13,7 +13,7 @@ final class CrossSlotRule extends Rule {
         }
         KeySpec first = null;
         for (KeySpec key : facts.contract.keys()) {
-            // A key that the caller gives whole may hold any tag. Each call is checked.
+            // A key that the caller passes in full may contain any hash tag. Such a key is checked at each call.
             if (key.segments().size() == 1 && key.segments().get(0) instanceof KeySpec.Placeholder) {
                 continue;
             }

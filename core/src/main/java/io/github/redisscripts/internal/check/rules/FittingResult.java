@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Finds a plain Java type that takes all that a script returns, for the end of a refusal. */
+/** Finds a plain Java type that accepts everything a script returns, to suggest at the end of an error message. */
 final class FittingResult {
 
     private FittingResult() {}

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A global variable. Redis refuses to read one that it does not provide, to set any, and to change its libraries. */
+/** A global variable. Redis does not let a script read an unknown global, set any global, or change a library. */
 final class GlobalRule extends Rule {
 
     /** A script that uses one of these manages its globals itself, so its names are not checked. */

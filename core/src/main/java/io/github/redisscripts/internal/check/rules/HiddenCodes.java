@@ -24,8 +24,8 @@ record HiddenCodes(Rule rule) {
                 if (remedy != null) {
                     rule.warning(
                             returned.node(),
-                            status.label() + " is never raised for this, though it has its code, " + status.codes()
-                                    + ". " + remedy);
+                            status.label() + " is never raised for this reply, although the reply contains its code, "
+                                    + status.codes() + ". " + remedy);
                 }
             }
         }

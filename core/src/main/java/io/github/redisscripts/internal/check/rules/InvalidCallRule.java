@@ -29,13 +29,13 @@ import org.springframework.util.MultiValueMap;
 /** A call of a command or of a library that cannot succeed. */
 final class InvalidCallRule extends Rule {
 
-    /** What later versions of Lua added, and what Lua 5.1 has in its place. */
+    /** The functions that later versions of Lua added, each with its replacement in Lua 5.1. */
     private static final Map<String, String> REPLACEMENTS =
             Map.of("table.unpack", "unpack", "table.pack", "{...}", "math.round", "math.floor(x + 0.5)");
 
     private static final Set<String> TRANSACTION = Set.of("MULTI", "EXEC", "WATCH", "UNWATCH", "DISCARD");
 
-    /** The lookups of what a library lacks, by their full name. */
+    /** The lookups of members that a library does not have, by their full names. */
     private final MultiValueMap<String, Expression> missing = new LinkedMultiValueMap<>();
 
     @Override
@@ -109,11 +109,11 @@ final class InvalidCallRule extends Rule {
                 error(
                         argument,
                         call.name() + " needs a number here, and " + Wording.describe(type, "this")
-                                + " that is never one. Check the order of the arguments.");
+                                + " that is never a number. Check the order of the arguments.");
             }
             checkFraction(call, position, type);
         } else if (!type.is(ValueKind.NIL) || argument instanceof NilLiteral) {
-            // A position or a name that reads nil has another rule.
+            // Another rule reports a position or a name that reads nil.
             report(
                     !type.truthy().isNever() || argument.isConstant(),
                     argument,

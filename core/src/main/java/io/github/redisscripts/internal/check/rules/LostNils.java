@@ -25,7 +25,7 @@ record LostNils(Rule rule, Table table, boolean proven) {
 
     private static final String REMEDY = " Write false for a missing value, as in: value or false.";
 
-    /** Reports the first such nil, and says whether there is one. */
+    /** Reports the first such nil, and returns whether one was found. */
     boolean report(ReplyPlace place) {
         boolean pairs = place.content() instanceof MapDecoder;
         boolean list = place.content() instanceof ListDecoder || place.content() instanceof ObjectDecoder;
@@ -82,8 +82,8 @@ record LostNils(Rule rule, Table table, boolean proven) {
     }
 
     /**
-     * The nil of a lookup that seldom fails, such as {@code tonumber} of a stored counter, does not count. Nor does one
-     * beside false, which is all that is known of a failed condition.
+     * The nil of a lookup that seldom fails, such as {@code tonumber} of a stored counter, does not count. Nor does a
+     * nil in a type that also has false, since that type may describe only a failed condition.
      */
     private boolean mayBeNil(Expression value) {
         Type type = rule.typeOf(value);

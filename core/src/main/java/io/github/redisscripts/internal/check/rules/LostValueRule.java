@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A value that Lua drops without a word, and a lookup that can find nothing. */
+/** A value that Lua drops silently, and a lookup that can find nothing. */
 final class LostValueRule extends Rule {
 
     /** A script may look for these in any reply, to tell its forms apart. */
@@ -41,7 +41,7 @@ final class LostValueRule extends Rule {
                     "Lua keeps only the first value of an unpack that is not the last in its list. Append what"
                             + " follows to the table, and unpack that last.");
         }
-        // bit.tobit is how a script cuts a number on purpose.
+        // bit.tobit is how a script truncates a number on purpose.
         if (function.startsWith("bit.") && !function.equals("bit.tobit")) {
             checkBits(call, function);
         }
@@ -170,7 +170,10 @@ final class LostValueRule extends Rule {
         }
     }
 
-    /** Whether it only goes into a variable that is assigned again before it is read, so that the script may still work. */
+    /**
+     * Whether the value only goes into a variable that is assigned again before it is read, so that the script may
+     * still work.
+     */
     private static boolean isReplaced(Expression value) {
         Expression target = value.target();
         Variable variable = target == null ? null : target.variable();

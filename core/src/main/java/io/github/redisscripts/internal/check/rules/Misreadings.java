@@ -95,8 +95,8 @@ final class Misreadings {
                     + "WITHSCORES does, or put @Json on the element type if each value is JSON.";
         }
         return values && place.content() instanceof MapDecoder
-                ? "These are values without their names, so " + place.type() + " would take every other one for a key. "
-                        + "Declare a List or a record."
+                ? "These are values without their names, so " + place.type()
+                        + " would take every second value for a key. " + "Declare a List or a record."
                 : null;
     }
 }

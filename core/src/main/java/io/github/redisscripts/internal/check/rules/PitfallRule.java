@@ -62,7 +62,7 @@ final class PitfallRule extends Rule {
                 error(
                         literal,
                         "This text is not UTF-8, so it differs from the same text that Java sends. Save the file as UTF-8."
-                                + " Write a byte that is no text as an escape, such as '\\235'.");
+                                + " Write a byte that is not text as an escape, such as '\\235'.");
             }
         }
         if (random != null && !seeded) {
@@ -78,13 +78,14 @@ final class PitfallRule extends Rule {
 
     @Override
     void visitStatement(Statement statement) {
-        // Only the last branch counts. An earlier one may be empty on purpose, to keep the later ones from running.
+        // Only the last branch counts. An earlier branch may be empty on purpose, to keep the later branches from
+        // running.
         if (statement instanceof If choice && choice.otherwise() == null) {
             Branch last = choice.branches().get(choice.branches().size() - 1);
             if (facts.script().isBlank(last.body())) {
                 warning(
                         last.condition(),
-                        "Nothing happens when this holds. Add what is missing, such as a return, or remove the test.");
+                        "Nothing happens when this condition is true. Add what is missing, such as a return, or remove the test.");
             }
         }
     }
@@ -104,7 +105,9 @@ final class PitfallRule extends Rule {
         }
     }
 
-    /** Whether it is a time in whole seconds or milliseconds: by its unit, or else by the name of its argument. */
+    /**
+     * Whether the value is a time in whole seconds or milliseconds: by its unit, or else by the name of its argument.
+     */
     private boolean isCoarseTime(Expression expression) {
         Type type = typeOf(expression).truthy();
         Measure measure = type.measure();
@@ -133,7 +136,7 @@ final class PitfallRule extends Rule {
         if (isTime(micros, 2)) {
             warning(
                     micros,
-                    "TIME does not pad its microseconds with zeros, so 5 of them read as half a second. Calculate"
+                    "TIME does not pad its microseconds with zeros, so 5 microseconds read as half a second. Calculate"
                             + " t[1] + t[2] / 1e6, or pad them: string.format('%06d', t[2]).");
         }
     }

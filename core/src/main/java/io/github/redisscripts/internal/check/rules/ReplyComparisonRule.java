@@ -57,7 +57,9 @@ final class ReplyComparisonRule extends Rule {
         }
     }
 
-    /** Where 0 means no, a test for false is a mistake. Elsewhere it is only a guard that is never needed. */
+    /**
+     * Where the reply 0 means "no", a test for false is a mistake. Elsewhere it is only a guard that is never needed.
+     */
     private static boolean isYesOrNo(Type type, Origin.Replied reply) {
         return type.all(Value::isConstant) || reply.command().equals("EXISTS");
     }

@@ -60,7 +60,10 @@ record ReplyPlace(ResultType result, @Nullable ValueDecoder expected, boolean wh
                 .orElse(null);
     }
 
-    /** Whether the table has only named fields, and the result reads them here. It does not for an error or a status. */
+    /**
+     * Whether the table has only named fields, and the result reads them here. The result does not read the fields of
+     * an error or a status.
+     */
     boolean readsNamesOf(Table table) {
         if (Samples.isResult(table)) {
             return recordFor(table) != null;

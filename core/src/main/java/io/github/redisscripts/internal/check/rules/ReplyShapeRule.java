@@ -44,7 +44,7 @@ final class ReplyShapeRule extends Rule {
 
     private void checkAccepted(Returned returned) {
         Type values = returned.type().where(value -> !Samples.isError(value));
-        // A value that is refused whenever it is there is a fault, even if nil would be accepted.
+        // A value that is refused whenever it is present is a fault, even if nil would be accepted.
         Type present = values.truthy().isNever() || values.has(ValueKind.TRUE) ? values : values.truthy();
         boolean undeclaredEntry = values.all(value -> Origin.ABSENT.equals(value.origin()));
         if (present.isNever() || undeclaredEntry) {
@@ -98,7 +98,7 @@ final class ReplyShapeRule extends Rule {
                         != null;
     }
 
-    /** Whether it is a call of a function that has no {@code return} with a value. */
+    /** Whether the expression is a call of a function that has no {@code return} with a value. */
     private boolean returnsNothing(Expression value) {
         return value instanceof FunctionCall
                 && typeOf(value).is(ValueKind.NIL)

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * One kind of fault. A rule reports an error only with proof, and says nothing where it cannot tell.
  *
  * <p>A rule overrides the {@code visit} methods for the parts of a script that it cares about. A new instance visits
- * each script. It then visits the expressions of each call of a function again, with the types of that call, and there
- * only its errors count.
+ * each script. The rule then visits each call of a function again, with the types of that call. In those visits only
+ * errors are reported.
  */
 abstract class Rule {
 
@@ -160,11 +160,13 @@ abstract class Rule {
             // A function may branch so that each call gets only to the code that suits its arguments.
             boolean certain = Paths.alwaysRuns(at) && callSites.stream().skip(1).allMatch(Paths::alwaysRuns);
             SourceLocation call = facts.script().locate(callSites.get(0));
-            keep(certain, at, message + " This holds for the call at " + call.file() + ":" + call.line() + ".");
+            keep(certain, at, message + " This applies to the call at " + call.file() + ":" + call.line() + ".");
         }
     }
 
-    /** Drops a second finding on a node, any in a function that never runs, and any that a comment switches off. */
+    /**
+     * Keeps a finding, unless its node already has a finding, never runs, or has a comment that switches the rule off.
+     */
     private void keep(boolean proven, @Nullable LuaNode at, String message) {
         if (at != null && (!at.isReachable() || isUnchecked(at) || !reported.add(at))) {
             return;

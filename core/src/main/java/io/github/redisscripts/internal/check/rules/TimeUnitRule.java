@@ -85,7 +85,8 @@ final class TimeUnitRule extends Rule {
         Measure left = needsOneUnit ? typeOf(operation.left()).measure() : null;
         Measure right = left == null ? null : typeOf(operation.right()).measure();
         if (left != null && right != null && left.unit() != right.unit()) {
-            // Scripts also add TIME's microseconds to make a number unique, and a value of unknown role may be no time.
+            // Scripts also add TIME's microseconds to make a number unique, and a value of unknown role may not be a
+            // time.
             boolean proven = right.unit() != ChronoUnit.MICROS
                     && left.role() != Measure.Role.EITHER
                     && right.role() != Measure.Role.EITHER;

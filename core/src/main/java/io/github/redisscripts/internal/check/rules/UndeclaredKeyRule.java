@@ -76,7 +76,7 @@ final class UndeclaredKeyRule extends Rule {
         }
     }
 
-    /** Whether one way to make the key starts it with the script's own text or with an argument. */
+    /** Whether the key may start with the script's own text or with an argument. */
     private boolean startsOutsideKeys(Expression key, Analysis types) {
         record Start(Expression expression, @Nullable Activation call) {}
         Set<Start> seen = new HashSet<>();

@@ -8,7 +8,10 @@ import io.github.redisscripts.internal.lua.commands.Commands;
 import io.github.redisscripts.internal.lua.commands.Invocation;
 import io.github.redisscripts.internal.lua.commands.Mismatch;
 
-/** A command or an option that is probably misspelt. Never an error, since a server may have more than the table. */
+/**
+ * A command or an option that is probably misspelt. Never an error, since a server may have commands and options that
+ * the command table lacks.
+ */
 final class UnknownCommandRule extends Rule {
 
     @Override
@@ -31,7 +34,7 @@ final class UnknownCommandRule extends Rule {
                 && mismatch.position() < call.size()) {
             Expression option = call.argument(mismatch.position());
             if (option.origin().isParameter() && !Paths.alwaysRuns(option)) {
-                // The function may get here only with other arguments.
+                // The function may reach this command only when it has other arguments.
                 return;
             }
             String text = facts.types().asWritten(option).word().text();
@@ -39,7 +42,7 @@ final class UnknownCommandRule extends Rule {
             warning(
                     option,
                     text == null
-                            ? name + " takes an option here, and this is none." + form
+                            ? name + " takes an option here, and this is not an option." + form
                             : name + " has no option '" + text + "' here."
                                     + Spelling.suggest(text, mismatch.options(), form));
         }

@@ -38,7 +38,7 @@ final class WriteBeforeFailureRule extends Rule {
         List<RedisCall> before = facts.commands().stream()
                 .filter(call -> call.writes() && !call.isHousekeeping() && leadsTo(call.node(), exit))
                 .toList();
-        // A write in the branch that fails is meant to stay: it undoes the others, or it records the refusal.
+        // A write in the branch that fails is meant to stay: it undoes the other writes, or it records the refusal.
         if (exit.parent().parent() instanceof If
                 && before.stream().anyMatch(write -> exit.parent().contains(write.node()))) {
             return;

@@ -26,12 +26,12 @@ final class WrongTypeRule extends Rule {
 
     private static final Set<String> TAKE_TABLE =
             Set.of("ipairs", "pairs", "next", "unpack", "table.concat", "table.insert", "table.remove", "table.sort");
-    /** With one of these, the script changes the key's type or is prepared for any. */
+    /** With one of these commands, the script changes the key's type or is prepared for any type. */
     private static final Set<String> CHANGE_TYPE = Set.of("TYPE", "DEL", "UNLINK", "RENAME", "RENAMENX", "GETDEL");
 
     private static final String READ_THE_KEY = " Read the key's value with GET, or pass the number with @Arg.";
 
-    /** Where the script first takes a key for a number, if it could be one. */
+    /** Where the script first takes a key for a number, if the key could be a number. */
     private final Map<InputOrigin, Expression> keysAsNumbers = new HashMap<>();
 
     @Override
@@ -112,7 +112,7 @@ final class WrongTypeRule extends Rule {
         boolean notNumeric = type.truthy().all(value -> value.digits() == Digits.NONE);
         error(
                 operand,
-                Wording.describe(type, Wording.nameOf(operand, "This")) + (notNumeric ? " that is no number" : "")
+                Wording.describe(type, Wording.nameOf(operand, "This")) + (notNumeric ? " that is not a number" : "")
                         + ", which " + fault + ". " + remedy);
     }
 
@@ -161,7 +161,7 @@ final class WrongTypeRule extends Rule {
     void visitScript() {
         List<CommandRun> runs = CommandRun.in(facts);
         checkKeyTypes(runs);
-        // A key that is only ever a value has another rule.
+        // Another rule reports a key that is used only as a value.
         for (CommandRun run : runs) {
             for (Expression key : run.call().keys()) {
                 InputOrigin input = InputOrigin.of(run.types().of(key));
@@ -174,7 +174,7 @@ final class WrongTypeRule extends Rule {
         }
     }
 
-    /** Reports, once for each key, two commands that take it for different types. */
+    /** Reports, once for each key, two commands that expect different types at that key. */
     private void checkKeyTypes(List<CommandRun> runs) {
         Map<Object, KeyUse> firstUses = new HashMap<>();
         Set<Object> settled = new HashSet<>();
@@ -199,7 +199,7 @@ final class WrongTypeRule extends Rule {
                             key,
                             call.name() + " takes " + name + " for a " + type + ", and " + earlier.name() + " (line "
                                     + line + ") for a " + first.type()
-                                    + ". A key has one type, so one of them fails or destroys the value.");
+                                    + ". A key has one type, so one of these commands fails or destroys the value.");
                 }
             }
         }

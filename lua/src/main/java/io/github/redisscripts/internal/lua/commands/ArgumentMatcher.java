@@ -29,7 +29,7 @@ final class ArgumentMatcher {
             this(new LinkedHashMap<>());
         }
 
-        /** Returns whether that added anything. */
+        /** Returns whether anything new was added. */
         boolean add(State state, BitSet operands) {
             BitSet merged = (BitSet) operands.clone();
             merged.or(states.getOrDefault(state, operands));

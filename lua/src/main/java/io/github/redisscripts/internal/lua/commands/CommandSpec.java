@@ -7,7 +7,7 @@ import java.util.Set;
  * One command of Redis.
  *
  * @param name in upper case; a subcommand is {@code XGROUP CREATE}
- * @param variants the first that a call triggers applies, and the last is the default
+ * @param variants the forms of the reply. The first form that a call triggers applies, and the last form is the default
  */
 public record CommandSpec(
         String name, Set<String> flags, Syntax syntax, List<Variant> variants, List<Constraint> constraints) {
@@ -29,7 +29,7 @@ public record CommandSpec(
         return flags.contains("write");
     }
 
-    /** Whether a read-only script is refused this command although it is no write, as with {@code PUBLISH}. */
+    /** Whether a read-only script is refused this command although it does not write, as with {@code PUBLISH}. */
     public boolean mayReplicate() {
         return flags.contains("replicates");
     }
@@ -39,7 +39,10 @@ public record CommandSpec(
         return flags.contains("noscript");
     }
 
-    /** Whether it can wait. In a script it never does, and before Redis 7.2 most of these are refused there. */
+    /**
+     * Whether the command can block. In a script it never blocks, and before Redis 7.2 most blocking commands are
+     * refused in scripts.
+     */
     public boolean blocking() {
         return flags.contains("blocking");
     }

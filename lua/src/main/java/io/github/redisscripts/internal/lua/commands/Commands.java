@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 
-/** The commands of Redis and Valkey, from {@code commands.txt}. A server may have more. */
+/** The commands of Redis and Valkey, from {@code commands.txt}. A server may have more commands. */
 public final class Commands {
 
     /** The part of each command's line after the names. It is parsed on first use, since scripts use few commands. */

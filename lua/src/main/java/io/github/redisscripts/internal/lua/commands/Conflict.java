@@ -11,7 +11,7 @@ public record Conflict(Effect effect, int position, String message) {
     public enum Effect {
         REFUSED,
         EMPTY,
-        /** It finds something only if a computed end is as extreme as the other. */
+        /** The command finds something only if the computed end is as extreme as the other end. */
         LIKELY_EMPTY
     }
 

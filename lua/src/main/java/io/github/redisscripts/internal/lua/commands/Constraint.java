@@ -95,7 +95,7 @@ sealed interface Constraint
         }
     }
 
-    /** With an option, at most so many arguments of one type. */
+    /** With an option, the number of arguments of one type is limited. */
     record Allows(String option, int most, Operand operand) implements Constraint {
         @Override
         public @Nullable Conflict check(Invocation call) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of a command, as far as its arguments are known. Positions count from the command's name, which is at 0.
  *
- * <p>A computed argument can allow several readings of a call. What this class says holds for all of them.
+ * <p>A computed argument can allow several readings of a call. The answers of this class hold for all readings.
  *
  * @param open whether any number of further words may follow
  * @param operands has the {@link #bit} of every operand that some reading has at a position

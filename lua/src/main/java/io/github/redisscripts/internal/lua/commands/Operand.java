@@ -57,7 +57,7 @@ public enum Operand {
         return name().endsWith("KEY");
     }
 
-    /** The type that the command reads or leaves at this key, as {@code TYPE} names it. */
+    /** The type that the command reads or leaves at this key, as {@code TYPE} names that type. */
     public @Nullable String keyType() {
         return isKey() && this != KEY ? names.split(" ", -1)[0] : null;
     }

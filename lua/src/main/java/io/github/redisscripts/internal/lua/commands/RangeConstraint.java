@@ -4,10 +4,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two arguments are the ends of a range. They must have the form that its order needs, and the right one must come
- * first.
+ * Two arguments are the ends of a range. They must have the form that its order needs, and they must be in the right
+ * order.
  *
- * @param position that of the first end
+ * @param position the position of the first end
  * @param down whether the higher end comes first
  */
 record RangeConstraint(int position, Order order, boolean down) implements Constraint {
@@ -15,7 +15,7 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
 
     /** What a range is ordered by. */
     enum Order {
-        INDEX("needs an integer here. For a range of scores add BYSCORE, and for one of names BYLEX."),
+        INDEX("needs an integer here. For a range of scores add BYSCORE, and for a range of names add BYLEX."),
         SCORE("needs a score here, such as 5, '(5' or '-inf'."),
         LEX("needs '-', '+', or a name after '[' or '(' here."),
         ID("");
@@ -75,7 +75,7 @@ record RangeConstraint(int position, Order order, boolean down) implements Const
     private static Conflict.@Nullable Effect emptiness(Order order, @Nullable String low, @Nullable String high) {
         double from = rank(order, low);
         double to = rank(order, high);
-        // A negative index counts from the end, so it says nothing about a positive one.
+        // A negative index counts from the end, so it cannot be compared with a positive index.
         if (from > to && (order != Order.INDEX || (from < 0) == (to < 0))) {
             return Conflict.Effect.EMPTY;
         }

@@ -90,7 +90,7 @@ sealed interface Syntax {
         }
     }
 
-    /** All remaining words: as many of the first kind as then follow of the second. */
+    /** All remaining words: words of the first kind, followed by the same number of words of the second kind. */
     record Halves(Syntax first, Syntax second) implements Syntax {
         @Override
         public String toString() {

@@ -26,7 +26,7 @@ public record Word(@Nullable String text, boolean computedNumber) {
                 : NUMBER;
     }
 
-    /** Empty if it is computed. */
+    /** Empty if the word is computed. */
     String upperCase() {
         return text == null ? "" : text.toUpperCase(Locale.ROOT);
     }

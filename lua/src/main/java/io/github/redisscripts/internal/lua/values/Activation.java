@@ -30,7 +30,7 @@ public final class Activation {
         this.closure = closure;
     }
 
-    /** The call in which this one was made; null in the script itself, and in a function that unknown code calls. */
+    /** The call from which this call was made; null in the script itself, and in a function that unknown code calls. */
     public @Nullable Activation caller() {
         return caller;
     }
@@ -48,7 +48,7 @@ public final class Activation {
         return !closure.escaped && (caller == null || caller.isComplete());
     }
 
-    /** The sites that lead to it, outermost first. */
+    /** The sites that lead to this call, outermost first. */
     public List<LuaNode> sites() {
         List<LuaNode> sites = caller == null ? new ArrayList<>() : caller.sites();
         sites.add(site);

@@ -95,7 +95,10 @@ public final class Analysis {
         return inferred == null ? List.of() : inferred.followed;
     }
 
-    /** The same analysis, in which a function's expressions have their types in one call; or in all, for null. */
+    /**
+     * The same analysis, in which a function's expressions have their types in one call; or in all calls, if the
+     * argument is null.
+     */
     public Analysis during(@Nullable Activation call) {
         return new Analysis(inferred, call);
     }

@@ -10,7 +10,7 @@ final class BuiltinTypes {
     private static final Set<String> FUNCTIONS =
             BuiltinNames.words("assert error ipairs next pairs pcall select tonumber tostring type unpack");
 
-    /** With these a script can change what any name or operator means, or when its code runs. */
+    /** With these functions a script can change what any name or operator means, or when its code runs. */
     private static final Set<String> REFLECTIVE =
             Set.of("_G", "setfenv", "getfenv", "getmetatable", "load", "loadstring", "newproxy", "debug", "coroutine");
 
@@ -36,7 +36,7 @@ final class BuiltinTypes {
         this.replies = new Replies(heap);
     }
 
-    /** Whether it is the iterator of {@code pairs} or {@code ipairs}, which gives a value with each key. */
+    /** Whether the function is the iterator of {@code pairs} or {@code ipairs}, which gives a value with each key. */
     static boolean walksTable(Value function) {
         return NEXT_ELEMENT.equals(function.builtin()) || "next".equals(function.builtin());
     }
@@ -46,7 +46,7 @@ final class BuiltinTypes {
             throw new Undecidable();
         }
         if (name.equals("server")) {
-            // Only Valkey has it, and it is the same table.
+            // Only Valkey has the global "server", which is the same table as "redis".
             return heap.builtin("redis");
         }
         heap.mayWrite |= name.equals("dragonfly") || !BuiltinNames.globals().contains(name);
@@ -277,7 +277,7 @@ final class BuiltinTypes {
         return name.equals("table.remove") ? Values.anyNumberOf(removed.or(Type.NIL)) : Values.NONE;
     }
 
-    // The capture () gives a position, and every other a string.
+    // The capture () gives a position, and every other capture gives a string.
     private static boolean hasPlainCaptures(Type pattern) {
         return pattern.all(value -> value.identity() instanceof String text && !text.contains("()"));
     }

@@ -10,7 +10,7 @@ final class Closure implements Reference {
 
     boolean escaped;
     boolean running;
-    /** How many calls of it were followed in this pass. */
+    /** How many calls of this function were followed in this pass. */
     int calls;
 
     Closure(FunctionLiteral node, Heap heap) {

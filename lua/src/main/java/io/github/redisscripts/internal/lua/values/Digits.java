@@ -12,7 +12,7 @@ public enum Digits {
     FRACTION,
     /** A string that may or may not be a number. */
     UNKNOWN,
-    /** A string that is no number. */
+    /** A string that is not a number. */
     NONE;
 
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");

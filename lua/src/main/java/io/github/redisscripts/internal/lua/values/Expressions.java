@@ -77,7 +77,7 @@ final class Expressions {
         return values;
     }
 
-    /** Whether it continues a chain that is its first child, as {@code a.b.c} continues {@code a.b}. */
+    /** Whether the expression continues a chain that is its first child, as {@code a.b.c} continues {@code a.b}. */
     private static boolean isLink(Expression node) {
         return node instanceof Index || node instanceof Call || (node instanceof Binary && !node.isLogical());
     }
@@ -123,7 +123,7 @@ final class Expressions {
         }
         if (variable.declaration() == null) {
             if (name.text().equals("arg")) {
-                // It holds a function's further arguments, which were not treated as escaping.
+                // The table holds a function's extra arguments, which were not treated as escaping.
                 throw new Undecidable();
             }
             return Type.UNKNOWN;

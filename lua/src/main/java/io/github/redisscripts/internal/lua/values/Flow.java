@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a script's values go, as far as its text shows: through parentheses, {@code and}, {@code or}, locals and local
  * functions. It needs no Java types and always has an answer, so it can decide what is sent and how a reply is read. An
- * {@link Analysis} cannot, because it gives up on complex scripts.
+ * {@link Analysis} cannot decide these things, because it gives up on complex scripts.
  */
 public final class Flow {
     private Flow() {}
@@ -90,7 +90,10 @@ public final class Flow {
                 : null;
     }
 
-    /** Whether the script is prepared for one of these to be nil: it tests it, or compares it with a constant. */
+    /**
+     * Whether the script is prepared for one of these values to be nil: the script tests the value, or compares it with
+     * a constant.
+     */
     public static boolean isTested(List<? extends Expression> values) {
         return usesOf(values).stream().anyMatch(Flow::isTest);
     }

@@ -16,7 +16,7 @@ import java.util.Set;
 
 /**
  * The facts that hold for a whole run of a script: its tables, its functions, and the variables that functions share.
- * They only grow. When one grows after it was read, the pass is stale, and another follows.
+ * Facts are only added. If a fact changes after it was read, the pass is stale, and the inference runs another pass.
  */
 public final class Heap {
 
@@ -27,7 +27,7 @@ public final class Heap {
     boolean metatables;
 
     final List<Closure> escapedClosures = new ArrayList<>();
-    /** Tables may nest deeper than Java's stack allows, so the contents of escaped ones wait in a queue. */
+    /** Tables may nest deeper than Java's stack allows, so the contents of escaped tables wait in a queue. */
     final Deque<Type> escaping = new ArrayDeque<>();
 
     private final Map<Object, Table> tables = new HashMap<>();
@@ -81,7 +81,7 @@ public final class Heap {
         return Type.of(Value.of(kind, new Builtin(name, this)));
     }
 
-    /** All that a variable ever holds. */
+    /** Every value that a variable ever holds. */
     Type read(Variable variable) {
         sharedAndRead.add(variable);
         Type type = shared.getOrDefault(variable, Type.NEVER);

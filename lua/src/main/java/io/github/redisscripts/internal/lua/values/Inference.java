@@ -24,7 +24,7 @@ final class Inference {
     private static final int STEPS_PER_NODE = 200;
     /** Later calls of one function share one evaluation, with unknown arguments. */
     private static final int MAX_CALLS = 48;
-    /** The rules visit each call again, so only this many are told apart. */
+    /** The rules visit each call again, so only this many calls are analyzed separately. */
     private static final int MAX_ACTIVATIONS = 1_000;
 
     /** Keeps a long chain of calls within Java's stack. */

@@ -11,7 +11,7 @@ public interface Inputs {
     /** The table, made with {@link Heap#input}. */
     Value table(Input input, Heap heap);
 
-    /** The position, from 1, that a name such as {@code ARGV.user} stands for; null if it stands for none. */
+    /** The position, from 1, that a name such as {@code ARGV.user} stands for; null if the name has no position. */
     @Nullable Integer position(Input input, String name);
 
     /** What an expression stands for, if it is a use of {@code RESULT}. */

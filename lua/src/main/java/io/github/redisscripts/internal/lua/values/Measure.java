@@ -12,14 +12,14 @@ public record Measure(ChronoUnit unit, Role role) {
     private static final List<ChronoUnit> THOUSANDS =
             List.of(ChronoUnit.SECONDS, ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS);
 
-    /** Whether a time is a length or a point. */
+    /** Whether a time is a duration or a point in time. */
     public enum Role {
         DURATION,
         INSTANT,
         EITHER
     }
 
-    /** The measure that a command expects of an argument, or gives its reply; null if that is no time. */
+    /** The measure that a command expects of an argument, or gives its reply; null if that value is not a time. */
     public static @Nullable Measure of(@Nullable Operand operand) {
         if (operand == null) {
             return null;
@@ -36,7 +36,7 @@ public record Measure(ChronoUnit unit, Role role) {
     /** The measure after a multiplication, or null if the factor may convert to some other unit. */
     @Nullable Measure times(double factor) {
         if (role == Role.DURATION && factor >= 0.1 && factor <= 10) {
-            // Twice a timeout is no conversion.
+            // Doubling a timeout does not convert it to another unit.
             return this;
         }
         int from = THOUSANDS.indexOf(unit);

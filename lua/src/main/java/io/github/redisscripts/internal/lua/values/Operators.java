@@ -8,7 +8,10 @@ import io.github.redisscripts.internal.lua.Statement.NumericFor;
 import io.github.redisscripts.internal.lua.Variable;
 import org.jspecify.annotations.Nullable;
 
-/** The types that Lua's operators give. An operation that fails gives its usual type, so that one fault hides no other. */
+/**
+ * The types that Lua's operators give. An operation that fails gives its usual type, so that one fault does not hide
+ * other faults.
+ */
 final class Operators {
 
     /** A constant up to this size is taken for a margin on a time, and not for a point in time. */
@@ -124,7 +127,9 @@ final class Operators {
         return constant != null && left.all(constant::mustEqual) ? Type.TRUE : Type.BOOLEAN;
     }
 
-    /** Marks the operands as escaped if it returns true. Only an escaped table can have a metatable. */
+    /**
+     * When this method returns true, it also marks the operands as escaped. Only an escaped table can have a metatable.
+     */
     static boolean mayCallMetamethod(Type left, Type right, Heap heap) {
         if (!heap.metatables || !(mayHaveMetatable(left) || mayHaveMetatable(right))) {
             return false;
@@ -190,7 +195,10 @@ final class Operators {
         return dividend.is(Operator.LENGTH);
     }
 
-    /** Whether it is a loop's counter, maybe plus or minus a constant, and a multiple of the divisor in every round. */
+    /**
+     * Whether the expression is a loop's counter, maybe plus or minus a constant, and a multiple of the divisor in
+     * every round.
+     */
     private static boolean stepsByMultiples(Expression dividend, double divisor) {
         Expression name = dividend;
         Double offset = 0.0;

@@ -50,7 +50,7 @@ final class Replies {
     private Value failure(LuaNode call) {
         Table error = heap.returnedBy(call, "err");
         error.startWith("err", Type.STRING);
-        // Redis 7 adds this for its own use.
+        // Redis 7 adds this field for its own use.
         error.startWith("ignore_error_stats_update", Type.UNKNOWN);
         return Value.of(ValueKind.TABLE, error).from(new Origin.Failed(call));
     }

@@ -56,7 +56,7 @@ public record ReturnSite(Expression written, Return exit, boolean onlyIfTrue) {
     }
 
     private static Shape shapeOf(TableConstructor table) {
-        // Redis heeds these two fields only when they hold strings.
+        // Redis interprets these two fields only when they hold strings.
         if (mayHoldString(table.field("err"))) {
             return Shape.ERROR;
         }
@@ -74,7 +74,8 @@ public record ReturnSite(Expression written, Return exit, boolean onlyIfTrue) {
         return field != null && (!field.value().isConstant() || field.value().string() != null);
     }
 
-    // A table in a variable is still what its constructor says only if nothing is done with it but returning it.
+    // A table in a variable is still what its constructor says only if the script does nothing with the table except
+    // return it.
     private boolean isUntouched() {
         Variable variable = written.variable();
         return variable == null

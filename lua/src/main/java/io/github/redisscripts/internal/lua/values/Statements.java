@@ -195,7 +195,7 @@ final class Statements {
     }
 
     private Values next(Loop loop, Values header) {
-        // An iterator gets its own first result back, so that is treated as unknown.
+        // Lua passes an iterator's first result back to the iterator, so that result is treated as unknown.
         header.get(2).escape();
         Values results = inference.call(header.get(0), Values.of(header.get(1), Type.UNKNOWN), loop);
         results.get(0).escape();
@@ -205,7 +205,7 @@ final class Statements {
                 : results.from(1).after(key);
     }
 
-    /** Notes what a round adds to the variables, and says whether it added anything. */
+    /** Records the types that an iteration adds to the variables, and returns whether any were added. */
     private static boolean carry(Locals start, Locals end, Map<Integer, Type> carried) {
         boolean grew = false;
         for (int slot = 0; slot < start.size(); slot++) {

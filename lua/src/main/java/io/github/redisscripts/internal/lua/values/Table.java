@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the tables that one constructor, one call or one input makes. It holds what they start with and all that the
- * script ever writes to them, in any order, so it is right for every alias at every time.
+ * All the tables that one constructor, one call or one input makes. This object holds their initial contents and
+ * everything that the script ever writes to them, in any order. It is therefore valid for every alias at all times.
  */
 public final class Table implements Reference {
 
@@ -50,17 +50,17 @@ public final class Table implements Reference {
         this.absent = Type.of(absent);
     }
 
-    /** The constructor or call that makes it; null for an input. */
+    /** The constructor or call that makes this table; null for an input. */
     public @Nullable LuaNode site() {
         return site;
     }
 
-    /** What the command table says of it, if it is a reply. */
+    /** What the command table says of this table, if it is a reply. */
     public @Nullable ReplyType reply() {
         return reply;
     }
 
-    /** The elements that it starts with, from position 1. Any of them may be nil. */
+    /** The elements that this table starts with, from position 1. Any of them may be nil. */
     public List<Type> elements() {
         return Collections.unmodifiableList(elements);
     }
@@ -70,27 +70,27 @@ public final class Table implements Reference {
         return rest;
     }
 
-    /** The names of the fields that it starts with. */
+    /** The names of the fields that this table starts with. */
     public Set<String> names() {
         return Collections.unmodifiableSet(fields.keySet());
     }
 
-    /** Whether the script may change it after it is made. */
+    /** Whether the script may change this table after it is made. */
     public boolean isModified() {
         return modified;
     }
 
-    /** All that it may ever hold at a numeric key. */
+    /** All that this table may ever hold at a numeric key. */
     public Type numbered() {
         return numbered;
     }
 
-    /** All that it may ever hold at any other key. */
+    /** All that this table may ever hold at any other key. */
     public Type named() {
         return named;
     }
 
-    /** The names that it starts with, and then those that the script assigns to. */
+    /** The names that this table starts with, and then those that the script assigns to. */
     public Set<String> allNames() {
         Set<String> names = new LinkedHashSet<>(fields.keySet());
         written.keySet().stream()
@@ -101,7 +101,7 @@ public final class Table implements Reference {
         return names;
     }
 
-    /** Whether the script assigns to a field whose name it makes up, and does not take from its input or a reply. */
+    /** Whether the script assigns to a field whose name the script computes, other than from its input or a reply. */
     public boolean hasComputedNames() {
         return computedNames;
     }
@@ -145,7 +145,7 @@ public final class Table implements Reference {
         named = join(named, values);
     }
 
-    /** Whether it is a map of the input, by its keys. */
+    /** Whether this table is a map of the input, by its keys. */
     public boolean isInputMap() {
         return !initialKeys.isNever();
     }
@@ -160,7 +160,8 @@ public final class Table implements Reference {
         if (key.identity() instanceof String name) {
             return withWrites(fields.getOrDefault(name, absent), name, writtenAtAnyName);
         }
-        // A computed key may pick any of the values, so the type is marked as merged and no rule blames a single one.
+        // A computed key may pick any of the values, so the type is marked as merged and no rule reports a single
+        // value.
         Type found = key.is(ValueKind.NUMBER) ? numbered : named;
         if (key.is(ValueKind.UNKNOWN)) {
             found = numbered.or(named);

@@ -75,7 +75,9 @@ public final class TreeProof {
                 && insertsTrees();
     }
 
-    /** Whether no other statement of the script can have reached the value, so that the others need no proof. */
+    /**
+     * Whether no other statement of the script can have reached the value, so that the other statements need no proof.
+     */
     private boolean isSelfContained(Expression value) {
         if (value instanceof TableConstructor table) {
             return endsInNonTables(table) && partsOf(table).allMatch(this::isSelfContained);
@@ -191,7 +193,10 @@ public final class TreeProof {
         return use.statement() instanceof Return && !use.isInFunction();
     }
 
-    /** Queues all that a local is given, at its first use. Returns false if the text does not show a value. */
+    /**
+     * Queues every value that is assigned to a local, at the local's first use. Returns false if the text does not show
+     * a value.
+     */
     private boolean queueValues(Variable local, Deque<Expression> pending) {
         if (takers.getOrDefault(local, List.of()).size() > 1) {
             return true;
@@ -235,7 +240,7 @@ public final class TreeProof {
         return value instanceof TableConstructor || NamedResult.isSpelledBy(value) || isReply(value);
     }
 
-    /** Whether it is a call that makes one new tree. */
+    /** Whether the expression is a call that makes one new tree. */
     private static boolean isReply(Expression value) {
         return value.callsCommand()
                 || value.callsRedis("error_reply")

@@ -72,8 +72,8 @@ public final class Type {
     }
 
     /**
-     * Whether it unites what a table or a shared variable holds at different times. Some of its alternatives may then
-     * be impossible at this place, so only what holds for all of them is worth a report.
+     * Whether this type unites what a table or a shared variable holds at different times. Some of its alternatives may
+     * then be impossible at this place, so a rule reports only what holds for all alternatives.
      */
     public boolean isMerged() {
         return merged;
@@ -107,12 +107,12 @@ public final class Type {
         return has(kind) || has(ValueKind.UNKNOWN);
     }
 
-    /** Whether it runs, and is then always of this kind. */
+    /** Whether the expression runs, and its value is always of this kind. */
     public boolean is(ValueKind kind) {
         return all(value -> value.is(kind));
     }
 
-    /** Whether it runs, and all its alternatives pass the test. */
+    /** Whether the expression runs, and all its alternatives pass the test. */
     public boolean all(Predicate<Value> test) {
         for (Value value : values) {
             if (!test.test(value)) {
@@ -135,7 +135,7 @@ public final class Type {
         return mayBe(ValueKind.NIL) || has(ValueKind.FALSE);
     }
 
-    /** What is left of it where it is neither nil nor false. */
+    /** This type without nil and false. */
     public Type truthy() {
         return where(value -> !value.isFalsy());
     }
@@ -175,7 +175,7 @@ public final class Type {
         return first(value -> other.first(value::mayEqual) != null) != null;
     }
 
-    /** The measure that all its numbers and strings share, constants apart; else null. */
+    /** The measure that all its numbers and strings share, ignoring constants; else null. */
     public @Nullable Measure measure() {
         Measure shared = null;
         for (Value value : values) {
@@ -189,7 +189,7 @@ public final class Type {
         return shared;
     }
 
-    /** What is known of it as an argument of a command, which takes only numbers and strings. */
+    /** What is known of the value as an argument of a command, which takes only numbers and strings. */
     public Word word() {
         Type usable = truthy();
         Value value = usable.single();
@@ -207,7 +207,10 @@ public final class Type {
         return or(of(value));
     }
 
-    /** The union. It is this very object if that already covers the other, which is how callers see a change. */
+    /**
+     * The union of both types. Returns this same object if it already covers the other type, so callers can detect a
+     * change by identity.
+     */
     @SuppressWarnings("ReferenceEquality")
     public Type or(Type other) {
         if (this == other || other.isNever()) {
@@ -252,7 +255,7 @@ public final class Type {
         return level == Detail.NO_ORIGINS ? any.from(null).in(null) : any;
     }
 
-    /** Whether the other type tells nothing new. */
+    /** Whether this type already includes the other type. */
     @SuppressWarnings("ReferenceEquality")
     boolean covers(Type other) {
         return or(other) == this;

@@ -76,27 +76,27 @@ public record Value(
         return identity instanceof String bytes ? Bytes.toText(bytes) : null;
     }
 
-    /** The table that it is, or null for any other value and for a table whose contents are unknown. */
+    /** The table that this value is, or null for any other value and for a table whose contents are unknown. */
     public @Nullable Table table() {
         return identity instanceof Table table && !table.isEscaped() ? table : null;
     }
 
-    /** The name of the library or library function that it is, such as {@code math.floor}, or null. */
+    /** The name of the library or library function that this value is, such as {@code math.floor}, or null. */
     public @Nullable String builtin() {
         return identity instanceof Builtin builtin ? builtin.name() : null;
     }
 
-    /** Whether it is one number, one string, one boolean or nil. */
+    /** Whether this value is one number, one string, one boolean or nil. */
     public boolean isConstant() {
         return identity instanceof Double || identity instanceof String || isFalsy() || kind == ValueKind.TRUE;
     }
 
-    /** Whether it is a constant that the script itself supplies. */
+    /** Whether this value is a constant that the script itself supplies. */
     public boolean isLiteral() {
         return origin == null && isConstant();
     }
 
-    /** Whether it is certainly nil or false. */
+    /** Whether this value is certainly nil or false. */
     public boolean isFalsy() {
         return kind == ValueKind.NIL || kind == ValueKind.FALSE;
     }

@@ -2,7 +2,7 @@ package io.github.redisscripts.internal.lua.values;
 
 import java.util.Locale;
 
-/** The types of Lua, with the two booleans apart because a condition tells them apart. */
+/** The types of Lua, with true and false as separate kinds because a condition distinguishes them. */
 public enum ValueKind {
     NIL,
     FALSE,
@@ -14,7 +14,7 @@ public enum ValueKind {
     /** Any value at all. */
     UNKNOWN;
 
-    /** What Lua's {@code type} calls it. */
+    /** What Lua's {@code type} calls this kind. */
     public String luaName() {
         return switch (this) {
             case FALSE, TRUE -> "boolean";

@@ -7,15 +7,15 @@ import java.util.stream.Stream;
 /**
  * A list of arguments or results.
  *
- * @param first those that are certainly there
- * @param rest any number of these may follow; {@link Type#NEVER} if none can
+ * @param first the values that are certainly present
+ * @param rest the type of any further values; {@link Type#NEVER} if no value can follow
  */
 record Values(List<Type> first, Type rest) {
 
     static final Values NONE = of();
     static final Values UNKNOWN = anyNumberOf(Type.UNKNOWN);
 
-    /** What a call gives that does not return. */
+    /** The results of a call that never returns. */
     static final Values NEVER = of(Type.NEVER);
 
     static Values of(Type... types) {
@@ -26,7 +26,7 @@ record Values(List<Type> first, Type rest) {
         return new Values(List.of(), type);
     }
 
-    /** How many are certainly there. */
+    /** The number of values that are certainly present. */
     int count() {
         return first.size();
     }
