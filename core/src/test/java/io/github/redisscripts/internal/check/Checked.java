@@ -3,6 +3,7 @@ package io.github.redisscripts.internal.check;
 import io.github.redisscripts.Reply;
 import io.github.redisscripts.internal.check.facts.TypedScript;
 import io.github.redisscripts.internal.check.rules.Checks;
+import io.github.redisscripts.internal.codec.Conversions;
 import io.github.redisscripts.internal.codec.JsonOnlyConversions;
 import io.github.redisscripts.internal.codec.replies.ReplyDecoder;
 import io.github.redisscripts.internal.codec.replies.ResultType;
@@ -14,10 +15,15 @@ import io.github.redisscripts.internal.lua.Lua;
 import io.github.redisscripts.internal.lua.LuaScript;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Runs the checks on Lua from text. */
 public final class Checked {
+
+    /** Lazy, as in an application, so that {@code CheckTimings} does not measure the start of Jackson. */
+    private static final Supplier<Conversions> CONVERSIONS = SingletonSupplier.of(JsonOnlyConversions::new);
 
     private Checked() {}
 
@@ -52,7 +58,7 @@ public final class Checked {
                 false,
                 warningsAsErrors,
                 (node, name) -> name.equals("ARGV.limit"),
-                new JsonOnlyConversions()::trialDocument);
+                (type, value) -> CONVERSIONS.get().trialDocument(type, value));
     }
 
     public static ReplyDecoder decoder(MethodContract contract) {
