@@ -5,7 +5,7 @@
 
   <groupId>io.github.redisscripts</groupId>
   <artifactId>redis-scripts-parent</artifactId>
-  <version>0.4.0</version>
+  <version>0.5.0</version>
   <packaging>pom</packaging>
 
   <name>Redis Scripts</name>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.github.redisscripts</groupId>
     <artifactId>redis-scripts-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
   </parent>
 
   <artifactId>redis-scripts-core</artifactId>

@@ -38,6 +38,10 @@ public interface ApplicationObjects {
         return null;
     }
 
-    /** @param sslBundle gives the SSL context that a Jedis socket factory is known to come from, or null */
+    /**
+     * A connection factory with its bean name.
+     *
+     * @param sslBundle gives the SSL context that a Jedis socket factory is known to come from, or null
+     */
     record NamedConnectionFactory(String name, RedisConnectionFactory bean, Supplier<@Nullable SSLContext> sslBundle) {}
 }
