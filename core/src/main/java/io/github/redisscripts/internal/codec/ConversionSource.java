@@ -23,6 +23,6 @@ public interface ConversionSource {
     /** The application's JSON mapper, or else a default mapper; null without Jackson. */
     @Nullable JsonFormat json(@Nullable ClassLoader classLoader);
 
-    /** @param type what it supplies, or {@code Object} if that is not known */
+    /** A supplier and the type of its values. The type is {@code Object} if it is not known. */
     record TypedSupplier(ResolvableType type, Supplier<?> supplier) {}
 }
