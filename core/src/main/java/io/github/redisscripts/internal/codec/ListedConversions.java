@@ -15,7 +15,7 @@ public class ListedConversions implements ConversionSource {
     private final List<Entry> entries;
     private final @Nullable Object jsonMapper;
 
-    /** @param type has the type arguments, which the class of a lambda does not show */
+    /** A named instance. Its type has the type arguments, which the class of a lambda does not show. */
     public record Entry(String name, ResolvableType type, Object instance) {}
 
     /** If several entries fit, the first is used. */
