@@ -80,7 +80,11 @@ public record SerializedScalar(InputOrigin argument, ValueType type, List<String
                                 complete ? known.equals(bytes) : known.isEmpty() || known.charAt(0) == bytes.charAt(0));
     }
 
-    /** @param effect what follows for the script, such as {@code is never 'add'} */
+    /**
+     * The message that explains how the argument is sent.
+     *
+     * @param effect what follows for the script, such as {@code is never 'add'}
+     */
     public String message(String effect) {
         String annotation = type.json() ? "@Json" : "@Serialized(\"" + type.serializer() + "\")";
         String first = sent.get(0);
