@@ -162,8 +162,9 @@ class RefusedRepeatsTest {
         factory.transaction(calls);
         redis.run(jedis -> jedis.configSet("client-output-buffer-limit", "normal 1mb 0 0"));
         // Valkey 9 sends a large string without copying it, and such a reply sometimes gets past the limit.
-        redis.run(jedis ->
-                jedis.configGet("min-string-size-avoid-copy-reply").keySet().forEach(name -> jedis.configSet(name, "0")));
+        redis.run(jedis -> jedis.configGet("min-string-size-avoid-copy-reply")
+                .keySet()
+                .forEach(name -> jedis.configSet(name, "0")));
         redis.run(Jedis::configResetStat);
 
         assertThat(results(factory.transaction(calls))).containsOnly(OutcomeUnknownException.class);
