@@ -6,20 +6,18 @@ import io.github.redisscripts.internal.client.protocol.Hello;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.topology.Router;
 import io.github.redisscripts.internal.execution.Refusal;
-import io.github.redisscripts.internal.lua.LuaFragment;
-import io.github.redisscripts.internal.program.Program;
+import io.github.redisscripts.internal.program.MissingFunctionsScript;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a server, without writing, whether it can run the Lua that the library sends. */
 final class ServerFitness {
 
-    private static final String MISSING_FUNCTIONS =
-            LuaFragment.read(Program.class, "missing-functions.lua").code();
-
     /** {@code GETEX} came with 6.2. Without its arguments it only shows whether the server knows it. */
-    static final List<List<byte[]>> QUESTIONS =
-            List.of(Query.words("EVAL", MISSING_FUNCTIONS, "0"), Query.words("GETEX"), Query.words("INFO", "server"));
+    static final List<List<byte[]>> QUESTIONS = List.of(
+            Query.words("EVAL", MissingFunctionsScript.SOURCE, "0"),
+            Query.words("GETEX"),
+            Query.words("INFO", "server"));
 
     private ServerFitness() {}
 
