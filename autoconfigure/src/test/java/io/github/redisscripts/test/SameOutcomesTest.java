@@ -9,6 +9,7 @@ import io.github.redisscripts.Key;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.Script;
 import io.github.redisscripts.ScriptFailedException;
+import io.github.redisscripts.UnexpectedReplyException;
 import io.github.redisscripts.autoconfigure.App;
 import io.github.redisscripts.servers.RedisServer;
 import java.util.List;
@@ -105,9 +106,15 @@ class SameOutcomesTest {
         try {
             return String.valueOf(call.get());
         } catch (ScriptFailedException ex) {
-            // Each application has a folder of its own.
-            return (ex.getError() + "\n" + ex.getMessage()).replaceAll("file:\\S*/", "");
+            return withoutFolder(ex.getError() + "\n" + ex.getMessage());
+        } catch (UnexpectedReplyException ex) {
+            return withoutFolder(ex.getMessage());
         }
+    }
+
+    /** Each application has a folder of its own. */
+    private static String withoutFolder(String message) {
+        return message.replaceAll("file:\\S*/", "");
     }
 
     @ParameterizedTest

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.github.redisscripts.Arg;
 import io.github.redisscripts.Key;
 import io.github.redisscripts.Outcome;
+import io.github.redisscripts.OutcomeUnknownException;
 import io.github.redisscripts.RedisScript;
 import io.github.redisscripts.RedisScripts;
 import io.github.redisscripts.RequestId;
@@ -339,7 +340,8 @@ class ScriptProbeTest {
             assertThatThrownBy(() -> scripts.add("other", "time", "1")).isInstanceOf(ScriptNotRunException.class);
             assertThat(probe.trace()).isEmpty();
             assertThatThrownBy(() -> scripts.addOnce("id", "key", "time", "1"))
-                    .isInstanceOf(ScriptNotRunException.class);
+                    .isInstanceOf(OutcomeUnknownException.class)
+                    .hasMessageContainingAll("did not run now", "NOPERM", "Its receipt could not be read");
         } finally {
             redis.run(jedis -> jedis.aclSetUser("default", "allkeys"));
         }
