@@ -14,7 +14,8 @@ import java.time.temporal.ChronoUnit;
  * boolean acquire(&#64;Key String lock, &#64;Arg String owner, &#64;Arg(unit = ChronoUnit.MILLIS) Duration lease);
  * </pre>
  *
- * <p>A record gives one entry for each component, as in {@code ARGV.line.sku}. A collection gives one entry for each element, and its name is a Lua array, as in {@code ARGV.lines[i]}.
+ * <p>A record gives one entry for each component, as in {@code ARGV.line.sku}. A collection gives one entry for each
+ * element, and its name is a Lua array, as in {@code ARGV.lines[i]}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -24,6 +25,9 @@ public @interface Arg {
     /** The argument's name in Lua, as in {@code ARGV.owner}. By default, the parameter's name. */
     String value() default "";
 
-    /** The unit in which a {@code Duration}, or a point in time such as an {@code Instant}, is counted. The default means "no unit". */
+    /**
+     * The unit in which a {@code Duration}, or a point in time such as an {@code Instant}, is counted. The default
+     * means "no unit".
+     */
     ChronoUnit unit() default ChronoUnit.FOREVER;
 }

@@ -17,7 +17,8 @@ import java.lang.annotation.Target;
  * </pre>
  *
  * <p>On a method, a parameter or a record component, the whole value is one document, even if it is a list or an array.
- * On a type argument, each element is a document. On the declaration of a class, the annotation applies wherever that class is used.
+ * On a type argument, each element is a document. On the declaration of a class, the annotation applies wherever that
+ * class is used.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

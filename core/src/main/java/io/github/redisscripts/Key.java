@@ -15,8 +15,8 @@ import java.lang.annotation.Target;
  * long count(&#64;Key(name = "stock", value = "sale:{&lt;sku&gt;}:stock") String sku);
  * </pre>
  *
- * <p>On an interface, the annotation declares a named key for all methods. The key is sent only if a method's script reads it. A
- * template over a collection gives one key for each element, and its name is then a Lua array.
+ * <p>On an interface, the annotation declares a named key for all methods. The key is sent only if a method's script
+ * reads it. A template over a collection gives one key for each element, and its name is then a Lua array.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -25,9 +25,9 @@ import java.lang.annotation.Target;
 public @interface Key {
 
     /**
-     * The key's template. In it, {@code <name>} is a parameter, {@code <order.id>} a property of a parameter, {@code <@tenant>}
-     * the value of a {@code Supplier} bean, and {@code ${...}} a configuration property. By default, the key is the
-     * parameter's value as it is.
+     * The key's template. In it, {@code <name>} is a parameter, {@code <order.id>} a property of a parameter,
+     * {@code <@tenant>} the value of a {@code Supplier} bean, and {@code ${...}} a configuration property. By default,
+     * the key is the parameter's value as it is.
      */
     String value() default "";
 

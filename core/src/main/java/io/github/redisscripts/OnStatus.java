@@ -36,7 +36,8 @@ public @interface OnStatus {
     String[] text() default {};
 
     /**
-     * The exception to throw. The library uses the constructor that fits the reply's payload. If there is none, the library uses a constructor that takes a message, or else the constructor without parameters.
+     * The exception to throw. The library uses the constructor that fits the reply's payload. If there is none, the
+     * library uses a constructor that takes a message, or else the constructor without parameters.
      */
     Class<? extends RuntimeException> raise();
 

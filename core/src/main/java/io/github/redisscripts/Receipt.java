@@ -3,7 +3,8 @@ package io.github.redisscripts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a {@link RequestId} method, together with the facts from its receipt. This type works in every return shape.
+ * The result of a {@link RequestId} method, together with the facts from its receipt. This type works in every return
+ * shape.
  *
  * <pre>
  * Receipt&lt;Long&gt; paid = wallets.pay(payment, user, cents);

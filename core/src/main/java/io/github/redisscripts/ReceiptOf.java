@@ -18,8 +18,9 @@ import java.lang.annotation.Target;
  * </pre>
  *
  * <p>The parameters have the names and types that they have in the script's method, which must be in the same interface
- * and may have any return shape. The result is an {@code Optional} or a nullable {@link StoredOutcome}. The result is empty if
- * the request has no receipt now. The method blocks, and throws {@link OutcomeUnknownException} if no master answers.
+ * and may have any return shape. The result is an {@code Optional} or a nullable {@link StoredOutcome}. The result is
+ * empty if the request has no receipt now. The method blocks, and throws {@link OutcomeUnknownException} if no master
+ * answers.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

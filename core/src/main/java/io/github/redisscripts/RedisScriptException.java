@@ -27,7 +27,10 @@ public abstract class RedisScriptException extends DataAccessException {
         return keys;
     }
 
-    /** Records the keys of the call. The library calls this method before it throws the exception. A stub in a test may call it too. */
+    /**
+     * Records the keys of the call. The library calls this method before it throws the exception. A stub in a test may
+     * call it too.
+     */
     public RedisScriptException initKeys(List<String> keys) {
         this.keys = List.copyOf(keys);
         return this;

@@ -30,8 +30,10 @@ public interface RedisScripts {
     <T extends @Nullable Object> List<Outcome<T>> transaction(List<? extends ScriptCall<? extends T>> calls);
 
     /**
-     * One implementation of a script interface for each master that has slots now, or a single implementation outside a cluster. An implementation sends calls without keys to its own node, so a {@code SCAN} cursor stays valid. Such calls throw {@link ScriptNotRunException}
-     * once the node is no longer a master, or has been restarted. Calls with keys go where their keys are.
+     * One implementation of a script interface for each master that has slots now, or a single implementation outside a
+     * cluster. An implementation sends calls without keys to its own node, so a {@code SCAN} cursor stays valid. Such
+     * calls throw {@link ScriptNotRunException} once the node is no longer a master, or has been restarted. Calls with
+     * keys go where their keys are.
      *
      * @throws ScriptNotRunException if the masters cannot be listed
      * @throws IllegalStateException behind a proxy, which hides the masters

@@ -11,7 +11,8 @@ package io.github.redisscripts;
 public enum Reply {
 
     /**
-     * Chooses the form from the method's type and the literal values that the script returns. If the form is still unclear, startup fails and asks you to choose another constant. A {@code RESULT} is understood in any form.
+     * Chooses the form from the method's type and the literal values that the script returns. If the form is still
+     * unclear, startup fails and asks you to choose another constant. A {@code RESULT} is understood in any form.
      */
     AUTO,
 
@@ -21,6 +22,8 @@ public enum Reply {
     /** The reply itself is the code or the value. */
     BARE,
 
-    /** An array is a tuple, and anything else is bare. Use this while you migrate a script from one form to the other. */
+    /**
+     * An array is a tuple, and anything else is bare. Use this while you migrate a script from one form to the other.
+     */
     EITHER
 }

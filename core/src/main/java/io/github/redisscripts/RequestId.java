@@ -14,8 +14,9 @@ import java.lang.annotation.Target;
  * long credit(&#64;RequestId("credit") UUID payment, &#64;Key("wallet:{&lt;user&gt;}") String user, &#64;Arg long cents);
  * </pre>
  *
- * <p>An id has 1 to 256 bytes, and is unique within its {@link #scope} and its {@link #key}. The script does not see the id,
- * unless the parameter is also an {@link Arg} or part of a key. A repeat must have equal parameters, except for the parameters listed in {@link #ignore}.
+ * <p>An id has 1 to 256 bytes, and is unique within its {@link #scope} and its {@link #key}. The script does not see
+ * the id, unless the parameter is also an {@link Arg} or part of a key. A repeat must have equal parameters, except for
+ * the parameters listed in {@link #ignore}.
  *
  * @see Receipt
  * @see RequestIdReusedException
@@ -29,12 +30,15 @@ public @interface RequestId {
     String value() default "";
 
     /**
-     * The name under which ids are remembered. It is required, and must never change while receipts last. Methods may share a scope if they run the same script, or have {@code unchecked = "shared-scope"}. May be a {@code ${...}} property.
+     * The name under which ids are remembered. It is required, and must never change while receipts last. Methods may
+     * share a scope if they run the same script, or have {@code unchecked = "shared-scope"}. May be a {@code ${...}}
+     * property.
      */
     String scope() default "";
 
     /**
-     * The name of the {@link Key} within which an id is unique. It is required if the method and its interface declare more than one key. The key must be the same in every repeat, and the script need not read it.
+     * The name of the {@link Key} within which an id is unique. It is required if the method and its interface declare
+     * more than one key. The key must be the same in every repeat, and the script need not read it.
      */
     String key() default "";
 

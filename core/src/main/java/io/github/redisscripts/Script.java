@@ -53,8 +53,8 @@ public @interface Script {
     String timeout() default "";
 
     /**
-     * The ids of the checks to switch off. With {@code "exact-numbers"}, the script writes numbers as plain Lua does, and
-     * nothing is refused for being rounded.
+     * The ids of the checks to switch off. With {@code "exact-numbers"}, the script writes numbers as plain Lua does,
+     * and nothing is refused for being rounded.
      */
     String[] unchecked() default {};
 }

@@ -23,7 +23,8 @@ public interface ScriptCall<T extends @Nullable Object> {
     CompletableFuture<T> executeAsync();
 
     /**
-     * For a call with a {@link RequestId}: what a repeat would get, from its receipt. This method does not run the script, and writes nothing.
+     * For a call with a {@link RequestId}: what a repeat would get, from its receipt. This method does not run the
+     * script, and writes nothing.
      *
      * <pre>
      * boolean paid = wallets.pay(id, user, cents).lookUp().filter(first -&gt; first.failure().isEmpty()).isPresent();

@@ -32,8 +32,9 @@ public class ScriptFailedException extends RedisScriptException {
     }
 
     /**
-     * The whole reply, if the error is only a part of the reply, such as the result of one failed {@code redis.pcall} among several. Otherwise null. The reply has the form of {@link UnexpectedReplyException#getReply()}, and each error in it is a
-     * {@code Map} with the key {@code err}.
+     * The whole reply, if the error is only a part of the reply, such as the result of one failed {@code redis.pcall}
+     * among several. Otherwise null. The reply has the form of {@link UnexpectedReplyException#getReply()}, and each
+     * error in it is a {@code Map} with the key {@code err}.
      */
     public @Nullable Object getReply() {
         return reply;

@@ -26,8 +26,8 @@ public class UnexpectedReplyException extends RedisScriptException {
 
     /**
      * The whole reply, so that what the script popped is not lost: a {@code Long}, a {@code Double}, a {@code Boolean},
-     * a {@code String}, a {@code byte[]} that is not UTF-8, or a {@code List} or {@code Map} of these. It is null for nil,
-     * and for a reply that could not be read. The reply may hold users' data, so the message leaves it out.
+     * a {@code String}, a {@code byte[]} that is not UTF-8, or a {@code List} or {@code Map} of these. It is null for
+     * nil, and for a reply that could not be read. The reply may hold users' data, so the message leaves it out.
      */
     public @Nullable Object getReply() {
         return reply;

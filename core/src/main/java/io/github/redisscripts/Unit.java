@@ -8,7 +8,9 @@ import java.lang.annotation.Target;
 import java.time.temporal.ChronoUnit;
 
 /**
- * A {@code Duration} is a count of this unit, and an {@code Instant}, a {@code Date}, a {@code ZonedDateTime} or an {@code OffsetDateTime} is such a count since the epoch. The unit also applies to such values inside an {@code Optional}, a collection or a map.
+ * A {@code Duration} is a count of this unit, and an {@code Instant}, a {@code Date}, a {@code ZonedDateTime} or an
+ * {@code OffsetDateTime} is such a count since the epoch. The unit also applies to such values inside an
+ * {@code Optional}, a collection or a map.
  *
  * <pre>
  * &#64;Unit(ChronoUnit.MILLIS)

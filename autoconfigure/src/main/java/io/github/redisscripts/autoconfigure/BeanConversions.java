@@ -13,7 +13,10 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
-/** Finds converters, serializers, suppliers and the JSON mapper among the application's beans. It creates only those that are asked for. */
+/**
+ * Finds converters, serializers, suppliers and the JSON mapper among the application's beans. It creates only those
+ * that are asked for.
+ */
 record BeanConversions(ConfigurableListableBeanFactory beans) implements ConversionSource {
 
     @Override
@@ -48,7 +51,10 @@ record BeanConversions(ConfigurableListableBeanFactory beans) implements Convers
         return JsonFormat.of(beans, classLoader);
     }
 
-    /** Only the bean definition knows the type argument of a lambda. For a scoped proxy, that is the definition of its target. */
+    /**
+     * Only the bean definition knows the type argument of a lambda. For a scoped proxy, that is the definition of its
+     * target.
+     */
     private ResolvableType suppliedType(String name) {
         Stream<ResolvableType> declared = Stream.of(ScopedProxyUtils.getTargetBeanName(name), name)
                 .filter(beans::containsBeanDefinition)

@@ -6,7 +6,10 @@ import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.core.env.PropertyResolver;
 
-/** Finds the library's properties under {@code spring.}, where they would be ignored. This class is not meant for applications. */
+/**
+ * Finds the library's properties under {@code spring.}, where they would be ignored. This class is not meant for
+ * applications.
+ */
 public final class MisplacedProperties {
 
     private static final List<String> WRONG_PREFIXES =

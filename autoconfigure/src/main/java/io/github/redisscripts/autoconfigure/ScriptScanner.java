@@ -71,7 +71,9 @@ final class ScriptScanner extends ClassPathScanningCandidateComponentProvider {
         return registry;
     }
 
-    /** The bean is named and marked as a component would be. Where its name is taken, it gets the interface's full name. */
+    /**
+     * The bean is named and marked as a component would be. Where its name is taken, it gets the interface's full name.
+     */
     static void register(Class<?> type, BeanDefinitionRegistry registry) {
         AnnotatedBeanDefinition component = new AnnotatedGenericBeanDefinition(type);
         AnnotationConfigUtils.processCommonDefinitionAnnotations(component);

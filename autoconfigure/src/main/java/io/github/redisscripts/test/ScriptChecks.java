@@ -62,7 +62,9 @@ public final class ScriptChecks {
      * Checks every interface in some class folders or jars, under the application's own properties. It prints the
      * problems as a compiler does, and exits with 1 if any is an error.
      *
-     * @param arguments the folders, and properties as {@code --name=value}. With {@code --editor=DIR}, it also writes definitions for the Lua language server and a luacheck configuration there. With {@code --export=DIR}, it writes each method there as a plain Lua file
+     * @param arguments the folders, and properties as {@code --name=value}. With {@code --editor=DIR}, it also writes
+     *     definitions for the Lua language server and a luacheck configuration there. With {@code --export=DIR}, it
+     *     writes each method there as a plain Lua file
      */
     public static void main(String[] arguments) throws IOException {
         // Logback prints all of Spring's debug lines until it is configured.

@@ -13,9 +13,9 @@ import org.springframework.context.annotation.Import;
 import org.springframework.util.Assert;
 
 /**
- * Lets a test set the time that scripts see, make keys expire, read the commands that a call ran, and measure which lines of Lua have
- * run. Importing this class instruments the scripts of that application context. They still run on Redis, with the same
- * results and exceptions.
+ * Lets a test set the time that scripts see, make keys expire, read the commands that a call ran, and measure which
+ * lines of Lua have run. Importing this class instruments the scripts of that application context. They still run on
+ * Redis, with the same results and exceptions.
  *
  * <pre>
  * &#64;DataRedisTest
@@ -50,8 +50,8 @@ public final class ScriptProbe {
 
     /**
      * Moves the scripts' clock forward, and takes as much off the time to live of every key that a script has touched,
-     * receipts included. A key whose time is up is gone when this returns. Any other key ages when a call declares it. A clock that {@link #setTime} has not fixed
-     * keeps running.
+     * receipts included. A key whose time is up is gone when this returns. Any other key ages when a call declares it.
+     * A clock that {@link #setTime} has not fixed keeps running.
      */
     public void advance(Duration duration) {
         Assert.isTrue(!duration.isNegative(), "The clock cannot advance by a negative duration. Use setTime");

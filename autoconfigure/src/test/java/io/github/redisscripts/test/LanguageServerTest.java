@@ -101,7 +101,10 @@ class LanguageServerTest {
                 .group(1);
     }
 
-    /** The codes of the warnings, by file name. {@code --check} would start a second process, which fails under emulation. */
+    /**
+     * The codes of the warnings, by file name. {@code --check} would start a second process, which fails under
+     * emulation.
+     */
     private static Map<String, List<String>> diagnosticsOf(Path project, Path scratch) throws IOException {
         Path report = scratch.resolve("report.json");
         String output = Tool.run(

@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.FileSystemUtils;
 
-/** The program and {@code verifyAll} on a project laid out as Maven does. {@code App.report} compares them with startup. */
+/**
+ * The program and {@code verifyAll} on a project laid out as Maven does. {@code App.report} compares them with startup.
+ */
 class ScriptChecksTest {
 
     private static final String IMPORTS = """

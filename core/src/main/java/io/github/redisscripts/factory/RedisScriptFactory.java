@@ -71,15 +71,18 @@ public final class RedisScriptFactory implements RedisScripts, AutoCloseable {
 
     /**
      * Gives calls in flight a moment to end, and then closes this factory's connections and ends its threads. Later
-     * calls are not run. Close it before the connection factory, whose event loops it may use. On an event loop, it returns at once and
-     * another thread does the rest.
+     * calls are not run. Close it before the connection factory, whose event loops it may use. On an event loop, it
+     * returns at once and another thread does the rest.
      */
     @Override
     public void close() {
         catalog.close();
     }
 
-    /** The scripts and connections of this factory. It is for integrations such as Actuator, and may change in any release. */
+    /**
+     * The scripts and connections of this factory. It is for integrations such as Actuator, and may change in any
+     * release.
+     */
     public ScriptCatalog catalog() {
         return catalog;
     }

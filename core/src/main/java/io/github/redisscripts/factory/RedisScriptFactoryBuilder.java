@@ -201,8 +201,9 @@ public final class RedisScriptFactoryBuilder {
     }
 
     /**
-     * Takes the connection factories, converters, serializers, suppliers, JSON mapper and observation objects from a container,
-     * in place of this builder's methods. It is for integrations such as the Spring Boot starter, and may change in any release.
+     * Takes the connection factories, converters, serializers, suppliers, JSON mapper and observation objects from a
+     * container, in place of this builder's methods. It is for integrations such as the Spring Boot starter, and may
+     * change in any release.
      */
     public RedisScriptFactoryBuilder container(ApplicationObjects objects) {
         this.container = objects;

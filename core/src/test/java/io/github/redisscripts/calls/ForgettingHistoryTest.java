@@ -44,7 +44,10 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import redis.clients.jedis.args.ClientType;
 import redis.clients.jedis.params.ClientKillParams;
 
-/** Several parties look up, forget a refusal and repeat the same requests at once, through failovers and on a full server. */
+/**
+ * Several parties look up, forget a refusal and repeat the same requests at once, through failovers and on a full
+ * server.
+ */
 class ForgettingHistoryTest {
 
     private static final int PARTIES = 4;

@@ -29,8 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * The receipts that 0.4.0 wrote, for the calls of {@link FormatTwoReceiptsTest} and for the notes of format 3. Users have
- * these stored, so no type, call or expected value here may change.
+ * The receipts that 0.4.0 wrote, for the calls of {@link FormatTwoReceiptsTest} and for the notes of format 3. Users
+ * have these stored, so no type, call or expected value here may change.
  */
 class FormatThreeReceiptsTest {
 

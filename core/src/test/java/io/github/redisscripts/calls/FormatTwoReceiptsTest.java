@@ -59,8 +59,8 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
 /**
- * The receipts that 0.3.0 wrote, for every shape of outcome and of request. Users have these stored, so no type, call or
- * expected value here may change.
+ * The receipts that 0.3.0 wrote, for every shape of outcome and of request. Users have these stored, so no type, call
+ * or expected value here may change.
  */
 class FormatTwoReceiptsTest {
 

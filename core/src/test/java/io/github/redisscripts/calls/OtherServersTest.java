@@ -22,7 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 
-/** Servers that speak Redis's protocol, and lack something. A proxy gives a real server the words of those that are not at hand. */
+/**
+ * Servers that speak Redis's protocol, and lack something. A proxy gives a real server the words of those that are not
+ * at hand.
+ */
 class OtherServersTest {
 
     @RedisScript

@@ -39,7 +39,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisDataException;
 
-/** Generated Lua values. Where plain {@code EVAL} loses nothing, the library agrees with it. {@code -Dreplies.values} sets how many. */
+/**
+ * Generated Lua values. Where plain {@code EVAL} loses nothing, the library agrees with it. {@code -Dreplies.values}
+ * sets how many.
+ */
 @ParameterizedClass
 @ValueSource(strings = {"script", "function"})
 class SameAsEvalTest {

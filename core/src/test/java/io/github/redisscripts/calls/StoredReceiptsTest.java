@@ -184,7 +184,10 @@ class StoredReceiptsTest {
         assertNothingRan();
     }
 
-    /** The programs are those that commits 9864744 and 267569b made of {@link Stored#plain}; the last argument is a claim. */
+    /**
+     * The programs are those that commits 9864744 and 267569b made of {@link Stored#plain}; the last argument is a
+     * claim.
+     */
     @ParameterizedTest
     @CsvSource({"program-format-1.lua, " + FORMAT_ONE_HEAD, "program-format-2.lua, 320000"})
     void earlierReleaseDoesNotRunTheScriptAgain(String file, String claim) throws IOException {

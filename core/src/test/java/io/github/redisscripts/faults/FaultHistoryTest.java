@@ -43,7 +43,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import redis.clients.jedis.Jedis;
 
-/** The promise itself, on a Cluster, behind Sentinel and behind one address, under load and faults. Each test prints its verdict. */
+/**
+ * The promise itself, on a Cluster, behind Sentinel and behind one address, under load and faults. Each test prints its
+ * verdict.
+ */
 @Tag("history")
 class FaultHistoryTest {
 
@@ -123,7 +126,10 @@ class FaultHistoryTest {
                 .allMatch(count -> count > 0);
     }
 
-    /** Half of the calls have a generated id. The others have the caller's, and a second application races to send the same. */
+    /**
+     * Half of the calls have a generated id. The others have the caller's, and a second application races to send the
+     * same.
+     */
     @ParameterizedTest
     @ValueSource(strings = {"cluster", "sentinel"})
     @Tag("load")
@@ -170,7 +176,9 @@ class FaultHistoryTest {
                 .get(0);
     }
 
-    /** A master that is replaced takes the writes that it had not replicated with it, so a success may be absent here. */
+    /**
+     * A master that is replaced takes the writes that it had not replicated with it, so a success may be absent here.
+     */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     @Tag("load")
@@ -195,7 +203,9 @@ class FaultHistoryTest {
         assertTruthful(judge(freezes ? "frozen master" : "crashed master"));
     }
 
-    /** Half of the calls run exactly once. Nothing but the library closes the connections to a master that is demoted. */
+    /**
+     * Half of the calls run exactly once. Nothing but the library closes the connections to a master that is demoted.
+     */
     @Test
     void masterThatIsDemotedBehindOneAddressRunsNoCallTwice() {
         Ledger ledger = on("managed").start(Ledger.class);

@@ -41,8 +41,8 @@ final class Faults {
     }
 
     /**
-     * 60 kills of a master's connections, 12 flushes, a frozen master, its connections gone silent, an orderly failover, and
-     * on a cluster 6 slot migrations.
+     * 60 kills of a master's connections, 12 flushes, a frozen master, its connections gone silent, an orderly
+     * failover, and on a cluster 6 slot migrations.
      */
     void inflict() {
         for (int step = 1; step <= KILLS; step++) {

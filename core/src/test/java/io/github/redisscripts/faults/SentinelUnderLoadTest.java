@@ -38,7 +38,9 @@ import redis.clients.jedis.Jedis;
 @Tag("load")
 class SentinelUnderLoadTest {
 
-    /** Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told. */
+    /**
+     * Counts on one key from several threads while the fault lasts, and returns the counts that the callers were told.
+     */
     private static List<Long> countDuring(Counter counter, Runnable fault) {
         AtomicBoolean running = new AtomicBoolean(true);
         AtomicLong successes = new AtomicLong();

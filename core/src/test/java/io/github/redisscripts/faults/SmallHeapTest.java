@@ -135,7 +135,9 @@ class SmallHeapTest {
             }
         }
 
-        /** A method packs its script's tables into a string, and copies its arguments, so these cases use a plain EVAL. */
+        /**
+         * A method packs its script's tables into a string, and copies its arguments, so these cases use a plain EVAL.
+         */
         private static void usesPlainEval(Scripts fixture) {
             FactoryReader factory = FactoryReader.of(fixture.connections(), List.of(), () -> null);
             Transport transport = new Transport(factory, false, 1, new ThreadScheduler());

@@ -33,7 +33,10 @@ final class TemplateFrames {
         }
     }
 
-    /** This class is never installed as the security manager. Java 17 has no other quick way to list the classes on the stack. */
+    /**
+     * This class is never installed as the security manager. Java 17 has no other quick way to list the classes on the
+     * stack.
+     */
     @SuppressWarnings("removal")
     private static final class ClassContext extends SecurityManager implements Supplier<Class<?>[]> {
 

@@ -59,7 +59,9 @@ public final class Transport {
         return refusing ? NotSent.SHUTTING_DOWN : routeEvenIfRefusing(destination, waitMark);
     }
 
-    /** The same for the library's own clean-up, which goes on while calls are refused, until the connections are closed. */
+    /**
+     * The same for the library's own clean-up, which goes on while calls are refused, until the connections are closed.
+     */
     public Route routeEvenIfRefusing(Router.Destination destination, long waitMark) {
         try {
             return current().route(destination, waitMark);

@@ -7,7 +7,10 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.redis.serializer.RedisSerializer;
 
-/** Where the converters, serializers, suppliers and JSON mapper come from: a builder's methods, or an application's beans. */
+/**
+ * Where the converters, serializers, suppliers and JSON mapper come from: a builder's methods, or an application's
+ * beans.
+ */
 public interface ConversionSource {
 
     /** The {@code Converter} with these type arguments, or null. */

@@ -82,7 +82,10 @@ public class Conversions {
         return UNUSABLE;
     }
 
-    /** What a {@code @Json} or {@code @Serialized} type sends for a value that the checks make up; null if that is not known. */
+    /**
+     * What a {@code @Json} or {@code @Serialized} type sends for a value that the checks make up; null if that is not
+     * known.
+     */
     public byte @Nullable [] trialDocument(ValueType type, Object value) {
         String serializer = type.serializer();
         try {
@@ -110,8 +113,8 @@ public class Conversions {
     }
 
     /**
-     * The serializers and suppliers that were asked for since the last call and do not exist, each with its message. They
-     * are collected here so that a bean that twenty methods need is one error.
+     * The serializers and suppliers that were asked for since the last call and do not exist, each with its message.
+     * They are collected here so that a bean that twenty methods need is one error.
      */
     public Map<String, String> takeMissing() {
         Map<String, String> taken = new LinkedHashMap<>(missing);

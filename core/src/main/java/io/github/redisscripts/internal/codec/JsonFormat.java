@@ -117,8 +117,8 @@ public final class JsonFormat {
     }
 
     /**
-     * Reports a class that the mapper can never create, also as an element. It tries to read an empty object, so a fault
-     * in the class of a member shows only at a call.
+     * Reports a class that the mapper can never create, also as an element. It tries to read an empty object, so a
+     * fault in the class of a member shows only at a call.
      */
     public void checkCreatable(ResolvableType type, Consumer<String> problems) {
         if (assumed) {

@@ -35,7 +35,9 @@ public interface JsonLibrary {
         /** Writes the same text as {@link #writer}. */
         TracingWriter tracingWriter(ResolvableType type);
 
-        /** The getters and fields that are written for the type, with their names. None if it is not written as a bean. */
+        /**
+         * The getters and fields that are written for the type, with their names. None if it is not written as a bean.
+         */
         Map<Member, String> membersOf(ResolvableType type);
 
         /**

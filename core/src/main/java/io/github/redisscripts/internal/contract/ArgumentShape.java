@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How an argument, or a part of an argument, is laid out in {@code ARGV}, and what Lua gets when the script reads the argument by name. */
+/**
+ * How an argument, or a part of an argument, is laid out in {@code ARGV}, and what Lua gets when the script reads the
+ * argument by name.
+ */
 public sealed interface ArgumentShape {
 
     /** Stands for any element in a {@link Value#path}. */

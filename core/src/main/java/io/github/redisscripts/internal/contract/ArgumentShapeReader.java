@@ -165,7 +165,10 @@ final class ArgumentShapeReader {
         return declared.nullable() || declared.is(Optional.class);
     }
 
-    /** A parameter or a part of a parameter. The unit of its {@code @Arg} reaches into collections, but not into records. */
+    /**
+     * A parameter or a part of a parameter. The unit of its {@code @Arg} reaches into collections, but not into
+     * records.
+     */
     private record Part(
             String label, List<String> path, @Nullable ChronoUnit unit, boolean inRecord) {
 

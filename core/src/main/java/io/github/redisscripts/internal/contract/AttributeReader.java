@@ -9,7 +9,10 @@ import org.springframework.format.datetime.standard.DurationFormatterUtils;
 /** Reads the annotation attributes that may hold {@code ${...}} properties. */
 record AttributeReader(UnaryOperator<String> properties, Consumer<String> problems) {
 
-    /** The text with its properties resolved. If a property is missing, reports the property and returns the text unchanged. */
+    /**
+     * The text with its properties resolved. If a property is missing, reports the property and returns the text
+     * unchanged.
+     */
     String text(String written) {
         try {
             return properties.apply(written);

@@ -51,7 +51,8 @@ public record EntryLayout<E extends Entry>(List<E> declared, int clearPositions)
     }
 
     /**
-     * Counts the optional values that are declared last but sent before a spread. The script must see nil for an absent value, and the value cannot simply be left out. So the sizes start with the number of absent values.
+     * Counts the optional values that are declared last but sent before a spread. The script must see nil for an absent
+     * value, and the value cannot simply be left out. So the sizes start with the number of absent values.
      */
     public int optionalAfterSpread() {
         int count = 0;

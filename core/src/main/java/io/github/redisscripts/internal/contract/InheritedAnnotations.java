@@ -10,7 +10,10 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotationPredicates;
 import org.springframework.core.annotation.MergedAnnotations;
 
-/** Finds the annotations of a method. If the method has no annotation of a type, the annotations of the nearest overridden method apply. */
+/**
+ * Finds the annotations of a method. If the method has no annotation of a type, the annotations of the nearest
+ * overridden method apply.
+ */
 final class InheritedAnnotations {
 
     private InheritedAnnotations() {}

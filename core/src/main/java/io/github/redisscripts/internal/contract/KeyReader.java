@@ -125,7 +125,9 @@ final class KeyReader {
                 .orElse(null);
     }
 
-    /** The keys in the fingerprint of a receipt of format 1. That is stored data: see docs/reference/exactly-once.md. */
+    /**
+     * The keys in the fingerprint of a receipt of format 1. That is stored data: see docs/reference/exactly-once.md.
+     */
     List<KeySpec> formatOneKeys(KeySpec receiptKey) {
         List<KeySpec> keys = new ArrayList<>(own);
         keys.sort(Comparator.comparing(KeySpec::spreads));

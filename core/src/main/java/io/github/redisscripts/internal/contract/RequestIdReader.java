@@ -16,10 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotationUtils;
 
-/** Reads a {@code @RequestId}. Its scope and key name the receipts, so that no other edit of the method can lose them. */
+/**
+ * Reads a {@code @RequestId}. Its scope and key name the receipts, so that no other edit of the method can lose them.
+ */
 record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes, Consumer<String> problems) {
 
-    /** Redis refuses a huge expiry time, and would do so only after the script has run. This limit is far below that. */
+    /**
+     * Redis refuses a huge expiry time, and would do so only after the script has run. This limit is far below that.
+     */
     private static final Duration LONGEST_KEEP = Duration.ofDays(36_500);
 
     private static final List<Class<?>> TIMES = List.of(TemporalAccessor.class, Date.class, Calendar.class);
@@ -52,7 +56,9 @@ record RequestIdReader(RequestId id, KeyReader keys, AttributeReader attributes,
                 input, keep, scope, key, compared, new LinkedHashSet<>(List.of(id.ignore())), keys.formatOneKeys(key));
     }
 
-    /** The message offers an annotation with the method's name and its first key, which named the receipts of format 1. */
+    /**
+     * The message offers an annotation with the method's name and its first key, which named the receipts of format 1.
+     */
     private String whatIsMissing(String scope, String method) {
         List<String> written = new ArrayList<>(List.of("value = \"" + (scope.isEmpty() ? method : scope) + "\""));
         List<String> advice = new ArrayList<>();

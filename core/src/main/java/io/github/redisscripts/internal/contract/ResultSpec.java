@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param optional whether the result is wrapped in an {@code Optional}
  * @param inReceipt whether that is wrapped in a {@code Receipt}
  * @param statuses in the order in which they are tried: the result type's, the method's, the interface's
- * @param leadingCodes whether the method declares {@code BARE}, and so takes an {@code @OnStatus} code from the start of an array
+ * @param leadingCodes whether the method declares {@code BARE}, and so takes an {@code @OnStatus} code from the start
+ *     of an array
  * @param exactNumbers whether an integer that Lua may have rounded is refused
  */
 public record ResultSpec(

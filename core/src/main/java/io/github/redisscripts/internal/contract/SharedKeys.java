@@ -42,7 +42,8 @@ public final class SharedKeys {
     }
 
     /**
-     * The keys that a method may use. If two keys have the same name, a key from the method's own line of inheritance wins over a key from an unrelated interface. After that, the nearer interface wins.
+     * The keys that a method may use. If two keys have the same name, a key from the method's own line of inheritance
+     * wins over a key from an unrelated interface. After that, the nearer interface wins.
      */
     static List<Key> of(Class<?> type, Method method) {
         Map<String, Key> keys = new LinkedHashMap<>();
@@ -92,7 +93,10 @@ public final class SharedKeys {
         return names.isEmpty() ? "" : howToReadByPosition(names);
     }
 
-    /** Two interfaces that give a method's key different templates, where the first does not override the second; else empty. */
+    /**
+     * Two interfaces that give a method's key different templates, where the first does not override the second; else
+     * empty.
+     */
     static List<String> rivalsFor(String name, Class<?> type, Method method) {
         List<MergedAnnotation<Key>> named = ranked(type, method)
                 .filter(key -> key.getString("name").equals(name))

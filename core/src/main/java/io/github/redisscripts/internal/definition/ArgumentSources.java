@@ -51,8 +51,8 @@ final class ArgumentSources {
     }
 
     /**
-     * The argument that an expression provably stands for, if any. Refusing a long id that merely stands next to a number
-     * would break a working script, so the elements of a spread count only where a loop visits every element.
+     * The argument that an expression provably stands for, if any. Refusing a long id that merely stands next to a
+     * number would break a working script, so the elements of a spread count only where a loop visits every element.
      */
     List<ArgumentShape.Value> at(Expression expression) {
         Type type = types.of(expression);
@@ -93,7 +93,9 @@ final class ArgumentSources {
         return scores;
     }
 
-    /** Whether a loop over a whole table, which the script never changes, reaches this expression with every element. */
+    /**
+     * Whether a loop over a whole table, which the script never changes, reaches this expression with every element.
+     */
     private boolean isEachElement(Expression expression) {
         Expression element = expression.origin();
         Variable variable = (element instanceof Index index ? index.key() : element).variable();

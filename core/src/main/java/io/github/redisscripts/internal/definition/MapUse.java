@@ -23,7 +23,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Decides from a script's text whether it takes a map as a table by its keys, or as a flat array of keys and values. */
+/**
+ * Decides from a script's text whether it takes a map as a table by its keys, or as a flat array of keys and values.
+ */
 final class MapUse {
 
     private static final String CHOICES =

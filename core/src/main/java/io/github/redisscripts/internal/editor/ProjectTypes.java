@@ -27,7 +27,10 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 
-/** The project's names as LuaLS annotations. The language server has one set of globals, so it gets the names of all methods. */
+/**
+ * The project's names as LuaLS annotations. The language server has one set of globals, so it gets the names of all
+ * methods.
+ */
 final class ProjectTypes {
 
     static final List<String> TABLES = List.of("KEYS", "ARGV", "RESULT");

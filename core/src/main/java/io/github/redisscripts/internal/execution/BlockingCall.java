@@ -14,7 +14,10 @@ public final class BlockingCall {
         this.call = new Call(dispatcher, command, started, end -> LockSupport.unpark(caller));
     }
 
-    /** Reads from its receipt whether the call has run in a transaction whose reply was lost. The script does not run now. */
+    /**
+     * Reads from its receipt whether the call has run in a transaction whose reply was lost. The script does not run
+     * now.
+     */
     public CallResult recover(String lost) {
         call.keepFromRunning(Claim.IfNoReceipt.GIVE_UP, lost);
         return run();

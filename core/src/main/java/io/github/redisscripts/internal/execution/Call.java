@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a {@link Request}, over as many {@link Attempt}s as the {@link RetryPolicy} allows. A reply, a timeout and a
- * cancellation may race; the lock lets exactly one of these events end the call.
+ * One run of a {@link Request}, over as many {@link Attempt}s as the {@link RetryPolicy} allows. A reply, a timeout and
+ * a cancellation may race; the lock lets exactly one of these events end the call.
  */
 public final class Call {
 

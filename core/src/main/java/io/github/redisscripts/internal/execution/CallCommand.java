@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call sends, and how its reply is read: the request, the claim on its receipt, and a test's probe. A single call, a
- * pipeline and a transaction all send their calls through this.
+ * What one call sends, and how its reply is read: the request, the claim on its receipt, and a test's probe. A single
+ * call, a pipeline and a transaction all send their calls through this.
  */
 public final class CallCommand {
 

@@ -88,7 +88,9 @@ public final class Dispatcher {
         waiters.forEach(WaitQueue.Waiter::leave);
     }
 
-    /** Asks the retry policy, and learns from the result: what to count, what the server lacks, and what may have moved. */
+    /**
+     * Asks the retry policy, and learns from the result: what to count, what the server lacks, and what may have moved.
+     */
     public Decision decide(
             RetryState state,
             RetryPolicy.AttemptFacts sent,
@@ -184,7 +186,9 @@ public final class Dispatcher {
         return cluster ? connection.address() : null;
     }
 
-    /** The route, or a refusal if its server has been down for the caller's whole timeout, so that waiting is futile. */
+    /**
+     * The route, or a refusal if its server has been down for the caller's whole timeout, so that waiting is futile.
+     */
     public static Route unlessLongOutage(Route route, long timeoutNanos) {
         if (route instanceof NodeConnection connection) {
             return connection.silence().stalledNanos() < timeoutNanos

@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks, with {@code WAIT}, whether replicas have the writes of one connection. One {@code WAIT} covers everything that was
- * answered before it, so all the calls that are waiting share it.
+ * Asks, with {@code WAIT}, whether replicas have the writes of one connection. One {@code WAIT} covers everything that
+ * was answered before it, so all the calls that are waiting share it.
  */
 public final class ReplicaWait {
 
@@ -41,7 +41,9 @@ public final class ReplicaWait {
         this.obstacle = PROBING.until(probed);
     }
 
-    /** Why {@code replicas} cannot work on the server that gave this answer to {@code WAIT}, with the remedy; or null. */
+    /**
+     * Why {@code replicas} cannot work on the server that gave this answer to {@code WAIT}, with the remedy; or null.
+     */
     public static @Nullable String refusalIn(Result answer) {
         if (!(answer instanceof Result.ServerError error)) {
             return null;

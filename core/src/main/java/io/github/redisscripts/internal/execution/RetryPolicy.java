@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what follows the result of a command, for single calls, pipelines and transactions alike. It is a pure function,
- * with two rules: a call that may have run is sent again only if it is repeatable, and a call is reported as not run only
- * if none of its commands can have run.
+ * Decides what follows the result of a command, for single calls, pipelines and transactions alike. It is a pure
+ * function, with two rules: a call that may have run is sent again only if it is repeatable, and a call is reported as
+ * not run only if none of its commands can have run.
  */
 public final class RetryPolicy {
 

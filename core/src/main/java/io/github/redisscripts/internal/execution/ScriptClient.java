@@ -16,7 +16,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
-/** Admits calls to the servers of one connection factory, and refuses those that cannot start on this thread or at this time. */
+/**
+ * Admits calls to the servers of one connection factory, and refuses those that cannot start on this thread or at this
+ * time.
+ */
 public final class ScriptClient {
 
     private static final long SHUTDOWN_GRACE = TimeUnit.SECONDS.toNanos(2);
@@ -133,7 +136,10 @@ public final class ScriptClient {
         dispatcher.transport().setRefusing(false);
     }
 
-    /** Ends the waiting calls, gives the calls in flight and the clean-up two seconds, and closes the connections. Later calls are refused. */
+    /**
+     * Ends the waiting calls, gives the calls in flight and the clean-up two seconds, and closes the connections. Later
+     * calls are refused.
+     */
     public void stop(Consumer<Deadline> cleanUp) {
         Deadline grace = Deadline.after(SHUTDOWN_GRACE);
         dispatcher.transport().setRefusing(true);

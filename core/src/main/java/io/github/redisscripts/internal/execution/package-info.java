@@ -1,6 +1,6 @@
 /**
- * Runs single calls, and holds the retry policy that batches follow too. A {@code Request} is a method's {@code CallPlan} with
- * arguments; a {@code Call} runs it once, in one or more {@code Attempt}s.
+ * Runs single calls, and holds the retry policy that batches follow too. A {@code Request} is a method's
+ * {@code CallPlan} with arguments; a {@code Call} runs it once, in one or more {@code Attempt}s.
  */
 @NullMarked
 package io.github.redisscripts.internal.execution;

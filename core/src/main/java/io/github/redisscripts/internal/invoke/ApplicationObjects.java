@@ -11,7 +11,10 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
-/** The objects that a factory gets from its application. The builder fills this from its methods, and Spring Boot from its beans. */
+/**
+ * The objects that a factory gets from its application. The builder fills this from its methods, and Spring Boot from
+ * its beans.
+ */
 public interface ApplicationObjects {
 
     /**
@@ -28,7 +31,9 @@ public interface ApplicationObjects {
 
     @Nullable ScriptObservationConvention observationConvention();
 
-    /** The script interfaces that are known in advance. The checks need them, since methods of several may run one file. */
+    /**
+     * The script interfaces that are known in advance. The checks need them, since methods of several may run one file.
+     */
     default List<Class<?>> interfaces() {
         return List.of();
     }

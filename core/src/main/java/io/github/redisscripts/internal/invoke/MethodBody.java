@@ -26,7 +26,9 @@ interface MethodBody {
 
     @Nullable Object invoke(Object proxy, @Nullable Object[] parameters) throws Throwable;
 
-    /** Makes the call, and returns it in the shape that the method declares. Arguments are bound on the caller's thread. */
+    /**
+     * Makes the call, and returns it in the shape that the method declares. Arguments are bound on the caller's thread.
+     */
     static MethodBody of(ScriptMethod method) {
         return switch (method.definition().contract().result().shape()) {
             case BLOCKING -> (proxy, parameters) -> method.execute(method.bind(parameters));

@@ -155,7 +155,10 @@ public final class ScriptCatalog implements SmartLifecycle, AutoCloseable {
         logIds(keepNew(created, objects.probe()));
     }
 
-    /** A converter's bean may have called a script while it was created, and so have added its interface in the meantime. */
+    /**
+     * A converter's bean may have called a script while it was created, and so have added its interface in the
+     * meantime.
+     */
     private synchronized List<ScriptMethod> keepNew(List<Added> created, @Nullable Probe probe) {
         checkOpen();
         List<ScriptMethod> kept = new ArrayList<>();

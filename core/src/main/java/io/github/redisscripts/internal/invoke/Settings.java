@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /**
- * The settings of one factory, with their defaults and their rules. The builder and the properties describe each of them.
+ * The settings of one factory, with their defaults and their rules. The builder and the properties describe each of
+ * them.
  *
  * @param libraryOwner the application's name in function mode; null in script mode
  * @param target null to derive it from each connection factory

@@ -89,7 +89,9 @@ record StoredReceipt(ScriptMethod method, byte[] key, byte[] bytes, List<byte[]>
         return new String(key, UTF_8);
     }
 
-    /** A lost attempt is not repeated, because the repeat would answer false for a receipt that this call has deleted. */
+    /**
+     * A lost attempt is not repeated, because the repeat would answer false for a receipt that this call has deleted.
+     */
     private boolean delete() {
         CallPlan own = method.plan();
         CallPlan plan =

@@ -10,7 +10,8 @@ import org.springframework.util.StringUtils;
  * Lua code on its way through the wrappers. Each wrapper starts on the code's first line and ends after its last, so no
  * line moves.
  *
- * @param shebang the first line if it must stay first, as {@code #!lua} must, without its line break, or the empty string
+ * @param shebang the first line if it must stay first, as {@code #!lua} must, without its line break, or the empty
+ *     string
  * @param code one char for each byte; after a shebang it starts with that line's break
  */
 record Chunk(String shebang, String code) {

@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The Lua that writes numbers by the rule of docs/reference/numbers.md. {@link NumberText} says which parts a script calls. */
+/**
+ * The Lua that writes numbers by the rule of docs/reference/numbers.md. {@link NumberText} says which parts a script
+ * calls.
+ */
 final class NumberPrelude {
 
     /** The functions that a script may call. The resource of each says what it does. */

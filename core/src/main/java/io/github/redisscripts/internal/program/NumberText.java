@@ -8,8 +8,8 @@ import io.github.redisscripts.internal.lua.Operator;
 import io.github.redisscripts.internal.lua.Statement.CallStatement;
 
 /**
- * Makes a script write its numbers by the rule of docs/reference/numbers.md. The edits follow from the script's syntax alone, so
- * a script stores the same bytes under every Java signature.
+ * Makes a script write its numbers by the rule of docs/reference/numbers.md. The edits follow from the script's syntax
+ * alone, so a script stores the same bytes under every Java signature.
  *
  * <p>Where the syntax shows that a value becomes text, it goes through {@code __text}. Any other mention of a {@link
  * TextFunction} goes through {@code __writer}, which knows Lua's own functions by identity. So an alias is covered, and

@@ -7,7 +7,10 @@ import io.github.redisscripts.internal.lua.Edits;
 import io.github.redisscripts.internal.lua.LuaFragment;
 import io.github.redisscripts.internal.lua.LuaScript;
 
-/** A method's script for other clients. It is rewritten as a {@link Program} is, but raises its errors and packs nothing. */
+/**
+ * A method's script for other clients. It is rewritten as a {@link Program} is, but raises its errors and packs
+ * nothing.
+ */
 public final class PlainProgram {
 
     private static final String ANSWER =

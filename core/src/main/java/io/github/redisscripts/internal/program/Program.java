@@ -128,7 +128,8 @@ public final class Program {
     }
 
     /**
-     * The lines of the files that an error points at: the line of the error, and then the lines of the calls that led there.
+     * The lines of the files that an error points at: the line of the error, and then the lines of the calls that led
+     * there.
      *
      * @param stack null for an error that the script returned
      * @param replayed whether the error comes from a receipt, which another release may have written

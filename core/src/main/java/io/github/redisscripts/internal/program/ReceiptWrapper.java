@@ -7,12 +7,13 @@ import io.github.redisscripts.internal.lua.LuaFragment;
  * The Lua that keeps a script's outcome in a receipt, and answers a repeat from it. The receipt is claimed before the
  * script starts, so nothing that goes wrong later can allow a second run.
  *
- * <p>A call brings the receipt's key as its last key, and a claim as its last argument. Both are removed before the script
- * sees them. A claim is the receipt's head. That of a retry starts with {@link #RUN} or {@link #CANCEL}, a time and a space.
- * In a transaction it starts with {@link #TICKET}, the length of the ticket's key, a space and that key.
+ * <p>A call brings the receipt's key as its last key, and a claim as its last argument. Both are removed before the
+ * script sees them. A claim is the receipt's head. That of a retry starts with {@link #RUN} or {@link #CANCEL}, a time
+ * and a space. In a transaction it starts with {@link #TICKET}, the length of the ticket's key, a space and that key.
  *
  * <p>A receipt is its head, and then the outcome that the {@link ReplyWrapper} has packed. That is stored data: see
- * docs/internals/receipt-format.md before changing it. A repeat gets the whole receipt, whatever its format, and Java reads it.
+ * docs/internals/receipt-format.md before changing it. A repeat gets the whole receipt, whatever its format, and Java
+ * reads it.
  *
  * @param keepMillis how long a receipt lasts
  * @param rewritesOnReplay whether a repeat writes the receipt again, to give {@code WAIT} something to wait for
@@ -25,7 +26,10 @@ public record ReceiptWrapper(long keepMillis, boolean rewritesOnReplay) {
     /** A retry that finds no receipt runs the script, if its time has not come yet. */
     public static final char RUN = 'r';
 
-    /** A retry that finds no receipt leaves a receipt that stops the script from ever running, unless the time in its claim has passed. */
+    /**
+     * A retry that finds no receipt leaves a receipt that stops the script from ever running, unless the time in its
+     * claim has passed.
+     */
     public static final char CANCEL = 'c';
 
     /** A retry that finds no receipt runs the script, if its transaction's ticket exists. */

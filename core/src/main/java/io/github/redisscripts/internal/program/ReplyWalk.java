@@ -32,7 +32,8 @@ public final class ReplyWalk {
             .with("TOO_REPETITIVE", "'" + TOO_REPETITIVE + "'");
 
     /**
-     * The outcome of a refused reply. A receipt keeps this outcome, so a release without these notes must refuse its value too. The value is therefore arrays that are nested too deep.
+     * The outcome of a refused reply. A receipt keeps this outcome, so a release without these notes must refuse its
+     * value too. The value is therefore arrays that are nested too deep.
      */
     static final String OUTCOME = ReplyWrapper.PACK_NOTED + "(refusal, "
             + "{".repeat(MessagePackReader.MAX_DEPTH + 1)
@@ -41,8 +42,8 @@ public final class ReplyWalk {
     private ReplyWalk() {}
 
     /**
-     * The Lua that sets the local {@code refusal} to one of the notes, if the local {@code reply} must not be packed. It
-     * is empty for a script that needs no walk.
+     * The Lua that sets the local {@code refusal} to one of the notes, if the local {@code reply} must not be packed.
+     * It is empty for a script that needs no walk.
      */
     static String of(LuaScript script) {
         TreeProof proof = new TreeProof(script);

@@ -53,9 +53,9 @@ final class TextOperands {
     }
 
     /**
-     * Wraps an operand of {@code ..}, and keeps its name in an error such as "attempt to concatenate field 'owner' (a nil value)". Lua finds that name in
-     * the bytecode, by following the first jump, so it finds the last operand of {@code a and b or t.owner}. That
-     * operand is read only if the value is nil or false.
+     * Wraps an operand of {@code ..}, and keeps its name in an error such as "attempt to concatenate field 'owner' (a
+     * nil value)". Lua finds that name in the bytecode, by following the first jump, so it finds the last operand of
+     * {@code a and b or t.owner}. That operand is read only if the value is nil or false.
      */
     void concatenated(Expression value) {
         Expression inner = value;
@@ -76,7 +76,10 @@ final class TextOperands {
         }
     }
 
-    /** The Lua text of a local variable, or of a path that starts at a local variable, such as {@code rows[i].owner}; null for any other expression. */
+    /**
+     * The Lua text of a local variable, or of a path that starts at a local variable, such as {@code rows[i].owner};
+     * null for any other expression.
+     */
     private static @Nullable String pathOf(Expression value) {
         StringBuilder keys = new StringBuilder();
         Expression table = value;

@@ -169,7 +169,9 @@ class ChecksTest {
                 .containsExactly("There is no math.flor. Did you mean math.floor?");
     }
 
-    /** Each link, with # for its number and @ for the one before, would recurse or double the work if it were followed. */
+    /**
+     * Each link, with # for its number and @ for the one before, would recurse or double the work if it were followed.
+     */
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -19,7 +19,9 @@ import java.util.List;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.util.FileSystemUtils;
 
-/** Prints what reading, checking and rewriting cost a new JVM. The arguments are how many scripts, of how many lines. */
+/**
+ * Prints what reading, checking and rewriting cost a new JVM. The arguments are how many scripts, of how many lines.
+ */
 public final class CheckTimings {
 
     private static final String TEN_LINES = """

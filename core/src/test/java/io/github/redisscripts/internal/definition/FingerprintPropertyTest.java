@@ -47,8 +47,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.ser.std.ToStringSerializer;
 
 /**
- * Generated {@code @Json} values have one fingerprint exactly if their JSON is equal, apart from the order of members and sets,
- * scale, and what is ignored. The tests on Spring Boot 3.5 run this with Jackson 2.
+ * Generated {@code @Json} values have one fingerprint exactly if their JSON is equal, apart from the order of members
+ * and sets, scale, and what is ignored. The tests on Spring Boot 3.5 run this with Jackson 2.
  */
 @Tag("any-server")
 class FingerprintPropertyTest {
@@ -175,7 +175,9 @@ class FingerprintPropertyTest {
         };
     }
 
-    /** The parsed JSON, with {@code equals} as the rule has it. A generated set is known by its element {@code "set"}. */
+    /**
+     * The parsed JSON, with {@code equals} as the rule has it. A generated set is known by its element {@code "set"}.
+     */
     private static Object treeOf(Object json) {
         if (json instanceof Map<?, ?> members) {
             Map<Object, Object> tree = new TreeMap<>();
@@ -194,7 +196,10 @@ class FingerprintPropertyTest {
                 : json == null ? Void.class : json;
     }
 
-    /** The seed decides the value, from few choices, so that many are nearly equal. {@code order} decides what must not count. */
+    /**
+     * The seed decides the value, from few choices, so that many are nearly equal. {@code order} decides what must not
+     * count.
+     */
     private static final class Generator {
 
         private final Random choice;

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Drives the policy through arbitrary sequences of results, beside a model that knows whether each could have run the script. */
+/**
+ * Drives the policy through arbitrary sequences of results, beside a model that knows whether each could have run the
+ * script.
+ */
 @Tag("any-server")
 class RetryPolicyTest {
 

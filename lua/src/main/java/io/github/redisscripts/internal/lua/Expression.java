@@ -134,7 +134,9 @@ public abstract sealed class Expression extends LuaNode {
         return argumentIndex() == 0 && parent().calls(function);
     }
 
-    /** Whether Lua tests its truth: in an {@code if} or a loop, after {@code not}, or before {@code and} or {@code or}. */
+    /**
+     * Whether Lua tests its truth: in an {@code if} or a loop, after {@code not}, or before {@code and} or {@code or}.
+     */
     public boolean isCondition() {
         return parent() instanceof If
                 || parent() instanceof ConditionalLoop

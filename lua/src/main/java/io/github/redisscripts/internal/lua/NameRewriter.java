@@ -12,7 +12,8 @@ import java.util.Set;
 
 /**
  * Rewrites the names in {@code KEYS} and {@code ARGV}. {@code KEYS.stock} becomes {@code KEYS[1]}. A name that stands
- * for a table is moved to a local: {@code ARGV.lines} becomes {@code ARGV_.lines}, so {@code ARGV} stays as it was sent.
+ * for a table is moved to a local: {@code ARGV.lines} becomes {@code ARGV_.lines}, so {@code ARGV} stays as it was
+ * sent.
  */
 public final class NameRewriter {
 
@@ -55,8 +56,9 @@ public final class NameRewriter {
     }
 
     /**
-     * Makes {@code unpack(ARGV.all)} and {@code #ARGV.all} read a table of the form <code>{first, last, n = size}</code>,
-     * which gives positions in {@code ARGV}. Returns false, with no edit, if the script uses the name in any other way.
+     * Makes {@code unpack(ARGV.all)} and {@code #ARGV.all} read a table of the form <code>{first, last, n =
+     * size}</code>, which gives positions in {@code ARGV}. Returns false, with no edit, if the script uses the name in
+     * any other way.
      */
     public boolean readAsRange(Input input, String name) {
         List<Expression> mentions = script.mentionsOf(input, name);

@@ -76,7 +76,10 @@ record Source(String code, List<Segment> segments) {
         return code.startsWith("#!") ? endOfLine(0) : 0;
     }
 
-    /** The flags of the shebang, or null without one. Which flags exist depends on the server, so the server judges them. */
+    /**
+     * The flags of the shebang, or null without one. Which flags exist depends on the server, so the server judges
+     * them.
+     */
     @Nullable List<String> flags() throws InvalidLuaException {
         int length = shebangLength();
         if (length == 0) {

@@ -82,7 +82,9 @@ public final class Variable {
         return !reassigned && declaredBy() instanceof NumericFor loop ? loop : null;
     }
 
-    /** Called once the whole script is parsed, in the order of declaration, so that an alias of an alias is one step. */
+    /**
+     * Called once the whole script is parsed, in the order of declaration, so that an alias of an alias is one step.
+     */
     void resolve() {
         for (Expression use : uses) {
             reassigned |= use.isAssignedTo();

@@ -211,7 +211,10 @@ public final class Dialer {
     public enum Purpose {
         /** A server whose role does not matter, or that redirects what is not its own. */
         SERVER,
-        /** The one server that the application names. The server may be a replica, but the client disconnects from a master that is demoted. */
+        /**
+         * The one server that the application names. The server may be a replica, but the client disconnects from a
+         * master that is demoted.
+         */
         STANDALONE,
         /** A master that may have been demoted since the topology named it. */
         MASTER,

@@ -29,7 +29,9 @@ final class Handshake {
         return AUTHENTICATION.matcher(error.text()).find();
     }
 
-    /** Blocks until the server has accepted the connection and has proved to be the expected server. Throws otherwise. */
+    /**
+     * Blocks until the server has accepted the connection and has proved to be the expected server. Throws otherwise.
+     */
     void perform(Server server, Login.Credentials credentials, Dialer.Purpose purpose, boolean resp3) {
         Login login = server.login;
         logIn(credentials, purpose);
@@ -77,7 +79,10 @@ final class Handshake {
         }
     }
 
-    /** False if the user may not run INFO. A replica that has never synchronised would answer reads as if no key existed. */
+    /**
+     * False if the user may not run INFO. A replica that has never synchronised would answer reads as if no key
+     * existed.
+     */
     private boolean provesItHasData() {
         Result answer = await(connection.ask("INFO", "replication"));
         if (answer instanceof Result.ServerError error && error.text().startsWith("BUSY")) {

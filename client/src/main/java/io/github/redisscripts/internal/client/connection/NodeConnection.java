@@ -29,10 +29,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket to one node. Any failure to read or write closes it for good, so a reply can never reach the wrong command.
+ * One socket to one node. Any failure to read or write closes it for good, so a reply can never reach the wrong
+ * command.
  *
- * <p>Commands that arrive while the event loop is busy are written together, with one system call. None waits for a batch
- * to fill. While the socket takes no more bytes they stay unwritten, so their senders can still withdraw them.
+ * <p>Commands that arrive while the event loop is busy are written together, with one system call. None waits for a
+ * batch to fill. While the socket takes no more bytes they stay unwritten, so their senders can still withdraw them.
  */
 public final class NodeConnection implements Route {
 
@@ -131,7 +132,9 @@ public final class NodeConnection implements Route {
         return query;
     }
 
-    /** Says that a write was refused with {@code READONLY}. If the server has been demoted, the connection is replaced. */
+    /**
+     * Says that a write was refused with {@code READONLY}. If the server has been demoted, the connection is replaced.
+     */
     public void suspectDemotion() {
         requireNonNull(heartbeat).suspectDemotion();
     }
@@ -221,7 +224,9 @@ public final class NodeConnection implements Route {
         }
     }
 
-    /** Runs on the event loop. The query skips the queue, so that it cannot end up inside a transaction that starts now. */
+    /**
+     * Runs on the event loop. The query skips the queue, so that it cannot end up inside a transaction that starts now.
+     */
     boolean writeUnlessLeased(Query query) {
         if (leased) {
             return false;

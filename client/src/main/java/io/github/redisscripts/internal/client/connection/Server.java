@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
 
 /**
- * What all connections to one address share: how to log in, which server they must find there, its outage, and the log of its problems.
- * A problem is logged at most every ten seconds, and never with a key, an argument or a password.
+ * What all connections to one address share: how to log in, which server they must find there, its outage, and the log
+ * of its problems. A problem is logged at most every ten seconds, and never with a key, an argument or a password.
  */
 public final class Server {
 

@@ -25,8 +25,8 @@ public final class SilenceWatch {
     private static final int MAX_ABANDONED = 1_000;
 
     /**
-     * The slowest upload that is not taken for silence: 32 KB a second. Progress cannot be watched, because the system's
-     * buffers take megabytes at once.
+     * The slowest upload that is not taken for silence: 32 KB a second. Progress cannot be watched, because the
+     * system's buffers take megabytes at once.
      */
     private static final int BYTES_PER_TICK = 8 * 1024;
 

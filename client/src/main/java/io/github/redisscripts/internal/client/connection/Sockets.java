@@ -46,7 +46,9 @@ final class Sockets {
     private final ServerSettings.@Nullable HostNames hostNames;
     private final Map<Class<? extends EventLoopGroup>, EventLoopGroup> groups = new ConcurrentHashMap<>();
 
-    /** For a name with several addresses, the address that worked last. A dead address may take a whole timeout to fail. */
+    /**
+     * For a name with several addresses, the address that worked last. A dead address may take a whole timeout to fail.
+     */
     private final Map<Address, SocketAddress> lastReached = new ConcurrentHashMap<>();
 
     Sockets(ServerSettings settings) {
@@ -151,7 +153,10 @@ final class Sockets {
         return bootstrap;
     }
 
-    /** A loop of Netty 4.2 that is shut down in the middle of a turn leaves its channels open, and nothing can close them later. */
+    /**
+     * A loop of Netty 4.2 that is shut down in the middle of a turn leaves its channels open, and nothing can close
+     * them later.
+     */
     private static void closeAtShutdown(Channel channel) {
         if (channel.eventLoop() instanceof SingleThreadEventExecutor loop) {
             Runnable close = channel::close;
@@ -177,7 +182,8 @@ final class Sockets {
     }
 
     /**
-     * Lettuce's release is not atomic. After a restart of the factory, the new sockets could get the event loops that the old sockets are shutting down, so both steps take the same lock.
+     * Lettuce's release is not atomic. After a restart of the factory, the new sockets could get the event loops that
+     * the old sockets are shutting down, so both steps take the same lock.
      */
     private EventLoopGroup allocate(Class<? extends EventLoopGroup> type) {
         synchronized (resources) {
@@ -197,6 +203,8 @@ final class Sockets {
         }
     }
 
-    /** @param moved completes when its host name no longer leads to its server, if the application's client follows that */
+    /**
+     * @param moved completes when its host name no longer leads to its server, if the application's client follows that
+     */
     record Socket(Channel channel, CompletableFuture<?> moved) {}
 }

@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Retries something that callers wait for, such as connecting, with exponential backoff, and remembers the last failure. It
- * tries only on demand.
+ * Retries something that callers wait for, such as connecting, with exponential backoff, and remembers the last
+ * failure. It tries only on demand.
  */
 public final class Backoff {
 
@@ -58,7 +58,10 @@ public final class Backoff {
         this.attempt = attempt;
     }
 
-    /** Asks for a try. Returns the last failure if it is newer than the caller's mark or no try is due soon, else "pending". */
+    /**
+     * Asks for a try. Returns the last failure if it is newer than the caller's mark or no try is due soon, else
+     * "pending".
+     */
     public synchronized NotSent status(long waitMark) {
         request();
         NotSent last = failure;
@@ -108,7 +111,10 @@ public final class Backoff {
         endedAtMark = tryEnded.fire();
     }
 
-    /** The delays of one outage: the application's own delays, unless the application uses Lettuce's default, which grows to 30 s. */
+    /**
+     * The delays of one outage: the application's own delays, unless the application uses Lettuce's default, which
+     * grows to 30 s.
+     */
     static Delay delayOf(@Nullable ClientResources resources) {
         Delay configured = resources != null ? resources.reconnectDelay() : null;
         return configured == null || isLettucesDefault(configured) ? OURS : configured;

@@ -135,7 +135,9 @@ public final class Connector implements NodeConnection.Listener {
                         : CompletableFuture.completedFuture((NotSent) route));
     }
 
-    /** Reconnects before a call needs it. In a long outage no call waits for a try, so only this finds the server again. */
+    /**
+     * Reconnects before a call needs it. In a long outage no call waits for a try, so only this finds the server again.
+     */
     public void maintain() {
         if (usable() != null && !isStalled()) {
             server.outage().end();
@@ -182,7 +184,9 @@ public final class Connector implements NodeConnection.Listener {
         }
     }
 
-    /** Stops reconnecting, and applies the action to the current connection and to any connection that is being opened. */
+    /**
+     * Stops reconnecting, and applies the action to the current connection and to any connection that is being opened.
+     */
     public void dispose(Consumer<NodeConnection> how) {
         disposal = how;
         withConnection(how);

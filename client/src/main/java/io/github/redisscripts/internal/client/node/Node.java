@@ -100,7 +100,10 @@ public final class Node {
         return Stream.of(List.of(shared), lanes.values(), pool.connectors).flatMap(Collection::stream);
     }
 
-    /** A node's connections for transactions. Callers get them in the order in which they ask, and each returned connection wakes one caller. */
+    /**
+     * A node's connections for transactions. Callers get them in the order in which they ask, and each returned
+     * connection wakes one caller.
+     */
     public static final class Pool {
 
         private final List<Connector> connectors;
@@ -188,7 +191,10 @@ public final class Node {
         /** As {@code Transport.route}. */
         Route route(long waitMark);
 
-        /** False if the lease holds no connection, and its route only gives the reason. The caller should ask for a new lease. */
+        /**
+         * False if the lease holds no connection, and its route only gives the reason. The caller should ask for a new
+         * lease.
+         */
         default boolean isGranted() {
             return false;
         }

@@ -15,11 +15,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads replies in RESP2 or RESP3 from bytes as they arrive. A string goes straight into its own array, so a large reply
- * needs no large buffer. Once it has thrown, it must not be used again.
+ * Reads replies in RESP2 or RESP3 from bytes as they arrive. A string goes straight into its own array, so a large
+ * reply needs no large buffer. Once it has thrown, it must not be used again.
  *
- * <p>A reply that is over the limit, or that the heap cannot hold, is read to its end and dropped. The replies after it are
- * not disturbed.
+ * <p>A reply that is over the limit, or that the heap cannot hold, is read to its end and dropped. The replies after it
+ * are not disturbed.
  */
 public final class RespReader {
 

@@ -20,8 +20,8 @@ public final class RespWriter {
     /**
      * Starts with an empty buffer.
      *
-     * @param chunks takes an array and the number of bytes in it. The array is the writer's buffer, which is used again,
-     *     or an argument that is larger than the buffer
+     * @param chunks takes an array and the number of bytes in it. The array is the writer's buffer, which is used
+     *     again, or an argument that is larger than the buffer
      */
     public RespWriter(ObjIntConsumer<byte[]> chunks) {
         this.chunks = chunks;

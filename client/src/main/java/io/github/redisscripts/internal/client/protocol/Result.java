@@ -15,8 +15,8 @@ public sealed interface Result {
     }
 
     /**
-     * The server's reply: null, a {@code Long}, a {@code byte[]}, or a {@code List} of these and of {@link ServerError}s.
-     * The other types of RESP3 take the form that they have in RESP2.
+     * The server's reply: null, a {@code Long}, a {@code byte[]}, or a {@code List} of these and of
+     * {@link ServerError}s. The other types of RESP3 take the form that they have in RESP2.
      */
     record Value(@Nullable Object reply) implements Result {
 

@@ -10,7 +10,9 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 /** Lets a native image read the private members that the readers of this package need. */
 public final class FactoryHints implements RuntimeHintsRegistrar {
 
-    /** A field of the first type is read. The others are defaults of refused settings, and are compared field by field. */
+    /**
+     * A field of the first type is read. The others are defaults of refused settings, and are compared field by field.
+     */
     private static final List<String> OTHER_TYPES = List.of(
             "org.redisson.connection.SentinelConnectionManager",
             "org.redisson.client.DefaultNettyHook",

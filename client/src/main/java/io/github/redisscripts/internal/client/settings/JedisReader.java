@@ -193,7 +193,10 @@ final class JedisReader implements FactoryReader {
                 config.getHostnameVerifier());
     }
 
-    /** A socket factory does not expose its SSL context, so a factory is accepted only if it is known to come from the SSL bundle. */
+    /**
+     * A socket factory does not expose its SSL context, so a factory is accepted only if it is known to come from the
+     * SSL bundle.
+     */
     private SSLContext contextOf(@Nullable SSLSocketFactory sockets) {
         if (sockets == null) {
             return ThrowingSupplier.of(SSLContext::getDefault).get();

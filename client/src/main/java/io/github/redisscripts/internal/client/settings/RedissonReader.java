@@ -47,7 +47,8 @@ import org.springframework.util.Assert;
 import reactor.core.publisher.Mono;
 
 /**
- * Reads a Redisson factory from its client's own configuration, wherever the configuration came from. Redisson has most settings twice: at the top level, and in a deprecated form for the servers. The top-level setting wins.
+ * Reads a Redisson factory from its client's own configuration, wherever the configuration came from. Redisson has most
+ * settings twice: at the top level, and in a deprecated form for the servers. The top-level setting wins.
  */
 @SuppressWarnings("deprecation")
 final class RedissonReader implements FactoryReader {

@@ -53,7 +53,8 @@ public record ServerSettings(
      * How a client that is not Lettuce finds the addresses of a host.
      *
      * @param lookup gives all of them; it may block only if there is no {@code recheck}
-     * @param recheck how often the client looks a name up again, to leave a server that has lost it; null if it never does
+     * @param recheck how often the client looks a name up again, to leave a server that has lost it; null if it never
+     *     does
      */
     public record HostNames(
             Function<Address, CompletableFuture<List<InetSocketAddress>>> lookup,

@@ -3,7 +3,9 @@ package io.github.redisscripts.internal.client.timing;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 
-/** The clock and the timer behind every delay of the library. A test supplies a scheduler whose time the test can set. */
+/**
+ * The clock and the timer behind every delay of the library. A test supplies a scheduler whose time the test can set.
+ */
 public interface Scheduler extends Executor {
 
     /** As {@code System.nanoTime()}. */

@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The callers that cannot send yet. Each waits for one {@link Signal}, which wakes only its own callers, oldest first.
  *
- * <p>A caller takes a {@link #mark} before it looks for a route. If its signal has fired since, it is woken at once, so no
- * wake-up is lost.
+ * <p>A caller takes a {@link #mark} before it looks for a route. If its signal has fired since, it is woken at once, so
+ * no wake-up is lost.
  */
 public final class WaitQueue {
 
@@ -42,7 +42,9 @@ public final class WaitQueue {
         return new Signal();
     }
 
-    /** For a caller that no event will help, as after {@code TRYAGAIN}. Callers that have paused equally often share it. */
+    /**
+     * For a caller that no event will help, as after {@code TRYAGAIN}. Callers that have paused equally often share it.
+     */
     public synchronized Signal pause(int earlierPauses) {
         return pauses.computeIfAbsent(Math.min(earlierPauses, PAUSE_LENGTHS - 1), length -> {
             Signal over = new Signal();

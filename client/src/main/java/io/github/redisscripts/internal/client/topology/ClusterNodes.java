@@ -97,8 +97,8 @@ record ClusterNodes(String myId, List<Entry> entries, String reply) {
     }
 
     /**
-     * Whether another view is of this cluster: it has slots, and knows most of our nodes or most of our masters by their
-     * ids. An address can pass to another cluster, and so can a node's id, after a {@code CLUSTER RESET}.
+     * Whether another view is of this cluster: it has slots, and knows most of our nodes or most of our masters by
+     * their ids. An address can pass to another cluster, and so can a node's id, after a {@code CLUSTER RESET}.
      */
     boolean isSameClusterAs(ClusterNodes other) {
         List<Entry> masters = masters();

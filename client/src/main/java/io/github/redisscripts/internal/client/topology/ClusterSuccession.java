@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides when a view that does not match the application's cluster is its successor: the cluster has been rebuilt behind
- * its seeds, or has lost many nodes at once. One address or one node may simply have passed to another cluster. So the old
- * cluster must have stopped answering, and seeds or former members must vouch for the new one.
+ * Decides when a view that does not match the application's cluster is its successor: the cluster has been rebuilt
+ * behind its seeds, or has lost many nodes at once. One address or one node may simply have passed to another cluster.
+ * So the old cluster must have stopped answering, and seeds or former members must vouch for the new one.
  */
 final class ClusterSuccession {
 

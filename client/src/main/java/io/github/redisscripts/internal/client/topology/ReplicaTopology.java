@@ -68,7 +68,9 @@ final class ReplicaTopology extends Topology {
         return found;
     }
 
-    /** Uses the master's connection unless it has failed, because its handshake refuses a server that has been demoted. */
+    /**
+     * Uses the master's connection unless it has failed, because its handshake refuses a server that has been demoted.
+     */
     private Node nodeToAsk(Address address) {
         Shard current = shard;
         return nodes.node(

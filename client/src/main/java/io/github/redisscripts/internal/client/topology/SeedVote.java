@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the application's cluster at the start, when some seeds may belong to another. A seed keeps its vote while it is
- * down, so that an outage cannot break a tie.
+ * Chooses the application's cluster at the start, when some seeds may belong to another. A seed keeps its vote while it
+ * is down, so that an outage cannot break a tie.
  */
 final class SeedVote {
 
@@ -30,7 +30,9 @@ final class SeedVote {
         return camps().stream().anyMatch(camp -> 2 * camp.size() > seeds);
     }
 
-    /** The newest view of the cluster with the most votes; null for a tie. A view without slots wins only if all are so. */
+    /**
+     * The newest view of the cluster with the most votes; null for a tie. A view without slots wins only if all are so.
+     */
     @Nullable ClusterNodes winner() {
         List<List<Address>> camps = camps();
         if (camps.size() > 1 && camps.get(0).size() == camps.get(1).size()) {

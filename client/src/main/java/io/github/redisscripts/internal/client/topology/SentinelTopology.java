@@ -20,13 +20,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The master that the Sentinels name. During an orderly failover the old master goes on accepting writes that the new master will never have. So writes are held from the start of a failover until it has named a new master, or has been aborted.
+ * The master that the Sentinels name. During an orderly failover the old master goes on accepting writes that the new
+ * master will never have. So writes are held from the start of a failover until it has named a new master, or has been
+ * aborted.
  */
 final class SentinelTopology extends Topology {
 
     private static final long POLL_GAP = TimeUnit.SECONDS.toNanos(1);
 
-    /** The last report of a Sentinel that has stopped answering counts for this long, so that the others can catch up. */
+    /**
+     * The last report of a Sentinel that has stopped answering counts for this long, so that the others can catch up.
+     */
     private static final long REPORT_MEMORY = TimeUnit.SECONDS.toNanos(10);
 
     private static final String REPLACED = "Sentinel was replacing the master";
@@ -133,7 +137,9 @@ final class SentinelTopology extends Topology {
                 .toList();
     }
 
-    /** Only the Sentinel that leads a failover announces the failover, and the application might not list that Sentinel. */
+    /**
+     * Only the Sentinel that leads a failover announces the failover, and the application might not list that Sentinel.
+     */
     private void followPeers(List<SentinelWatch.Report> reports) {
         Set<Address> wanted = new HashSet<>(layout.sentinels().keySet());
         reports.forEach(report -> wanted.addAll(report.peers()));

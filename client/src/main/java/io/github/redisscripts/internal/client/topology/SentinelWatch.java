@@ -21,7 +21,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows what one Sentinel says about the master: listens to its events, and also asks once a second, because events can be lost. */
+/**
+ * Follows what one Sentinel says about the master: listens to its events, and also asks once a second, because events
+ * can be lost.
+ */
 final class SentinelWatch {
 
     private static final String FAILOVER_BEGINS = "+try-failover";
@@ -69,7 +72,9 @@ final class SentinelWatch {
         return running != null && running.from.equals(master) && dialer.now() - running.confirmedAt < FAILOVER_MEMORY;
     }
 
-    /** Asks, unless it is still waiting for an answer. The future gives the reason for a failure, and otherwise null. */
+    /**
+     * Asks, unless it is still waiting for an answer. The future gives the reason for a failure, and otherwise null.
+     */
     synchronized CompletableFuture<@Nullable NotSent> poll() {
         keepSubscribed();
         if (poll.isDone()) {

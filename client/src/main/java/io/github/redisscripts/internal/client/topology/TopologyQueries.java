@@ -14,7 +14,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks nodes about the topology. Each node gets one query at a time, so that queries do not pile up for a frozen node. */
+/**
+ * Asks nodes about the topology. Each node gets one query at a time, so that queries do not pile up for a frozen node.
+ */
 final class TopologyQueries {
 
     /** How long the slower servers get, where a wrong first answer is soon corrected. */
@@ -31,7 +33,9 @@ final class TopologyQueries {
         return unanswered.containsKey(node);
     }
 
-    /** The future gives null once the answer has been taken, or else the reason that there is none. It does not fail. */
+    /**
+     * The future gives null once the answer has been taken, or else the reason that there is none. It does not fail.
+     */
     CompletableFuture<@Nullable NotSent> ask(Node node, Consumer<Result.Value> answer, String... words) {
         CompletableFuture<@Nullable NotSent> outcome = new CompletableFuture<>();
         CompletableFuture<@Nullable NotSent> earlier = unanswered.putIfAbsent(node, outcome);
@@ -73,8 +77,8 @@ final class TopologyQueries {
     }
 
     /**
-     * As {@link #anySuccess}, for answers that add up or may disagree. After the first success it waits for the others, so
-     * that the quickest server does not decide alone.
+     * As {@link #anySuccess}, for answers that add up or may disagree. After the first success it waits for the others,
+     * so that the quickest server does not decide alone.
      *
      * @param settle draws the conclusion, and gives the reason if there is none
      */

@@ -12,7 +12,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The rules of a cluster's identity. A view is its nodes' letters, masters in upper case, and the one that replied first. */
+/**
+ * The rules of a cluster's identity. A view is its nodes' letters, masters in upper case, and the one that replied
+ * first.
+ */
 @Tag("any-server")
 class ClusterViewsTest {
 

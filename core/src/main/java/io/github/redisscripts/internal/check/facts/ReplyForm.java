@@ -23,7 +23,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Chooses the form of the reply for a method that does not declare a form, by the rule in docs/reference/results.md. */
+/**
+ * Chooses the form of the reply for a method that does not declare a form, by the rule in docs/reference/results.md.
+ */
 public final class ReplyForm {
 
     private final ResultType type;

@@ -96,7 +96,9 @@ final class Losses {
                 && table.field("err").has(ValueKind.STRING);
     }
 
-    /** Whether the table holds only strings, booleans and numbers that are not fractions, as most returned tables do. */
+    /**
+     * Whether the table holds only strings, booleans and numbers that are not fractions, as most returned tables do.
+     */
     private static boolean isPlainArray(Table table) {
         Type elements = table.numbered();
         return table.named().isNever()

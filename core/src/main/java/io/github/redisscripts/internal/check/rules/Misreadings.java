@@ -16,7 +16,9 @@ import io.github.redisscripts.internal.lua.values.Value;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a returned table that the result type would read wrongly, such as single values that it would read as pairs. */
+/**
+ * Finds a returned table that the result type would read wrongly, such as single values that it would read as pairs.
+ */
 final class Misreadings {
 
     /** These commands reply with single values, unless the command table says that the call asks for pairs. */

@@ -80,7 +80,9 @@ final class ReplyShapeRule extends Rule {
         }
     }
 
-    /** The decoders accept a reply that may be 0 or empty, but a command's count or data is meant to be something else. */
+    /**
+     * The decoders accept a reply that may be 0 or empty, but a command's count or data is meant to be something else.
+     */
     private boolean isDroppedByVoid(Type returned) {
         ResultSpec spec = facts.contract.result();
         return spec.kind() == ResultSpec.Kind.VOID

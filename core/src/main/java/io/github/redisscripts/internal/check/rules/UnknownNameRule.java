@@ -77,7 +77,9 @@ final class UnknownNameRule extends Rule {
         }
     }
 
-    /** A script may keep a value of its own under a name. But {@code ARGV.n = ARGV.n or 1} first reads what was sent. */
+    /**
+     * A script may keep a value of its own under a name. But {@code ARGV.n = ARGV.n or 1} first reads what was sent.
+     */
     private static List<Expression> readsOfSentValue(List<Expression> places) {
         int assigned = places.stream()
                 .filter(Expression::isAssignedTo)
@@ -181,7 +183,10 @@ final class UnknownNameRule extends Rule {
                 .anyMatch(path -> earlierPaths.stream().anyMatch(other -> Paths.mayRunAfter(path, other)));
     }
 
-    /** For each call of the node's function, the call sites and then the node. The whole script stands for unknown calls. */
+    /**
+     * For each call of the node's function, the call sites and then the node. The whole script stands for unknown
+     * calls.
+     */
     private List<List<LuaNode>> pathsTo(LuaNode node) {
         List<List<LuaNode>> paths = facts.types().activations().stream()
                 .filter(call -> call.function() == node.enclosingFunction())

@@ -84,7 +84,9 @@ final class WrongTypeRule extends Rule {
         }
     }
 
-    /** Whether the type is one of two kinds, apart from nil and false. A table that may have a metatable does not count. */
+    /**
+     * Whether the type is one of two kinds, apart from nil and false. A table that may have a metatable does not count.
+     */
     private static boolean isOnly(Type type, ValueKind one, ValueKind other) {
         return (type.has(one) || type.has(other))
                 && type.truthy()
@@ -139,7 +141,9 @@ final class WrongTypeRule extends Rule {
         }
     }
 
-    /** An input that is never a number is an error. Where a command takes such a key, {@code invalid-call} reports that. */
+    /**
+     * An input that is never a number is an error. Where a command takes such a key, {@code invalid-call} reports that.
+     */
     private void checkAsNumber(Expression operand, boolean converted) {
         SerializedScalar serialized = SerializedScalar.of(typeOf(operand), facts);
         if (serialized != null) {

@@ -162,7 +162,10 @@ record ArgumentWriters(Encoders encoders, Function<Value, NumberUse> numberUses)
         };
     }
 
-    /** Takes a value out of its {@code Optional} and its Kotlin value class. Returns null for an optional value that is absent. */
+    /**
+     * Takes a value out of its {@code Optional} and its Kotlin value class. Returns null for an optional value that is
+     * absent.
+     */
     private static UnaryOperator<@Nullable Object> unwrapper(ArgumentShape shape, ValueType inner) {
         boolean inOptional = shape.declared().is(Optional.class);
         return given -> {

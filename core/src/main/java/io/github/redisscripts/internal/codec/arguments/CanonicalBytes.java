@@ -8,7 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.ThrowingSupplier;
 
-/** The bytes by which two values are compared. They are stored data: see docs/internals/receipt-format.md before changing them. */
+/**
+ * The bytes by which two values are compared. They are stored data: see docs/internals/receipt-format.md before
+ * changing them.
+ */
 final class CanonicalBytes {
 
     /** A longer value is replaced by its hash, so that nesting does not copy it again on each level. */
@@ -64,7 +67,9 @@ final class CanonicalBytes {
         return bytes;
     }
 
-    /** The text in UTF-8, {@linkplain #tagged tagged}. Long text is encoded in slices, so that it is never copied whole. */
+    /**
+     * The text in UTF-8, {@linkplain #tagged tagged}. Long text is encoded in slices, so that it is never copied whole.
+     */
     static byte[] text(char kind, String text) {
         if (text.length() <= TEXT_SLICE) {
             return tagged(kind, Encoders.utf8(text));
@@ -82,8 +87,8 @@ final class CanonicalBytes {
     }
 
     /**
-     * A numeral without its scale: 10.50, 10.5 and 1.05E+1 all give {@code 105e-1}. {@code BigDecimal.stripTrailingZeros}
-     * would take quadratic time.
+     * A numeral without its scale: 10.50, 10.5 and 1.05E+1 all give {@code 105e-1}.
+     * {@code BigDecimal.stripTrailingZeros} would take quadratic time.
      */
     static String withoutScale(String numeral) {
         int e = Math.max(numeral.indexOf('e'), numeral.indexOf('E'));

@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the values of a request so that equal values give equal bytes, however they are sent. Sets and maps have no order
- * here, a decimal has no scale, and components count by name. {@link OlderFingerprints} overrides what format 2 did otherwise.
+ * Writes the values of a request so that equal values give equal bytes, however they are sent. Sets and maps have no
+ * order here, a decimal has no scale, and components count by name. {@link OlderFingerprints} overrides what format 2
+ * did otherwise.
  */
 class CanonicalForms {
 
@@ -91,7 +92,9 @@ class CanonicalForms {
         return encoders.hasTextForm(type) && !type.is(Object.class) ? encoders.text(type, path) : null;
     }
 
-    /** An application's own collection may have fields beside its elements, which its serializer or converter writes. */
+    /**
+     * An application's own collection may have fields beside its elements, which its serializer or converter writes.
+     */
     boolean mayHideState(ValueType type, Usage usage) {
         return (Collection.class.isAssignableFrom(type.raw()) || Map.class.isAssignableFrom(type.raw()))
                 && !type.raw().getName().startsWith("java.")

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The paths, such as {@code order.sentAt}, that a request's fingerprint leaves out. Remembers which paths have matched. */
+/**
+ * The paths, such as {@code order.sentAt}, that a request's fingerprint leaves out. Remembers which paths have matched.
+ */
 final class IgnoredPaths {
 
     private static final int MAX_DEPTH = 16;

@@ -56,7 +56,10 @@ final class KeySeparator {
         return matcher != null && (matcher.lookingAt() || matcher.hitEnd());
     }
 
-    /** The text that can extend a complete value into another valid value. Null if the format has a clear end, as a UUID has. */
+    /**
+     * The text that can extend a complete value into another valid value. Null if the format has a clear end, as a UUID
+     * has.
+     */
     private static @Nullable Pattern continuationOf(ValueType type) {
         if (type.isFractional()) {
             return FRACTION;

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.Conventions;
 
 /**
- * The fingerprints in receipts of formats 1 and 2, exactly as those releases made them. An instance is made only when a call
- * finds such a receipt.
+ * The fingerprints in receipts of formats 1 and 2, exactly as those releases made them. An instance is made only when a
+ * call finds such a receipt.
  */
 final class OlderFingerprints extends CanonicalForms {
 
@@ -98,7 +98,9 @@ final class OlderFingerprints extends CanonicalForms {
         return content;
     }
 
-    /** Format 2 compared records, collections and built-in types by their parts, and only other classes by their JSON. */
+    /**
+     * Format 2 compared records, collections and built-in types by their parts, and only other classes by their JSON.
+     */
     @Override
     Function<Object, byte[]> json(ValueType type, String path, List<String> enclosing) {
         // Built for each value, since records that refer to each other have too many paths to build them all.

@@ -182,7 +182,10 @@ final class RequestIdentifier {
         return List.copyOf(parts.values());
     }
 
-    /** Whether a key reads a property that may be missing from its parameter's form, such as a property with {@code @JsonIgnore}. */
+    /**
+     * Whether a key reads a property that may be missing from its parameter's form, such as a property with
+     * {@code @JsonIgnore}.
+     */
     private boolean isMissedBy(CanonicalForms forms, Placeholder value, String root, Usage usage) {
         List<Property> steps = Stream.concat(Stream.ofNullable(value.elementOf()), Stream.of(value))
                 .flatMap(part -> part.properties().stream())

@@ -45,7 +45,10 @@ record ClassifiedReply(
         return new ClassifiedReply(seen, tuple, result, code, statusOf(spec, code, tuple));
     }
 
-    /** A table that starts like a tuple and has other keys too counts as a tuple, so that its code is never taken for data. */
+    /**
+     * A table that starts like a tuple and has other keys too counts as a tuple, so that its code is never taken for
+     * data.
+     */
     private static boolean isTuple(@Nullable Object seen, ResultSpec spec) {
         if (seen instanceof LuaTable table) {
             return spec.reply() != Reply.BARE && table.hasElements();

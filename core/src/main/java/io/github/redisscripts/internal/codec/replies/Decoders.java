@@ -32,7 +32,9 @@ final class Decoders {
     private final Consumer<String> problems;
     private final Map<String, ValueDecoder> known;
 
-    /** Builds decoders for the parts of documents. These decoders only describe the parts, so a part may have any type. */
+    /**
+     * Builds decoders for the parts of documents. These decoders only describe the parts, so a part may have any type.
+     */
     private @Nullable Decoders insideDocuments;
 
     Decoders(Conversions conversions, Scalars scalars, Consumer<String> problems, Map<String, ValueDecoder> known) {

@@ -43,8 +43,8 @@ final class Replies {
     }
 
     /**
-     * Refuses a reply with a {@code RESULT} inside it, or with an error in one of its arrays. It looks at the whole reply,
-     * since the result type may ignore a part.
+     * Refuses a reply with a {@code RESULT} inside it, or with an error in one of its arrays. It looks at the whole
+     * reply, since the result type may ignore a part.
      *
      * @param named whether the value lies within a table with names
      */

@@ -78,7 +78,9 @@ record Scalars(boolean exact) {
                 : parsing.apply(reply);
     }
 
-    /** A {@code Long} for an integer; otherwise a {@code Double} for a Lua number, and a {@code BigDecimal} for a text. */
+    /**
+     * A {@code Long} for an integer; otherwise a {@code Double} for a Lua number, and a {@code BigDecimal} for a text.
+     */
     private Object number(Object reply) {
         if (reply instanceof Double number) {
             return number % 1 == 0 || number.isNaN() ? (Object) whole(number) : (Object) number;

@@ -21,7 +21,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes and reads a {@link ResultSignature}. The bytes are stored data: read docs/internals/receipt-format.md before changing them. */
+/**
+ * Writes and reads a {@link ResultSignature}. The bytes are stored data: read docs/internals/receipt-format.md before
+ * changing them.
+ */
 final class SignatureFormat {
 
     /** The letter of each {@link BareCodes}. */

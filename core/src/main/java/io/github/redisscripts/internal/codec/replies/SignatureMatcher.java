@@ -58,7 +58,9 @@ final class SignatureMatcher {
         return allKept && kept.isEmpty() == all.isEmpty() ? then.withConstructors(status, kept) : null;
     }
 
-    /** A status may be renamed, but not to or from the name of another status, as when two statuses swap their codes. */
+    /**
+     * A status may be renamed, but not to or from the name of another status, as when two statuses swap their codes.
+     */
     private boolean isSameStatus(Status stored, StatusSpec status, ResultSpec spec) {
         int name = checksum(status.label());
         return name == stored.name()
@@ -66,7 +68,9 @@ final class SignatureMatcher {
                         && spec.statuses().stream().noneMatch(other -> checksum(other.label()) == stored.name()));
     }
 
-    /** Whether a reply that has no status now may have had a status earlier. The codes are the checksums in the receipt. */
+    /**
+     * Whether a reply that has no status now may have had a status earlier. The codes are the checksums in the receipt.
+     */
     static boolean mayBeRemovedStatus(ClassifiedReply classified, Set<Integer> codes, ResultSpec spec) {
         return classified.mayBeStatus()
                 && !spec.statuses().stream()

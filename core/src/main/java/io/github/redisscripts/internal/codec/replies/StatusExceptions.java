@@ -11,7 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the exception of an {@code @OnStatus}. It prefers a constructor that fits the payload, then a constructor that takes a message, and then the constructor without parameters.
+ * Builds the exception of an {@code @OnStatus}. It prefers a constructor that fits the payload, then a constructor that
+ * takes a message, and then the constructor without parameters.
  */
 final class StatusExceptions {
 

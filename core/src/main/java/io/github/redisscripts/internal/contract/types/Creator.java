@@ -55,7 +55,9 @@ public record Creator(Class<?> type, List<Parameter> parameters, Factory factory
     }
 
     /**
-     * How well this creator suits fields with these names; higher is better. The number of fields that it takes matters most, then the number of required parameters without a field, and then the number of optional parameters without a field.
+     * How well this creator suits fields with these names; higher is better. The number of fields that it takes matters
+     * most, then the number of required parameters without a field, and then the number of optional parameters without
+     * a field.
      */
     public long fit(Predicate<String> given) {
         return parameters.stream()

@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out, before a round of a pipeline, which scripts and commands its nodes lack. A call that was refused for a missing script or an unknown
- * verb could not be sent again before the calls behind it.
+ * Finds out, before a round of a pipeline, which scripts and commands its nodes lack. A call that was refused for a
+ * missing script or an unknown verb could not be sent again before the calls behind it.
  */
 final class ColdPrograms {
 

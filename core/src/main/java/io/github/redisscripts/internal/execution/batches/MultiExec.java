@@ -107,7 +107,9 @@ final class MultiExec extends Command {
         return before.size() + calls.size() + gate.after().size() + 1;
     }
 
-    /** Keeps the first error, or a later redirect: a demoted master refuses FUNCTION LOAD before it redirects the call. */
+    /**
+     * Keeps the first error, or a later redirect: a demoted master refuses FUNCTION LOAD before it redirects the call.
+     */
     @Override
     protected void replied(Result queued) {
         if (answered++ < loads && Refusal.of(queued) == Refusal.NO_PERMISSION) {

@@ -14,7 +14,9 @@ import io.github.redisscripts.internal.execution.Request;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A call in a pipeline. The call does not send itself again; the pipeline does that, so that the calls stay in order. */
+/**
+ * A call in a pipeline. The call does not send itself again; the pipeline does that, so that the calls stay in order.
+ */
 final class PipelinedCall implements Call.Owner {
 
     final Call call;

@@ -56,7 +56,10 @@ public final class Transaction {
 
     private Node.@Nullable Lease lease;
 
-    /** Whether a claim has refused the last node, for example because that node may evict keys. A missing receipt proves nothing there. */
+    /**
+     * Whether a claim has refused the last node, for example because that node may evict keys. A missing receipt proves
+     * nothing there.
+     */
     private boolean isNodeUnsafe;
 
     private Transaction(Dispatcher dispatcher, List<Request> requests) {

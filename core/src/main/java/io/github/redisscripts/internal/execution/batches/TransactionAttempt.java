@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One try of a transaction, on one connection: the commands before {@code MULTI}, the calls, and the wait for replicas. */
+/**
+ * One try of a transaction, on one connection: the commands before {@code MULTI}, the calls, and the wait for replicas.
+ */
 final class TransactionAttempt {
 
     private static final List<byte[]> MULTI = Query.words("MULTI");
@@ -77,7 +79,10 @@ final class TransactionAttempt {
         return List.copyOf(functions.values());
     }
 
-    /** With a negative number of keys, a function that exists does not run. This test needs only the permission for {@code FCALL}. */
+    /**
+     * With a negative number of keys, a function that exists does not run. This test needs only the permission for
+     * {@code FCALL}.
+     */
     private List<Program> missing(List<Program> functions) {
         Map<Program, Query> probes = new LinkedHashMap<>();
         functions.forEach(function -> probes.put(function, connection.ask("FCALL", function.id(), "-1")));
@@ -126,8 +131,8 @@ final class TransactionAttempt {
     }
 
     /**
-     * The calls are sent only once Redis has accepted {@code MULTI}, since they would otherwise run one by one. The event loop
-     * sends them, which saves waking this thread in between.
+     * The calls are sent only once Redis has accepted {@code MULTI}, since they would otherwise run one by one. The
+     * event loop sends them, which saves waking this thread in between.
      */
     private Result multiExec() {
         CompletableFuture<Result> multi =
@@ -149,8 +154,8 @@ final class TransactionAttempt {
     }
 
     /**
-     * Makes a server of an unknown kind refuse a command inside a transaction, once. Redis then aborts the transaction, but
-     * Dragonfly and Envoy run the other commands. Returns null if the server aborts.
+     * Makes a server of an unknown kind refuse a command inside a transaction, once. Redis then aborts the transaction,
+     * but Dragonfly and Envoy run the other commands. Returns null if the server aborts.
      */
     private @Nullable Result checkAborting() {
         if (connection.hello().isRedisOrValkey() || dispatcher.abortsTransactions()) {

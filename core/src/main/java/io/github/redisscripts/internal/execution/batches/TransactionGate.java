@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 record TransactionGate(List<List<byte[]>> before, List<byte @Nullable []> claimArguments, List<List<byte[]>> after) {
 
     /**
-     * Redis counts a script with a {@code #!lua} line as a write, and it needs no new permission. Redis 6.2 cannot compile this
-     * script, but does not need it: at maxmemory that version refuses every queued command.
+     * Redis counts a script with a {@code #!lua} line as a write, and it needs no new permission. Redis 6.2 cannot
+     * compile this script, but does not need it: at maxmemory that version refuses every queued command.
      */
     private static final String EMPTY_WRITE = "#!lua\nreturn";
 

@@ -24,7 +24,9 @@ public final class Eviction {
 
     private Eviction() {}
 
-    /** Why receipts are not known to be safe on the node that gave this answer, with the remedy; or null if they are. */
+    /**
+     * Why receipts are not known to be safe on the node that gave this answer, with the remedy; or null if they are.
+     */
     public static @Nullable String riskIn(Result answer) {
         if (!(answer instanceof Result.Value info)) {
             return "Redis refuses INFO, which would show whether it evicts keys" + UNKNOWN;

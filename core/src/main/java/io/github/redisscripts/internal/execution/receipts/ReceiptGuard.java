@@ -115,7 +115,9 @@ public final class ReceiptGuard {
             this.connection = connection;
         }
 
-        /** The cached answer, or null if it has expired. It is refreshed early, so that steady calls never wait for it. */
+        /**
+         * The cached answer, or null if it has expired. It is refreshed early, so that steady calls never wait for it.
+         */
         @Nullable NodeFacts recent() {
             NodeFacts facts = latest;
             long age = facts != null ? System.nanoTime() - facts.at : Long.MAX_VALUE;
