@@ -59,18 +59,18 @@ class ExportTest {
     void everyScriptStoresTheSameBytesAndGivesAReadableAnswer() throws Exception {
         redis.delete(redis.keys("*"));
         String sale = "sale:{tea}:stock sale:{tea}:buyers";
-        compare("Sales.open", List.of("tea", 5, MINUTE), sale + " , 5 60", "0");
+        compare("Sales.open", List.of("tea", 5, MINUTE), sale + " lock:{tea} , 5 60", "0");
         compare("Sales.deduct", List.of("tea", 1), "sale:{tea}:stock , 1", "4");
         compare("Sales.remaining", List.of("tea"), "sale:{tea}:stock", "4");
         compare("FlashSale.buy", List.of("tea", "ann", 3), sale + " , ann 3", "{\"RESULT\":0,\"remaining\":1}");
         compare("FlashSale.buy", List.of("tea", "bob", 3), sale + " , bob 3", "{\"RESULT\":200,\"available\":1}");
-        compare("FlashSale.restock", List.of("tea", 2), "sale:{tea}:stock , 2", "3");
+        compare("FlashSale.restock", List.of("tea", 2), "sale:{tea}:stock , 2", "0\n3");
         compare("Locks.tryLock", List.of("door", "ann", MINUTE), "lock:{door} , ann 60000", "1");
         compare("Locks.release", List.of("door", "ann"), "lock:{door} , ann", "0");
         compare("Limits.claim", List.of("x", 2), "coupon:{x}:claims , 2", "1");
-        compare("Products.describe", List.of("tea", Map.of("colour", "green")), "product:{tea} , colour green", "1");
+        compare("Products.describe", List.of("tea", Map.of("colour", "green")), "product:{tea} , colour green", "0\n1");
         compare("Wallets.deposit", List.of("ann", 500), "{wallets}:ann , 500", "500");
-        compare("Wallets.transfer", List.of("id", "ann", "bob", 200), "{wallets}:ann {wallets}:bob , 200", "300");
+        compare("Wallets.transfer", List.of("id", "ann", "bob", 200), "{wallets}:ann {wallets}:bob , 200", "0\n300");
         compare("Wallets.balance", List.of("bob"), "{wallets}:bob", "200");
         String stock = "warehouse:{w}:stock:tea";
         compare("Warehouses.receive", List.of("w", "tea", 9), stock + " , 9", "9");
@@ -92,6 +92,9 @@ class ExportTest {
                 .content()
                 .contains("-- KEYS[2] to: {wallets}:<to>", "-- ARGV[1] cents: int", "lacks the method's receipt")
                 .doesNotContain("cmsgpack");
+        assertThat(folder.resolve("Products.describe.lua"))
+                .content()
+                .contains("-- ARGV[...] fields: any number of (key: String; value: String)");
     }
 
     /** Runs the file on a copy of the data, in another database. */
@@ -116,10 +119,16 @@ class ExportTest {
         for (String key : cli("-n " + database + " KEYS *").lines().toList()) {
             if (!key.startsWith("redis-scripts:receipt:")) {
                 boolean expires = !cli("-n " + database + " TTL " + key).equals("-1");
-                content.put(key, expires + " " + cli("-n " + database + " --no-raw DUMP " + key));
+                content.put(key, expires + " " + valueOf(database, key));
             }
         }
         return content;
+    }
+
+    /** Quoted by redis-cli, so that every byte shows. A set is sorted, because its order differs between two copies. */
+    private String valueOf(int database, String key) throws IOException {
+        boolean isSet = cli("-n " + database + " TYPE " + key).equals("set");
+        return cli("-n " + database + " --no-raw " + (isSet ? "SORT " + key + " ALPHA" : "DUMP " + key));
     }
 
     private Object scriptsNamed(String simpleName) {

@@ -90,7 +90,10 @@ public final class ExportedScripts {
         if (shape instanceof ArgumentShape.Fields record) {
             return "the name and the value of each of " + describe(record.components());
         }
-        return shape.parts().stream().map(ExportedScripts::describe).collect(joining(" and ", "any number of ", ""));
+        if (shape instanceof ArgumentShape.Pairs map) {
+            return "any number of (key: " + describe(map.key()) + "; value: " + describe(map.value()) + ")";
+        }
+        return "any number of " + describe(((ArgumentShape.Elements) shape).element());
     }
 
     private static String describe(List<ArgumentShape.Component> components) {
