@@ -28,9 +28,12 @@ import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.MappingSocketAddressResolver;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -199,11 +202,32 @@ class ConnectionsTest extends OwnServerTest {
         assertThat(counter.count("k")).isEqualTo(4);
     }
 
+    @Test
+    void credentialsThatChangeDuringALoginAreTakenUp() {
+        Stream.of("old", "new")
+                .forEach(user -> redis.run(jedis -> jedis.aclSetUser(user, "on", ">word", "~*", "+@all")));
+        RotatingCredentials credentials = new RotatingCredentials();
+        credentials.become("old");
+        Counter counter = app.lettuce(client -> client.redisCredentialsProviderFactory(credentials))
+                .start(Counter.class);
+        credentials.becomeAfterNextRead("new");
+
+        assertThat(transaction(List.of(counter.countCall("k"))).get(0).get()).isEqualTo(1);
+
+        waitUntil("the old user has gone", () -> !redis.ask(Jedis::clientList).contains("user=old"));
+    }
+
     private static final class RotatingCredentials
             implements RedisCredentialsProvider, RedisCredentialsProviderFactory {
 
         private final Sinks.Many<RedisCredentials> latest =
                 Sinks.many().replay().latest();
+
+        private final AtomicReference<String> afterNextRead = new AtomicReference<>();
+
+        void becomeAfterNextRead(String user) {
+            afterNextRead.set(user);
+        }
 
         void become(String user) {
             latest.tryEmitNext(RedisCredentials.just(user, "word"));
@@ -216,7 +240,10 @@ class ConnectionsTest extends OwnServerTest {
 
         @Override
         public Mono<RedisCredentials> resolveCredentials() {
-            return credentials().next();
+            return credentials()
+                    .next()
+                    .doOnNext(read ->
+                            Optional.ofNullable(afterNextRead.getAndSet(null)).ifPresent(this::become));
         }
 
         @Override

@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.Assert;
@@ -33,6 +34,7 @@ public final class Dialer {
     private final Sockets sockets;
     private final Context context;
     private final Set<NodeConnection> open = ConcurrentHashMap.newKeySet();
+    private final AtomicLong credentialChanges = new AtomicLong();
 
     /** Resolvers and credentials providers may block. Each connector dials once at a time, which limits the threads. */
     private final ExecutorService threads;
@@ -122,10 +124,17 @@ public final class Dialer {
     private Route connect(Server server, Purpose purpose, boolean serial) {
         NodeConnection connection = null;
         try {
+            // Read before the credentials, so that a change during the login is not missed.
+            long changes = credentialChanges.get();
             Login.Credentials credentials = server.login.credentials().apply(server.address());
             Sockets.Socket socket = sockets.open(server.address(), server.login);
             NodeConnection opened = new NodeConnection(
-                    socket.channel(), server.address(), serial, key -> isAnswering(server, purpose, key), scheduler());
+                    socket.channel(),
+                    server.address(),
+                    serial,
+                    key -> isAnswering(server, purpose, key),
+                    () -> credentialChanges.get() != changes,
+                    scheduler());
             connection = opened;
             open.add(opened);
             counts().open.incrementAndGet();
@@ -181,9 +190,9 @@ public final class Dialer {
                 : reply instanceof Result.Value;
     }
 
-    /** Replaces every connection with a connection that uses the new credentials. Commands in flight continue. */
-    public void renewAll() {
-        open.forEach(connection -> connection.listener().credentialsChanged(connection));
+    /** Makes the login of every connection outdated, so that each is replaced. Commands in flight continue. */
+    public void noteCredentialsChanged() {
+        credentialChanges.incrementAndGet();
     }
 
     /** Closes every connection, and gives the event loops back. The future completes when their commands have ended. */

@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class NodeConnection implements Route {
     private final Channel channel;
     private final Address address;
     private final boolean serial;
+    private final BooleanSupplier credentialsChanged;
     private final Scheduler scheduler;
     private final Queue<Command> queued = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean writeScheduled = new AtomicBoolean();
@@ -73,10 +75,12 @@ public final class NodeConnection implements Route {
             Address address,
             boolean serial,
             SilenceWatch.LivenessCheck liveness,
+            BooleanSupplier credentialsChanged,
             Scheduler scheduler) {
         this.channel = channel;
         this.address = address;
         this.serial = serial;
+        this.credentialsChanged = credentialsChanged;
         this.scheduler = scheduler;
         this.outbox = new Outbox(channel, this::wrote);
         this.writer = new RespWriter(outbox::add);
@@ -187,6 +191,11 @@ public final class NodeConnection implements Route {
     /** Whether new commands may be routed to it. */
     public boolean isUsable() {
         return !broken && !retired;
+    }
+
+    /** Whether the application's credentials have changed since this connection read them. */
+    public boolean hasOutdatedLogin() {
+        return credentialsChanged.getAsBoolean();
     }
 
     /** Takes the connection out of use, and closes it once its commands have ended. */
@@ -312,6 +321,9 @@ public final class NodeConnection implements Route {
         Heartbeat beats = heartbeat;
         if (beats != null && isUsable()) {
             beats.tick();
+            if (hasOutdatedLogin()) {
+                listener.loginOutdated();
+            }
         }
         if (retired && unanswered.isEmpty() && queued.isEmpty() && !leased && silence.isIdle()) {
             fail("the connection was replaced", null);
@@ -402,10 +414,8 @@ public final class NodeConnection implements Route {
         /** The connection's server is a replica, but should be a master. */
         default void demoted() {}
 
-        /** The application has new credentials. This method is called on any thread. */
-        default void credentialsChanged(NodeConnection affected) {
-            affected.retire();
-        }
+        /** The application has new credentials. This is repeated at each tick, until the connection is retired. */
+        default void loginOutdated() {}
 
         /** The server or the network has closed it. */
         default void lost(String reason) {}

@@ -11,7 +11,6 @@ import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.protocol.Route;
 import io.github.redisscripts.internal.client.timing.WaitQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,6 @@ public final class Connector implements NodeConnection.Listener {
     private static final NotSent REPLACED = NotSent.unavailable("its node had been replaced");
     private static final NotSent NOT_ANSWERING = NotSent.unavailable("Redis was not answering");
 
-    private static final long RENEWAL_TICK = TimeUnit.MILLISECONDS.toNanos(100);
-
     private final Dialer dialer;
     private final Server server;
     private final Runnable retireSiblings;
@@ -30,9 +27,6 @@ public final class Connector implements NodeConnection.Listener {
     private final Backoff backoff;
     private volatile @Nullable NodeConnection connection;
     private volatile @Nullable Consumer<NodeConnection> disposal;
-
-    /** A connection whose credentials have been replaced. It stays in use until another has logged in. */
-    private volatile @Nullable NodeConnection outdated;
 
     /** @param retireSiblings retires all connections to the server, after a fault that probably affects them all */
     public Connector(Dialer dialer, Server server, Dialer.Purpose purpose, boolean serial, Runnable retireSiblings) {
@@ -43,9 +37,7 @@ public final class Connector implements NodeConnection.Listener {
         this.backoff = new Backoff(
                 dialer,
                 changed,
-                () -> (usable() != null && !isOutdated()) || disposal != null
-                        ? CompletableFuture.completedFuture(null)
-                        : dial(purpose, serial));
+                () -> needsConnection() ? dial(purpose, serial) : CompletableFuture.completedFuture(null));
     }
 
     private CompletableFuture<Route> dial(Dialer.Purpose purpose, boolean serial) {
@@ -57,7 +49,7 @@ public final class Connector implements NodeConnection.Listener {
         NodeConnection old = usable();
         if (route instanceof NodeConnection opened) {
             if (old != null && !opened.isUsable()) {
-                // The credentials have changed again during the login.
+                // The new connection has already failed.
                 return old;
             }
             server.outage().end();
@@ -146,25 +138,15 @@ public final class Connector implements NodeConnection.Listener {
         }
     }
 
+    /** The outdated connection stays in use until another connection has logged in. */
     @Override
-    public void credentialsChanged(NodeConnection affected) {
-        boolean renewing = isOutdated();
-        outdated = connection;
-        if (!renewing) {
-            keepRenewing();
-        }
+    public void loginOutdated() {
+        backoff.request();
     }
 
-    private void keepRenewing() {
-        if (isOutdated() && disposal == null && !dialer.isClosed()) {
-            backoff.request();
-            dialer.scheduler().schedule(this::keepRenewing, RENEWAL_TICK);
-        }
-    }
-
-    private boolean isOutdated() {
+    private boolean needsConnection() {
         NodeConnection current = usable();
-        return current != null && current.equals(outdated);
+        return disposal == null && (current == null || current.hasOutdatedLogin());
     }
 
     public boolean hasFailed() {

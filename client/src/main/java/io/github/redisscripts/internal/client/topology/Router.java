@@ -42,7 +42,7 @@ public final class Router {
         this.discovery = new Backoff(dialer, dialer.waiting().newSignal(), topology::refresh);
         this.renewals = settings.credentialChanges()
                 .subscribe(
-                        change -> dialer.renewAll(),
+                        change -> dialer.noteCredentialsChanged(),
                         ex -> Topology.logger.warn("The Redis credentials could not be renewed", ex));
         topology.timer.start();
     }
