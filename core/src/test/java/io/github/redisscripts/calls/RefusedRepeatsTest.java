@@ -29,7 +29,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.resps.Slowlog;
 
 /** A request that has run is never reported as not run, whatever Redis makes of its repeat. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -213,16 +212,15 @@ class RefusedRepeatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"300", "3", "5", "r1 300", "t1 abc", ""})
     void callByHandWithoutTheClaimWritesNothing(String argument) {
-        String sha = redis.ask(jedis -> {
-            jedis.configSet("slowlog-log-slower-than", "0");
-            scripts.create(Wallets.class).add("b", "w", 1).execute();
-            return jedis.slowlogGet().stream()
-                    .map(Slowlog::getArgs)
-                    .filter(words -> words.get(0).equals("EVALSHA"))
-                    .findFirst()
-                    .orElseThrow()
-                    .get(1);
-        });
+        scripts.start(Wallets.class).add("b", "w", 1).execute();
+        String sha = scripts.catalog()
+                .deployments()
+                .get(0)
+                .plansByMethod()
+                .get("Wallets.add")
+                .get(0)
+                .program()
+                .id();
         redis.run(Jedis::flushAll);
 
         assertThatThrownBy(() -> redis.run(jedis -> jedis.evalsha(sha, 1, "bob", argument)))

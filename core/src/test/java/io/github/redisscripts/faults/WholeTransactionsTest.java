@@ -153,7 +153,8 @@ class WholeTransactionsTest extends OwnServerTest {
     void retryWhoseDeadlinePassesInsideExecRunsAllOrNone() {
         Jobs jobs = start("script");
         redis.run(jedis -> jedis.configSet("lua-time-limit", "60000"));
-        transaction(List.of(jobs.addRequest("warm-up", "todo", "job"), jobs.addOnce("todo", "job")));
+        // Not exactlyOnce, since the later deletion of such a receipt would be one more client that the pause blocks.
+        transaction(List.of(jobs.addRequest("warm-up", "todo", "job"), jobs.addRequest("again", "todo", "job")));
 
         sendTwice(List.of(jobs.addSlowly("1", "done", "a", 1_000), jobs.addSlowly("2", "done", "b", 0)));
 

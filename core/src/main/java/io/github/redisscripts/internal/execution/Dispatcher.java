@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * What all calls of one connection factory share: its transport, and what their results have shown about the servers.
  */
 public final class Dispatcher {
-
-    private static final String LONG_OUTAGE = ". The outage is older than the timeout, so the call did not wait";
 
     private final Transport transport;
     private final Scheduler scheduler;
@@ -193,12 +192,18 @@ public final class Dispatcher {
         if (route instanceof NodeConnection connection) {
             return connection.silence().stalledNanos() < timeoutNanos
                     ? route
-                    : Result.NotSent.refused("Redis was not answering" + LONG_OUTAGE);
+                    : Result.NotSent.refused(withoutWaiting("Redis was not answering", timeoutNanos));
         }
         Result.NotSent held = (Result.NotSent) route;
         return held.outageNanos() < timeoutNanos || held.obstacle() == Obstacle.REFUSED
                 ? route
-                : new Result.NotSent(Obstacle.REFUSED, held.reason() + LONG_OUTAGE, held.cause()).until(held.signal());
+                : new Result.NotSent(Obstacle.REFUSED, withoutWaiting(held.reason(), timeoutNanos), held.cause())
+                        .until(held.signal());
+    }
+
+    private static String withoutWaiting(String reason, long timeoutNanos) {
+        return reason + ". The outage is older than the timeout of " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos)
+                + " ms, so the call did not wait";
     }
 
     /**
