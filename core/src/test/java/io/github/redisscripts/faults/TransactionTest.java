@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.redisscripts.Outcome;
 import io.github.redisscripts.OutcomeUnknownException;
+import io.github.redisscripts.ScriptCall;
 import io.github.redisscripts.ScriptNotRunException;
 import io.github.redisscripts.factory.RedisScriptFactory.Preload;
 import io.github.redisscripts.servers.Clients;
@@ -104,6 +105,19 @@ class TransactionTest extends OwnServerTest {
 
     private static long inputBytes(Jedis jedis) {
         return Long.parseLong(jedis.info("stats").replaceFirst("(?s).*total_net_input_bytes:([0-9]+).*", "$1"));
+    }
+
+    @Test
+    void callsOfOneScriptSendItsSourceOnlyAfterACacheMiss() {
+        Counter counter = fixture.start(Counter.class);
+        List<ScriptCall<Long>> calls = Collections.nCopies(3, counter.countCall("k"));
+
+        assertThat(transaction(calls)).extracting(Outcome::get).containsExactly(1L, 2L, 3L);
+        assertThat(redis.calls("evalsha")).isEqualTo(3);
+
+        redis.run(Jedis::scriptFlush);
+        assertThat(transaction(calls)).extracting(Outcome::get).containsExactly(4L, 5L, 6L);
+        assertThat(redis.calls("exec")).isEqualTo(3);
     }
 
     @Test

@@ -195,10 +195,13 @@ public final class Dispatcher {
                     : Result.NotSent.refused(withoutWaiting("Redis was not answering", timeoutNanos));
         }
         Result.NotSent held = (Result.NotSent) route;
-        return held.outageNanos() < timeoutNanos || held.obstacle() == Obstacle.REFUSED
-                ? route
-                : new Result.NotSent(Obstacle.REFUSED, withoutWaiting(held.reason(), timeoutNanos), held.cause())
-                        .until(held.signal());
+        if (held.outageNanos() < timeoutNanos || held.obstacle() == Obstacle.REFUSED) {
+            return route;
+        }
+        // A connection that is making its first try knows nothing of the outage that the other connections have seen.
+        String reason = held.obstacle() == Obstacle.PREPARING ? "Redis was not connected" : held.reason();
+        return new Result.NotSent(Obstacle.REFUSED, withoutWaiting(reason, timeoutNanos), held.cause())
+                .until(held.signal());
     }
 
     private static String withoutWaiting(String reason, long timeoutNanos) {

@@ -43,17 +43,24 @@ final class MultiExec extends Command {
     private volatile boolean loadDenied;
     private volatile boolean leftMulti;
 
-    /** @param loaded the functions that the transaction loads before the calls */
-    MultiExec(List<CallCommand> calls, Dispatcher dispatcher, List<Program> loaded, TransactionGate gate) {
+    /**
+     * @param loaded the functions that the transaction loads before the calls
+     * @param bringsSources whether the first call of each script carries the script's source
+     */
+    MultiExec(
+            List<CallCommand> calls,
+            Dispatcher dispatcher,
+            List<Program> loaded,
+            boolean bringsSources,
+            TransactionGate gate) {
         this.calls = calls;
-        // The first call of each script carries its source, so that a cache miss cannot skip one of the calls.
         Set<String> seen = new HashSet<>();
         this.verbs = calls.stream()
                 .map(CallCommand::request)
                 .map(request -> CallPlan.Verb.of(
                         request.program(),
                         dispatcher.sendsAsReadOnly(request.plan()),
-                        seen.add(request.program().id())))
+                        bringsSources && seen.add(request.program().id())))
                 .toList();
         this.gate = gate;
         this.before = Stream.concat(loaded.stream().map(Inventory::loadCommand), gate.before().stream())
@@ -131,10 +138,23 @@ final class MultiExec extends Command {
         } else if (exec instanceof Result.Value value) {
             leftMulti = value.reply() instanceof List<?> elements && elements.size() == replies() - 1;
             result.complete(
-                    leftMulti ? exec : new Result.Lost("Redis did not answer as it does to a transaction", null));
+                    leftMulti
+                            ? unlessAllMissed(value)
+                            : new Result.Lost("Redis did not answer as it does to a transaction", null));
         } else {
             result.complete(exec instanceof Result.ServerError error ? causeOf(error) : exec);
         }
+    }
+
+    /** If the server lacked the script for every call, nothing has run, and the whole transaction is a cache miss. */
+    private Result unlessAllMissed(Result.Value exec) {
+        List<?> replies = ((List<?>) requireNonNull(exec.reply())).subList(before.size(), before.size() + calls.size());
+        for (Object reply : replies) {
+            if (!(reply instanceof Result.ServerError error && Refusal.of(error) == Refusal.CACHE_MISS)) {
+                return exec;
+            }
+        }
+        return (Result.ServerError) replies.get(0);
     }
 
     private Result causeOf(Result.ServerError exec) {

@@ -59,8 +59,23 @@ final class TransactionAttempt {
         this.deadline = retries.deadline();
         this.severalCalls = calls.size() > 1;
         List<Program> loaded = onlyMissing ? missing(functionsOf(calls)) : functionsOf(calls);
-        this.body =
-                new MultiExec(calls, dispatcher, loaded, TransactionGate.of(calls, retries.state(), retries.started()));
+        boolean bringsSources = !sharePlainScript(calls) || retries.state().misses() > 0 || dispatcher.isProxy();
+        this.body = new MultiExec(
+                calls,
+                dispatcher,
+                loaded,
+                bringsSources,
+                TransactionGate.of(calls, retries.state(), retries.started()));
+    }
+
+    /**
+     * Whether all the calls run one script, so that a cache miss cannot skip only some of them. A script with flags does not
+     * count, because Redis must know those flags while it queues the calls.
+     */
+    private static boolean sharePlainScript(List<CallCommand> calls) {
+        Program first = calls.get(0).request().program();
+        return !first.hasFlags()
+                && calls.stream().allMatch(call -> call.request().program().id().equals(first.id()));
     }
 
     MultiExec body() {
