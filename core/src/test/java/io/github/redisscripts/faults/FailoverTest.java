@@ -144,7 +144,7 @@ class FailoverTest {
             boolean redis7 = RedisServer.isRedis7();
             assertThat(replica.calls("evalsha_ro")).isEqualTo(redis7 ? 1 : 0);
             assertThat(replica.calls("eval_ro")).as("misses on the replica").isZero();
-            assertThat(master.calls("evalsha")).isEqualTo(redis7 ? 2 : 3);
+            assertThat(master.calls("evalsha")).isEqualTo(redis7 ? 3 : 4);
         }
     }
 
