@@ -198,9 +198,7 @@ public final class Dispatcher {
         if (held.outageNanos() < timeoutNanos || held.obstacle() == Obstacle.REFUSED) {
             return route;
         }
-        // A connection that is making its first try knows nothing of the outage that the other connections have seen.
-        String reason = held.obstacle() == Obstacle.PREPARING ? "Redis was not connected" : held.reason();
-        return new Result.NotSent(Obstacle.REFUSED, withoutWaiting(reason, timeoutNanos), held.cause())
+        return new Result.NotSent(Obstacle.REFUSED, withoutWaiting(held.reason(), timeoutNanos), held.cause())
                 .until(held.signal());
     }
 

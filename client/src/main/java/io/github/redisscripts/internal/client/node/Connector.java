@@ -6,6 +6,7 @@ import io.github.redisscripts.internal.client.connection.Dialer;
 import io.github.redisscripts.internal.client.connection.HandshakeException;
 import io.github.redisscripts.internal.client.connection.NodeConnection;
 import io.github.redisscripts.internal.client.connection.Server;
+import io.github.redisscripts.internal.client.protocol.Obstacle;
 import io.github.redisscripts.internal.client.protocol.Result;
 import io.github.redisscripts.internal.client.protocol.Result.NotSent;
 import io.github.redisscripts.internal.client.protocol.Route;
@@ -100,9 +101,15 @@ public final class Connector implements NodeConnection.Listener {
         if (current != null) {
             return current;
         }
-        return disposal != null
-                ? REPLACED
-                : backoff.status(waitMark).afterOutageOf(server.outage().nanos());
+        if (disposal != null) {
+            return REPLACED;
+        }
+        NotSent status = backoff.status(waitMark);
+        // This connector may be making its first try, while the server's other connections have already failed.
+        if (status.obstacle() == Obstacle.PREPARING && server.outage().isOngoing()) {
+            status = NotSent.preparing("Redis was not connected").until(status.signal());
+        }
+        return status.afterOutageOf(server.outage().nanos());
     }
 
     /** Holds a caller back until the connection answers again. */
