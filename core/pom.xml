@@ -16,7 +16,8 @@
   <properties>
     <module.name>redis.scripts.core</module.name>
     <!-- Most of these tests wait for servers, so several JVMs run them side by side. -->
-    <forkCount>4</forkCount>
+    <core.test-jvms>4</core.test-jvms>
+    <forkCount>${core.test-jvms}</forkCount>
   </properties>
 
   <dependencies>
