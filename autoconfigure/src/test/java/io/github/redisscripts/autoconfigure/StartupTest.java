@@ -20,7 +20,8 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.resps.Slowlog;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.util.SafeEncoder;
 
 /** Whole applications, started as users start them. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -131,8 +132,11 @@ class StartupTest {
                 App own = new App().on(server)) {
             own.start(Slow.class).run();
 
-            List<String> command = server.ask(Jedis::slowlogGet).stream()
-                    .map(Slowlog::getArgs)
+            // Jedis's own slowlogGet() fails on an entry that has no client's address.
+            List<?> entries = server.ask(
+                    jedis -> (List<?>) SafeEncoder.encodeObject(jedis.sendCommand(Protocol.Command.SLOWLOG, "GET")));
+            List<?> command = entries.stream()
+                    .map(entry -> (List<?>) ((List<?>) entry).get(3))
                     .filter(words -> words.get(0).equals("EVALSHA"))
                     .findFirst()
                     .orElseThrow();
