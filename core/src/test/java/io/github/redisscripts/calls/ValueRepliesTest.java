@@ -50,6 +50,12 @@ class ValueRepliesTest extends ContractTest {
         @Script(source = "redis.setresp(3) return {true, false, {double = 1.5}, {set = {a = true}}}")
         Object ofResp3();
 
+        @Script(source = "redis.setresp(3) return {false, true}")
+        List<Long> flagsOfResp3();
+
+        @Script(source = "local r = redis r.setresp(3) return false")
+        long flagOfResp3();
+
         @Script(source = "redis.setresp(ARGV.protocol) return redis.call('HGETALL', KEYS.key)")
         Map<String, Long> hash(@Key String key, @Arg int protocol);
 
@@ -228,6 +234,12 @@ class ValueRepliesTest extends ContractTest {
     @Test
     void typesOfResp3ReadAsTheyDoUnderResp2() {
         assertThat(values.ofResp3()).isEqualTo(List.of(1L, 0L, "1.5", List.of("a")));
+    }
+
+    @Test
+    void falseIsZeroUnderResp3AndPassesTheChecksForANumber() {
+        assertThat(values.flagsOfResp3()).containsExactly(0L, 1L);
+        assertThat(values.flagOfResp3()).isZero();
     }
 
     @Test

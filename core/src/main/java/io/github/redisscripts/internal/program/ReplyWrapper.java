@@ -65,9 +65,7 @@ public final class ReplyWrapper {
     /** Makes the edits that the wrapper needs in the script. */
     ReplyWrapper(LuaScript script, Edits edits, HelperNames helpers) {
         this.helpers = helpers;
-        List<Index> setresp = script.all(Index.class).stream()
-                .filter(index -> "setresp".equals(index.key().string()) && !index.isAssignedTo())
-                .toList();
+        List<Index> setresp = script.protocolSwitches();
         setresp.forEach(function -> edits.wrap(function, " " + helpers.of("setresp") + "(", ")"));
         // Lua drops the caller of a tail call from the stack. Tail calls inside functions stay, since they may be a
         // loop.

@@ -164,6 +164,13 @@ public final class LuaScript {
                 .toList();
     }
 
+    /** The places that read {@code redis.setresp}, also through another name for {@code redis}. */
+    public List<Index> protocolSwitches() {
+        return all(Index.class).stream()
+                .filter(index -> "setresp".equals(index.key().string()) && !index.isAssignedTo())
+                .toList();
+    }
+
     /** Whether a node is written in UTF-8, whatever its escapes stand for. */
     public boolean isUtf8(LuaNode node) {
         String written = source.code().substring(node.start(), node.end());

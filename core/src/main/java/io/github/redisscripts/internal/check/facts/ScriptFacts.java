@@ -177,7 +177,12 @@ public final class ScriptFacts {
 
     /** Why no value of this type can be decoded, with a remedy; null if one may be. */
     public @Nullable String refusalOf(Type returned) {
-        return decoder.refusal(new Samples(decoder.type()).of(returned));
+        Object sample = new Samples(decoder.type()).of(returned);
+        String refusal = decoder.refusal(sample);
+        // Under RESP3, false is 0 and not absent.
+        boolean fitsUnderResp3 =
+                refusal != null && !script().protocolSwitches().isEmpty() && decoder.acceptsUnderResp3(sample);
+        return fitsUnderResp3 ? null : refusal;
     }
 
     public List<InputUsage> keysAndArguments() {

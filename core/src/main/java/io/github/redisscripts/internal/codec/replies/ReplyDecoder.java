@@ -65,6 +65,11 @@ public record ReplyDecoder(ResultType type, String subject) {
         return trial(sample, Reading.trial(false, new HashSet<>()));
     }
 
+    /** Whether a {@link Sample} can be decoded if the script ends under {@code redis.setresp(3)}. */
+    public boolean acceptsUnderResp3(@Nullable Object sample) {
+        return trial(sample, Reading.trial(true, new HashSet<>())) == null;
+    }
+
     @Nullable String trial(@Nullable Object reply, Reading reading) {
         try {
             read(reply, reading);
