@@ -73,16 +73,29 @@ final class CanonicalBuffer {
                 bytes, one + Integer.BYTES, endOf(one), bytes, other + Integer.BYTES, endOf(other));
     }
 
+    /**
+     * The first eight bytes of the value at a position, padded with zeros. If two prefixes differ, their unsigned order
+     * is the order of their values.
+     */
+    long prefixAt(int position) {
+        int from = position + Integer.BYTES;
+        int end = endOf(position);
+        long prefix = 0;
+        for (int i = from; i < from + Long.BYTES; i++) {
+            prefix = (prefix << Byte.SIZE) | (i < end ? Byte.toUnsignedInt(bytes[i]) : 0);
+        }
+        return prefix;
+    }
+
     /** The tagged value at a position. */
     byte[] valueAt(int position) {
         return Arrays.copyOfRange(bytes, position + Integer.BYTES, endOf(position));
     }
 
-    /** Adds a copy of the value at a position. */
-    void copy(int position) {
-        int end = endOf(position);
-        reserve(end - position);
-        append(bytes, position, end);
+    /** Adds a copy of the values between two positions. */
+    void copy(int from, int to) {
+        reserve(to - from);
+        append(bytes, from, to);
     }
 
     /** Removes the values between two positions. */

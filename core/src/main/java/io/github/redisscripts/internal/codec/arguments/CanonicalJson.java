@@ -53,8 +53,9 @@ final class CanonicalJson {
 
     private void value(@Nullable Ignored ignored, int depth) {
         require(depth <= MAX_DEPTH);
-        skipSpace();
-        switch (json[at++]) {
+        byte first = peek();
+        at++;
+        switch (first) {
             case '{' -> object(ignored, depth + 1);
             case '[' -> array(ignored, depth + 1);
             case '"' -> string();
@@ -67,7 +68,7 @@ final class CanonicalJson {
         Ignored own = ignored != null && ignored.owner.isInstance(sources.get(at)) ? ignored : null;
         int start = out.open();
         int content = out.size();
-        List<Integer> names = new ArrayList<>();
+        List<Member> members = new ArrayList<>();
         for (boolean first = true; hasNext('}', first); first = false) {
             require(take('"'));
             int name = out.size();
@@ -75,34 +76,38 @@ final class CanonicalJson {
             string();
             String text = own != null ? unescape(nameInJson, at - 1) : "";
             require(take(':'));
+            int value = out.size();
             value(own != null ? own.inside.get(text) : ignored, depth);
             if (own != null && own.members.contains(text)) {
                 out.truncate(name);
             } else {
-                names.add(name);
+                members.add(new Member(out.prefixAt(name), name, value, out.size()));
             }
         }
         int unsorted = out.size();
-        names.sort(out::compare);
-        copyMembers(names);
+        members.sort(this::compareNames);
+        copyMembers(members);
         out.remove(content, unsorted);
         out.close(start, '{');
     }
 
-    /** @param names the positions of the members' names, sorted */
-    private void copyMembers(List<Integer> names) {
+    private int compareNames(Member one, Member other) {
+        int byPrefix = Long.compareUnsigned(one.namePrefix, other.namePrefix);
+        return byPrefix != 0 ? byPrefix : out.compare(one.name, other.name);
+    }
+
+    private void copyMembers(List<Member> sorted) {
         int lastValue = 0;
-        for (int i = 0; i < names.size(); i++) {
-            int name = names.get(i);
-            if (i > 0 && out.compare(names.get(i - 1), name) == 0) {
+        for (int i = 0; i < sorted.size(); i++) {
+            Member member = sorted.get(i);
+            if (i > 0 && compareNames(sorted.get(i - 1), member) == 0) {
                 // If two members have the same name, a JSON reader keeps the last member, so their order matters.
-                byte[] both = CanonicalBytes.pair(out.valueAt(lastValue), out.valueAt(out.endOf(name)));
+                byte[] both = CanonicalBytes.pair(out.valueAt(lastValue), out.valueAt(member.value));
                 out.truncate(lastValue);
                 out.add('2', both, 0, both.length);
             } else {
-                out.copy(name);
-                lastValue = out.size();
-                out.copy(out.endOf(name));
+                lastValue = out.size() + member.value - member.name;
+                out.copy(member.name, member.end);
             }
         }
     }
@@ -119,7 +124,7 @@ final class CanonicalJson {
             IntStream.iterate(content, element -> element < unsorted, out::endOf)
                     .boxed()
                     .sorted(out::compare)
-                    .forEach(out::copy);
+                    .forEach(element -> out.copy(element, out.endOf(element)));
             out.remove(content, unsorted);
         }
         out.close(start, '[');
@@ -128,13 +133,14 @@ final class CanonicalJson {
     private void string() {
         int start = at;
         boolean escaped = false;
-        for (; json[at] != '"'; at++) {
-            if (json[at] == '\\') {
+        int end = start;
+        for (; json[end] != '"'; end++) {
+            if (json[end] == '\\') {
                 escaped = true;
-                at++;
+                end++;
             }
         }
-        int end = at++;
+        at = end + 1;
         if (escaped) {
             out.add(CanonicalBytes.text('s', unescape(start, end)));
         } else {
@@ -161,10 +167,15 @@ final class CanonicalJson {
 
     /** A number, {@code true}, {@code false} or {@code null}. */
     private void literal(int start) {
-        boolean digits = true;
-        for (; at < json.length && json[at] > ' ' && json[at] != ',' && json[at] != ']' && json[at] != '}'; at++) {
-            digits &= json[at] >= '0' && json[at] <= '9';
+        int endOfDigits = start;
+        while (endOfDigits < json.length && json[endOfDigits] >= '0' && json[endOfDigits] <= '9') {
+            endOfDigits++;
         }
+        at = endOfDigits;
+        while (at < json.length && json[at] > ' ' && json[at] != ',' && json[at] != ']' && json[at] != '}') {
+            at++;
+        }
+        boolean digits = at == endOfDigits;
         require(at > start);
         // Most integers have no zero to drop, and so are their own numeral.
         if (digits && json[start] != '0' && json[at - 1] != '0') {
@@ -188,10 +199,19 @@ final class CanonicalJson {
     }
 
     private boolean take(char expected) {
-        skipSpace();
-        boolean found = json[at] == expected;
-        at += found ? 1 : 0;
-        return found;
+        if (peek() != expected) {
+            return false;
+        }
+        at++;
+        return true;
+    }
+
+    /** The next byte that is not white space. Most JSON has no white space, so one test saves entering the loop. */
+    private byte peek() {
+        if (json[at] <= ' ') {
+            skipSpace();
+        }
+        return json[at];
     }
 
     private void skipSpace() {
@@ -205,6 +225,9 @@ final class CanonicalJson {
             throw new IllegalArgumentException();
         }
     }
+
+    /** The positions of an object's member in the buffer. The prefix of its name makes sorting faster. */
+    private record Member(long namePrefix, int name, int value, int end) {}
 
     /**
      * What is ignored in the JSON objects of one class.
