@@ -59,6 +59,7 @@ public final class ScriptFacts {
     private @Nullable Guards guards;
     private @Nullable List<ReturnedCode> returnedCodes;
     private @Nullable List<NeverEqual> neverEqual;
+    private @Nullable Boolean switchesProtocol;
 
     public ScriptFacts(
             MethodContract contract,
@@ -180,9 +181,15 @@ public final class ScriptFacts {
         Object sample = new Samples(decoder.type()).of(returned);
         String refusal = decoder.refusal(sample);
         // Under RESP3, false is 0 and not absent.
-        boolean fitsUnderResp3 =
-                refusal != null && !script().protocolSwitches().isEmpty() && decoder.acceptsUnderResp3(sample);
+        boolean fitsUnderResp3 = refusal != null && switchesProtocol() && decoder.acceptsUnderResp3(sample);
         return fitsUnderResp3 ? null : refusal;
+    }
+
+    private boolean switchesProtocol() {
+        if (switchesProtocol == null) {
+            switchesProtocol = !script().protocolSwitches().isEmpty();
+        }
+        return switchesProtocol;
     }
 
     public List<InputUsage> keysAndArguments() {
